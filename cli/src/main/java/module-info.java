@@ -1,0 +1,10 @@
+/** The command line. */
+module dev.sinter.cli {
+    requires dev.sinter.codec;
+    requires dev.sinter.ir;
+    requires dev.sinter.link;
+    requires dev.sinter.opt;
+    requires info.picocli;
+    requires static org.jspecify;
+    requires it.unimi.dsi.fastutil.core;
+}

@@ -1,0 +1,6 @@
+/** WebAssembly bodies to SSA and back. */
+module dev.sinter.codec {
+    requires dev.sinter.ir;
+    requires static org.jspecify;
+    requires it.unimi.dsi.fastutil.core;
+}

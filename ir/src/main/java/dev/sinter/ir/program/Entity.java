@@ -1,0 +1,17 @@
+package dev.sinter.ir.program;
+
+import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.type.ExternalType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table, memory, global or tag of a program.
+ *
+ * @param importName null if the program defines it
+ * @param initializer a defined global's or table's first value, where there is one
+ */
+public record Entity<T extends ExternalType>(
+        @Nullable String name,
+        T type,
+        @Nullable ImportName importName,
+        @Nullable Code initializer) {}

@@ -1,0 +1,41 @@
+package dev.sinter.ir.program;
+
+import dev.sinter.wasm.code.Code;
+import org.jspecify.annotations.Nullable;
+
+/** A function of a program: imported, or defined by code that passes may replace. */
+public final class Function {
+    private final @Nullable String name;
+    private final int typeIndex;
+    private final @Nullable ImportName importName;
+    private @Nullable Code code;
+
+    /** A function that is imported under {@code importName} or, if that is null, has yet to receive its code. */
+    public Function(@Nullable String name, int typeIndex, @Nullable ImportName importName) {
+        this.name = name;
+        this.typeIndex = typeIndex;
+        this.importName = importName;
+    }
+
+    /** The name for the name section and for messages, if it has one. */
+    public @Nullable String name() {
+        return name;
+    }
+
+    public int typeIndex() {
+        return typeIndex;
+    }
+
+    public @Nullable ImportName importName() {
+        return importName;
+    }
+
+    /** The body; null for an import, and for a function that layout writes. */
+    public @Nullable Code code() {
+        return code;
+    }
+
+    public void setCode(Code code) {
+        this.code = code;
+    }
+}

@@ -1,0 +1,380 @@
+package dev.sinter.ir.ssa;
+
+import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.type.FunctionType;
+import dev.sinter.wasm.type.ValueType;
+import java.util.Arrays;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A function in SSA form. Values, blocks and edges are dense ints that index flat arrays; facts about them belong in
+ * side tables of the same kind.
+ *
+ * <p>A value is a block's parameter or an instruction, which stands for its own result. An instruction with several
+ * results has the type {@link ValueType#TUPLE}, and {@code result} instructions that follow it directly pick them out.
+ * {@link Immediates} says what an instruction's two words hold.
+ *
+ * <p>A block is a list of instructions that ends in a terminator. Its edges carry the arguments for their targets'
+ * parameters. A {@code jump} has one edge; a {@code branch} takes its first if its operand is not zero and otherwise
+ * its second; a {@code switch} picks one through its cases. No edge enters {@link #ENTRY}, whose parameters are the
+ * function's. Blocks that the entry does not reach mean nothing, and passes ignore them. Where the order of blocks is
+ * free, their numbers suggest it.
+ */
+public final class Body {
+    public static final int NONE = -1;
+    public static final int ENTRY = 0;
+
+    private final FunctionType signature;
+    private final ListPool lists;
+
+    private int valueCount;
+    private short[] opcodes;
+    private int[] types;
+    private int[] operands;
+    private long[] immediates;
+    private long[] extras;
+    private int[] locations;
+    private int[] blocks;
+    private int[] nexts;
+    private int[] previouses;
+    private int currentLocation = NONE;
+
+    private int blockCount;
+    private int[] firsts = new int[8];
+    private int[] lasts = new int[8];
+    private int[] parameters = new int[8];
+    private int[] edges = new int[8];
+
+    private int edgeCount;
+    private int[] sources = new int[8];
+    private int[] targets = new int[8];
+    private int[] arguments = new int[8];
+
+    private @Nullable ControlFlow flow;
+
+    /** A body with only an empty entry block. */
+    public Body(FunctionType signature, int expectedValues) {
+        this.signature = signature;
+        int capacity = expectedValues + 8;
+        lists = new ListPool(3 * capacity);
+        opcodes = new short[capacity];
+        types = new int[capacity];
+        operands = new int[capacity];
+        immediates = new long[capacity];
+        extras = new long[capacity];
+        locations = new int[capacity];
+        blocks = new int[capacity];
+        nexts = new int[capacity];
+        previouses = new int[capacity];
+        addBlock();
+        for (int type : signature.parameters()) {
+            addParameter(ENTRY, type);
+        }
+    }
+
+    public FunctionType signature() {
+        return signature;
+    }
+
+    /** The shape of the graph as it is now, computed again only after a change to blocks or edges. */
+    public ControlFlow flow() {
+        if (flow == null) {
+            flow = new ControlFlow(this);
+        }
+        return flow;
+    }
+
+    // Values.
+
+    /** A bound on the values' numbers. Removed values keep theirs. */
+    public int valueCount() {
+        return valueCount;
+    }
+
+    public Opcode opcode(int value) {
+        return Opcode.ofOrdinal(opcodes[value]);
+    }
+
+    public int type(int value) {
+        return types[value];
+    }
+
+    public long immediate(int value) {
+        return immediates[value];
+    }
+
+    public long extra(int value) {
+        return extras[value];
+    }
+
+    /** The offset in the input of the instruction that this value came from, or {@link #NONE}. */
+    public int location(int value) {
+        return locations[value];
+    }
+
+    /** The block that holds the value, or {@link #NONE} while it is in none. */
+    public int block(int value) {
+        return blocks[value];
+    }
+
+    public int operandCount(int value) {
+        return lists.size(operands[value]);
+    }
+
+    public int operand(int value, int index) {
+        return lists.get(operands[value], index);
+    }
+
+    public void setOperand(int value, int index, int operand) {
+        lists.set(operands[value], index, operand);
+    }
+
+    /** Sets the location of the values created from now on. */
+    public void setCurrentLocation(int location) {
+        currentLocation = location;
+    }
+
+    /** A new instruction, in no block yet, whose operands the caller must set. */
+    public int create(Opcode opcode, int type, int operandCount, long immediate, long extra) {
+        if (valueCount == opcodes.length) {
+            growValues();
+        }
+        int value = valueCount++;
+        opcodes[value] = (short) opcode.ordinal();
+        types[value] = type;
+        operands[value] = lists.allocate(operandCount);
+        immediates[value] = immediate;
+        extras[value] = extra;
+        locations[value] = currentLocation;
+        blocks[value] = NONE;
+        return value;
+    }
+
+    private void growValues() {
+        int capacity = 2 * valueCount;
+        opcodes = Arrays.copyOf(opcodes, capacity);
+        types = Arrays.copyOf(types, capacity);
+        operands = Arrays.copyOf(operands, capacity);
+        immediates = Arrays.copyOf(immediates, capacity);
+        extras = Arrays.copyOf(extras, capacity);
+        locations = Arrays.copyOf(locations, capacity);
+        blocks = Arrays.copyOf(blocks, capacity);
+        nexts = Arrays.copyOf(nexts, capacity);
+        previouses = Arrays.copyOf(previouses, capacity);
+    }
+
+    // Blocks.
+
+    public int blockCount() {
+        return blockCount;
+    }
+
+    public int addBlock() {
+        if (blockCount == firsts.length) {
+            firsts = Arrays.copyOf(firsts, 2 * blockCount);
+            lasts = Arrays.copyOf(lasts, 2 * blockCount);
+            parameters = Arrays.copyOf(parameters, 2 * blockCount);
+            edges = Arrays.copyOf(edges, 2 * blockCount);
+        }
+        firsts[blockCount] = NONE;
+        lasts[blockCount] = NONE;
+        parameters[blockCount] = ListPool.EMPTY;
+        edges[blockCount] = ListPool.EMPTY;
+        flow = null;
+        return blockCount++;
+    }
+
+    public int parameterCount(int block) {
+        return lists.size(parameters[block]);
+    }
+
+    public int parameter(int block, int index) {
+        return lists.get(parameters[block], index);
+    }
+
+    public int addParameter(int block, int type) {
+        int value = create(Opcode.PARAMETER, type, 0, 0, 0);
+        blocks[value] = block;
+        parameters[block] = lists.add(parameters[block], value);
+        return value;
+    }
+
+    /** Removes the parameters of a reachable block that {@code keep} rejects, with their arguments on its edges. */
+    public void retainParameters(int block, IntPredicate keep) {
+        ControlFlow shape = flow();
+        for (int i = 0; i < shape.predecessorCount(block); i++) {
+            retain(arguments[shape.incomingEdge(block, i)], parameters[block], keep);
+        }
+        for (int i = 0; i < parameterCount(block); i++) {
+            if (!keep.test(parameter(block, i))) {
+                blocks[parameter(block, i)] = NONE;
+            }
+        }
+        retain(parameters[block], parameters[block], keep);
+    }
+
+    private void retain(int list, int keys, IntPredicate keep) {
+        int kept = 0;
+        for (int i = 0; i < lists.size(keys); i++) {
+            if (keep.test(lists.get(keys, i))) {
+                lists.set(list, kept++, lists.get(list, i));
+            }
+        }
+        lists.truncate(list, kept);
+    }
+
+    // The order of instructions. Each of these queries gives NONE past the end.
+
+    public int first(int block) {
+        return firsts[block];
+    }
+
+    /** The block's last instruction: its terminator, once it is complete. */
+    public int last(int block) {
+        return lasts[block];
+    }
+
+    public int next(int instruction) {
+        return nexts[instruction];
+    }
+
+    public int previous(int instruction) {
+        return previouses[instruction];
+    }
+
+    public void append(int block, int instruction) {
+        link(block, lasts[block], instruction, NONE);
+    }
+
+    public void insertBefore(int position, int instruction) {
+        link(blocks[position], previouses[position], instruction, position);
+    }
+
+    /** Takes the instruction out of its block. It may be put back elsewhere. */
+    public void remove(int instruction) {
+        join(blocks[instruction], previouses[instruction], nexts[instruction]);
+        blocks[instruction] = NONE;
+    }
+
+    private void link(int block, int before, int instruction, int after) {
+        blocks[instruction] = block;
+        join(block, before, instruction);
+        join(block, instruction, after);
+    }
+
+    private void join(int block, int before, int after) {
+        if (before == NONE) {
+            firsts[block] = after;
+        } else {
+            nexts[before] = after;
+        }
+        if (after == NONE) {
+            lasts[block] = before;
+        } else {
+            previouses[after] = before;
+        }
+    }
+
+    // Edges.
+
+    /** A bound on the edges' numbers. */
+    public int edgeCount() {
+        return edgeCount;
+    }
+
+    public int successorCount(int block) {
+        return lists.size(edges[block]);
+    }
+
+    public int edge(int block, int index) {
+        return lists.get(edges[block], index);
+    }
+
+    public int successor(int block, int index) {
+        return targets[edge(block, index)];
+    }
+
+    public int source(int edge) {
+        return sources[edge];
+    }
+
+    public int target(int edge) {
+        return targets[edge];
+    }
+
+    /** Adds an edge, with no arguments, after the block's others. */
+    public int addEdge(int source, int target) {
+        if (edgeCount == targets.length) {
+            sources = Arrays.copyOf(sources, 2 * edgeCount);
+            targets = Arrays.copyOf(targets, 2 * edgeCount);
+            arguments = Arrays.copyOf(arguments, 2 * edgeCount);
+        }
+        int edge = edgeCount++;
+        redirect(edge, target);
+        attachEdge(source, edge);
+        return edge;
+    }
+
+    /** Points the edge at another block, with no arguments. */
+    public void redirect(int edge, int target) {
+        targets[edge] = target;
+        arguments[edge] = ListPool.EMPTY;
+        flow = null;
+    }
+
+    /** Takes all edges from the block. They keep their targets and arguments, for {@link #attachEdge}. */
+    public void detachEdges(int block) {
+        edges[block] = ListPool.EMPTY;
+        flow = null;
+    }
+
+    public void attachEdge(int source, int edge) {
+        sources[edge] = source;
+        edges[source] = lists.add(edges[source], edge);
+        flow = null;
+    }
+
+    /** Exchanges a branch's two edges, for a caller that negates its condition. */
+    public void swapEdges(int block) {
+        int first = edge(block, 0);
+        lists.set(edges[block], 0, edge(block, 1));
+        lists.set(edges[block], 1, first);
+    }
+
+    public int argumentCount(int edge) {
+        return lists.size(arguments[edge]);
+    }
+
+    public int argument(int edge, int index) {
+        return lists.get(arguments[edge], index);
+    }
+
+    public void setArgument(int edge, int index, int value) {
+        lists.set(arguments[edge], index, value);
+    }
+
+    public void addArgument(int edge, int value) {
+        arguments[edge] = lists.add(arguments[edge], value);
+    }
+
+    // The cases of a switch, each the position of an edge among its block's. The last case is the default.
+
+    public int createSwitch(int selector, int[] cases) {
+        int list = lists.allocate(cases.length);
+        for (int i = 0; i < cases.length; i++) {
+            lists.set(list, i, cases[i]);
+        }
+        int instruction = create(Opcode.SWITCH, ValueType.VOID, 1, list, 0);
+        setOperand(instruction, 0, selector);
+        return instruction;
+    }
+
+    public int caseCount(int switchInstruction) {
+        return lists.size((int) immediates[switchInstruction]);
+    }
+
+    public int caseSuccessor(int switchInstruction, int index) {
+        return lists.get((int) immediates[switchInstruction], index);
+    }
+}

@@ -1,0 +1,114 @@
+package dev.sinter.ir.ssa;
+
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The blocks that a body's entry reaches, in reverse postorder, with their incoming edges. */
+public final class ControlFlow {
+    private final Body body;
+    private final int[] order;
+    private final int[] ranks;
+    private final int[] incomingStarts;
+    private final int[] incoming;
+    private @Nullable Dominators dominators;
+    private @Nullable Loops loops;
+
+    ControlFlow(Body body) {
+        this.body = body;
+        ranks = new int[body.blockCount()];
+        order = reversePostorder(body);
+        Arrays.fill(ranks, Body.NONE);
+        incomingStarts = new int[body.blockCount() + 1];
+        for (int rank = 0; rank < order.length; rank++) {
+            int block = order[rank];
+            ranks[block] = rank;
+            for (int i = 0; i < body.successorCount(block); i++) {
+                incomingStarts[body.successor(block, i)]++;
+            }
+        }
+        for (int block = 0; block < body.blockCount(); block++) {
+            incomingStarts[block + 1] += incomingStarts[block];
+        }
+        incoming = new int[incomingStarts[body.blockCount()]];
+        for (int rank = order.length - 1; rank >= 0; rank--) {
+            for (int i = body.successorCount(order[rank]) - 1; i >= 0; i--) {
+                int edge = body.edge(order[rank], i);
+                incoming[--incomingStarts[body.target(edge)]] = edge;
+            }
+        }
+    }
+
+    /** Visits high-numbered successors first, so that the order follows the blocks' numbers where it can. */
+    private static int[] reversePostorder(Body body) {
+        int[] order = new int[body.blockCount()];
+        int filled = order.length;
+        boolean[] seen = new boolean[body.blockCount()];
+        // A block's number asks for a visit; its complement says that the visit is over.
+        int[] stack = new int[body.blockCount() + body.edgeCount() + 1];
+        int depth = 0;
+        stack[depth++] = Body.ENTRY;
+        while (depth > 0) {
+            int block = stack[--depth];
+            if (block < 0) {
+                order[--filled] = ~block;
+            } else if (!seen[block]) {
+                seen[block] = true;
+                stack[depth++] = ~block;
+                int start = depth;
+                for (int i = 0; i < body.successorCount(block); i++) {
+                    stack[depth++] = body.successor(block, i);
+                }
+                IntArrays.quickSort(stack, start, depth);
+            }
+        }
+        return Arrays.copyOfRange(order, filled, order.length);
+    }
+
+    /** The reachable blocks in reverse postorder. The caller must not change the array. */
+    public int[] order() {
+        return order;
+    }
+
+    /** A block's position in {@link #order}. */
+    public int rank(int block) {
+        return ranks[block];
+    }
+
+    public boolean isReachable(int block) {
+        return ranks[block] != Body.NONE;
+    }
+
+    /** How many edges enter the block from reachable ones. */
+    public int predecessorCount(int block) {
+        return incomingStarts[block + 1] - incomingStarts[block];
+    }
+
+    /** An edge into the block. They stand in the order of their sources, so retreating edges come last. */
+    public int incomingEdge(int block, int index) {
+        return incoming[incomingStarts[block] + index];
+    }
+
+    public int predecessor(int block, int index) {
+        return body.source(incomingEdge(block, index));
+    }
+
+    /** Whether the edge leads to a block no later than its source. In a reducible graph these are the back edges. */
+    public boolean isRetreating(int edge) {
+        return ranks[body.target(edge)] <= ranks[body.source(edge)];
+    }
+
+    public Dominators dominators() {
+        if (dominators == null) {
+            dominators = new Dominators(this, body.blockCount());
+        }
+        return dominators;
+    }
+
+    public Loops loops() {
+        if (loops == null) {
+            loops = new Loops(this, body.blockCount());
+        }
+        return loops;
+    }
+}

@@ -1,0 +1,19 @@
+/** Programs, and their functions in SSA form. */
+module dev.sinter.ir {
+    requires transitive dev.sinter.wasm;
+    requires static org.jspecify;
+    requires it.unimi.dsi.fastutil.core;
+
+    exports dev.sinter.ir.program to
+            dev.sinter.rules,
+            dev.sinter.opt,
+            dev.sinter.codec,
+            dev.sinter.link,
+            dev.sinter.cli;
+    exports dev.sinter.ir.ssa to
+            dev.sinter.rules,
+            dev.sinter.opt,
+            dev.sinter.codec,
+            dev.sinter.link,
+            dev.sinter.cli;
+}

@@ -1,0 +1,7 @@
+/** The optimiser. */
+module dev.sinter.opt {
+    requires dev.sinter.ir;
+    requires dev.sinter.rules;
+    requires static org.jspecify;
+    requires it.unimi.dsi.fastutil.core;
+}

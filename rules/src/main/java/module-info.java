@@ -1,0 +1,6 @@
+/** The rule language and its compiler. */
+module dev.sinter.rules {
+    requires dev.sinter.ir;
+    requires static org.jspecify;
+    requires it.unimi.dsi.fastutil.core;
+}

@@ -1,0 +1,34 @@
+/** The WebAssembly binary format. */
+module dev.sinter.wasm {
+    requires static org.jspecify;
+    requires it.unimi.dsi.fastutil.core;
+
+    exports dev.sinter.wasm.code to
+            dev.sinter.ir,
+            dev.sinter.rules,
+            dev.sinter.opt,
+            dev.sinter.codec,
+            dev.sinter.link,
+            dev.sinter.cli;
+    exports dev.sinter.wasm.io to
+            dev.sinter.ir,
+            dev.sinter.rules,
+            dev.sinter.opt,
+            dev.sinter.codec,
+            dev.sinter.link,
+            dev.sinter.cli;
+    exports dev.sinter.wasm.module to
+            dev.sinter.ir,
+            dev.sinter.rules,
+            dev.sinter.opt,
+            dev.sinter.codec,
+            dev.sinter.link,
+            dev.sinter.cli;
+    exports dev.sinter.wasm.type to
+            dev.sinter.ir,
+            dev.sinter.rules,
+            dev.sinter.opt,
+            dev.sinter.codec,
+            dev.sinter.link,
+            dev.sinter.cli;
+}

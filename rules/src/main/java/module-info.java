@@ -3,4 +3,7 @@ module dev.sinter.rules {
     requires dev.sinter.ir;
     requires static org.jspecify;
     requires it.unimi.dsi.fastutil.core;
+
+    exports dev.sinter.rules to
+            dev.sinter.opt;
 }

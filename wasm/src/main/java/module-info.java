@@ -10,6 +10,13 @@ module dev.sinter.wasm {
             dev.sinter.codec,
             dev.sinter.link,
             dev.sinter.cli;
+    exports dev.sinter.wasm.custom to
+            dev.sinter.ir,
+            dev.sinter.rules,
+            dev.sinter.opt,
+            dev.sinter.codec,
+            dev.sinter.link,
+            dev.sinter.cli;
     exports dev.sinter.wasm.io to
             dev.sinter.ir,
             dev.sinter.rules,

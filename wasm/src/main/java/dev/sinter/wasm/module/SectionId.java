@@ -1,5 +1,7 @@
 package dev.sinter.wasm.module;
 
+import java.util.Locale;
+
 /** The sections, in the order in which a module must have them. */
 public enum SectionId {
     /** May stand anywhere. */
@@ -26,5 +28,10 @@ public enum SectionId {
 
     public int code() {
         return code;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
 }

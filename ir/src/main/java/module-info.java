@@ -4,6 +4,10 @@ module dev.sinter.ir {
     requires static org.jspecify;
     requires it.unimi.dsi.fastutil.core;
 
+    exports dev.sinter.ir.eval to
+            dev.sinter.rules,
+            dev.sinter.opt,
+            dev.sinter.cli;
     exports dev.sinter.ir.program to
             dev.sinter.rules,
             dev.sinter.opt,

@@ -38,4 +38,11 @@ module dev.sinter.wasm {
             dev.sinter.codec,
             dev.sinter.link,
             dev.sinter.cli;
+    exports dev.sinter.wasm.validate to
+            dev.sinter.ir,
+            dev.sinter.rules,
+            dev.sinter.opt,
+            dev.sinter.codec,
+            dev.sinter.link,
+            dev.sinter.cli;
 }

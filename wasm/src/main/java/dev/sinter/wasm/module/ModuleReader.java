@@ -157,7 +157,7 @@ public final class ModuleReader {
         InstructionReader instructions = new InstructionReader(in, Relocations.NONE);
         for (Opcode opcode = instructions.next(); opcode != Opcode.END; opcode = instructions.next()) {
             if (opcode.has(Traits.CONTROL)) {
-                throw instructions.error(opcode + " is not allowed in a constant expression");
+                throw instructions.error(opcode + ": constant expression required");
             }
         }
         return Code.of(new Slice(in.source(), start, in.position()));

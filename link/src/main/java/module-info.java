@@ -3,4 +3,11 @@ module dev.sinter.link {
     requires dev.sinter.ir;
     requires static org.jspecify;
     requires it.unimi.dsi.fastutil.core;
+
+    exports dev.sinter.link to
+            dev.sinter.cli;
+    exports dev.sinter.link.options to
+            dev.sinter.cli;
+    exports dev.sinter.link.output to
+            dev.sinter.cli;
 }

@@ -8,13 +8,24 @@ public final class Function {
     private final @Nullable String name;
     private final int typeIndex;
     private final @Nullable ImportName importName;
+    private final @Nullable LayoutTask layoutTask;
     private @Nullable Code code;
 
     /** A function that is imported under {@code importName} or, if that is null, has yet to receive its code. */
     public Function(@Nullable String name, int typeIndex, @Nullable ImportName importName) {
+        this(name, typeIndex, importName, null);
+    }
+
+    private Function(
+            @Nullable String name, int typeIndex, @Nullable ImportName importName, @Nullable LayoutTask layoutTask) {
         this.name = name;
         this.typeIndex = typeIndex;
         this.importName = importName;
+        this.layoutTask = layoutTask;
+    }
+
+    public static Function writtenByLayout(String name, int typeIndex, LayoutTask task) {
+        return new Function(name, typeIndex, null, task);
     }
 
     /** The name for the name section and for messages, if it has one. */
@@ -28,6 +39,11 @@ public final class Function {
 
     public @Nullable ImportName importName() {
         return importName;
+    }
+
+    /** What it does, if layout writes it. */
+    public @Nullable LayoutTask layoutTask() {
+        return layoutTask;
     }
 
     /** The body; null for an import, and for a function that layout writes. */

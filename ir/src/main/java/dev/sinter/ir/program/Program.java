@@ -1,6 +1,9 @@
 package dev.sinter.ir.program;
 
+import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Feature;
+import dev.sinter.wasm.code.RelocationType;
+import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.module.CustomSection;
 import dev.sinter.wasm.module.DataSegment;
 import dev.sinter.wasm.module.ElementSegment;
@@ -12,13 +15,19 @@ import dev.sinter.wasm.type.GlobalType;
 import dev.sinter.wasm.type.MemoryType;
 import dev.sinter.wasm.type.TableType;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A whole program, from linked objects or from a finished module. Everything is known by its position in one of these
  * lists, and code refers to it by that index, directly or through a relocation.
+ *
+ * <p>Imports come first in each list. Linked objects bring data objects and symbols; layout turns those into data
+ * segments, and only then do memory 0 and the indirect function table have their sizes.
  *
  * <p>The lists are the program's own and may be edited, though not while functions are being optimised in parallel.
  */
@@ -34,6 +43,14 @@ public final class Program implements Declarations {
     private final List<Export> exports = new ArrayList<>();
     private final List<CustomSection> customSections = new ArrayList<>();
     private final Set<Feature> features = EnumSet.of(Feature.MVP);
+    private final List<DataObject> dataObjects = new ArrayList<>();
+    private final List<DataSymbol> dataSymbols = new ArrayList<>();
+    private final List<MetadataSection> metadataSections = new ArrayList<>();
+    private final List<ExternalType.Kind> importOrder = new ArrayList<>();
+    private final Set<Convention> conventions = EnumSet.noneOf(Convention.class);
+    private OptionalInt start = OptionalInt.empty();
+    private OptionalInt indirectFunctionTable = OptionalInt.empty();
+    private boolean declaresDataCount;
 
     @Override
     public List<DefinedType> types() {
@@ -79,6 +96,88 @@ public final class Program implements Declarations {
     /** The features that the input uses, and so the only ones that the output may use. */
     public Set<Feature> features() {
         return features;
+    }
+
+    public List<DataObject> dataObjects() {
+        return dataObjects;
+    }
+
+    /** What the relocations that give a data address target. */
+    public List<DataSymbol> dataSymbols() {
+        return dataSymbols;
+    }
+
+    public List<MetadataSection> metadataSections() {
+        return metadataSections;
+    }
+
+    /** How the kinds of import interleave. Some hosts supply imports by position. */
+    public List<ExternalType.Kind> importOrder() {
+        return importOrder;
+    }
+
+    /** All of them for linked objects; none for a finished module. */
+    public Set<Convention> conventions() {
+        return conventions;
+    }
+
+    /** The function that runs at instantiation. */
+    public OptionalInt start() {
+        return start;
+    }
+
+    public void setStart(int function) {
+        start = OptionalInt.of(function);
+    }
+
+    /** The table that layout fills with the functions whose address is taken. A finished module has none. */
+    public OptionalInt indirectFunctionTable() {
+        return indirectFunctionTable;
+    }
+
+    public void setIndirectFunctionTable(int table) {
+        indirectFunctionTable = OptionalInt.of(table);
+    }
+
+    /** Whether the module has a data count section, without which code may not name a data segment. */
+    public boolean declaresDataCount() {
+        return declaresDataCount;
+    }
+
+    public void declareDataCount() {
+        declaresDataCount = true;
+    }
+
+    /** The functions whose address some relocation takes now. It looks at every relocation. */
+    public BitSet addressTakenFunctions() {
+        BitSet taken = new BitSet(functions.size());
+        for (Function function : functions) {
+            markAddresses(function.code(), taken);
+        }
+        for (Entity<GlobalType> global : globals) {
+            markAddresses(global.initializer(), taken);
+        }
+        for (DataObject object : dataObjects) {
+            markAddresses(object.relocations(), taken);
+        }
+        for (MetadataSection section : metadataSections) {
+            markAddresses(section.relocations(), taken);
+        }
+        return taken;
+    }
+
+    private static void markAddresses(@Nullable Code code, BitSet taken) {
+        if (code != null) {
+            markAddresses(code.relocations(), taken);
+        }
+    }
+
+    private static void markAddresses(Relocations relocations, BitSet taken) {
+        for (int i = 0; i < relocations.count(); i++) {
+            if (relocations.type(i).value() == RelocationType.Value.FUNCTION_ADDRESS) {
+                taken.set(relocations.target(i));
+            }
+        }
     }
 
     @Override

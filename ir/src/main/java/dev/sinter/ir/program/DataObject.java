@@ -1,0 +1,31 @@
+package dev.sinter.ir.program;
+
+import dev.sinter.wasm.code.Relocations;
+import dev.sinter.wasm.io.Slice;
+
+/**
+ * Bytes that layout gives an address, all in one piece: a variable, a constant or a string.
+ *
+ * @param section the output section that gathers it, such as {@code .rodata}
+ * @param alignment the binary logarithm of its alignment
+ * @param traits a union of this class's constants
+ */
+public record DataObject(String name, String section, int alignment, int traits, Slice bytes, Relocations relocations) {
+    public static final int READ_ONLY = 1;
+
+    /** The bytes are the first value of a copy that each thread has. */
+    public static final int THREAD_LOCAL = 1 << 1;
+
+    /** The program may find it by walking its section, so it is never dropped, split, folded or reordered. */
+    public static final int RETAINED = 1 << 2;
+
+    /** A string literal, whose address may lie within another one. */
+    public static final int STRING = 1 << 3;
+
+    /** All its bytes are zero, so a fresh memory holds it already. */
+    public static final int ZEROED = 1 << 4;
+
+    public boolean has(int anyOfTraits) {
+        return (traits & anyOfTraits) != 0;
+    }
+}

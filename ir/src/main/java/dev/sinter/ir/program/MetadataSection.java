@@ -1,0 +1,7 @@
+package dev.sinter.ir.program;
+
+import dev.sinter.wasm.code.Relocations;
+import dev.sinter.wasm.io.Slice;
+
+/** A custom section that refers to the program through relocations, as DWARF does, but keeps none of it alive. */
+public record MetadataSection(String name, Slice bytes, Relocations relocations) {}

@@ -1,0 +1,304 @@
+package dev.sinter.link.options;
+
+import dev.sinter.ir.program.ImportName;
+import dev.sinter.link.options.CommandLine.Argument;
+import dev.sinter.link.options.LinkOptions.Action;
+import dev.sinter.link.options.LinkOptions.Input;
+import dev.sinter.link.options.LinkOptions.Loading;
+import dev.sinter.link.options.LinkOptions.Severity;
+import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.type.MemoryType;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Gives wasm-ld's command line its meaning. */
+public final class LinkArguments {
+    private static final String STACK_SIZE = "stack-size=";
+    private static final String MULTIPLE_DEFINITIONS = "muldefs";
+    private static final int STACK_ALIGNMENT = 16;
+    private static final int MAX_THREADS = 1024;
+
+    /** The most elements in a table that engines accept. */
+    private static final int MAX_TABLE_SIZE = 10_000_000;
+
+    private final CommandLine line;
+
+    private LinkArguments(CommandLine line) {
+        this.line = line;
+    }
+
+    public static LinkOptions parse(String... words) {
+        return parse(List.of(words));
+    }
+
+    public static LinkOptions parse(List<String> words) {
+        return new LinkArguments(new CommandLine(ResponseFiles.expand(words))).options();
+    }
+
+    public static String help() {
+        return "Usage: sinter link [OPTION | FILE | @FILE]...\n"
+                + "Links WebAssembly object files and archives, with wasm-ld's arguments.\n\n"
+                + Option.helpText();
+    }
+
+    private LinkOptions options() {
+        for (Argument argument : line.arguments()) {
+            check(argument);
+        }
+        Action action = line.has(Option.HELP)
+                ? Action.PRINT_HELP
+                : line.has(Option.VERSION) ? Action.PRINT_VERSION : Action.LINK;
+        LinkOptions.Inputs inputs = inputs();
+        if (action == Action.LINK && inputs.files().isEmpty()) {
+            throw new InputException("no input files", "name the object files and archives to link, or see --help");
+        }
+        LinkOptions.Optimisation optimisation = optimisation();
+        return new LinkOptions(
+                action,
+                inputs,
+                symbols(),
+                memory(),
+                table(),
+                features(),
+                output(optimisation),
+                reports(),
+                optimisation);
+    }
+
+    /** Refuses what is not supported, and the values that an option does not take. */
+    private static void check(Argument argument) {
+        String value = argument.value();
+        switch (argument.option()) {
+            case UNSUPPORTED, UNSUPPORTED_WITH_VALUE, UNSUPPORTED_WITH_OPTIONAL_VALUE ->
+                throw unsupported(argument.name());
+            case BUILD_ID -> supportOnly(argument, value.equals("none"));
+            case PAGE_SIZE -> supportOnly(argument, argument.number() == MemoryType.PAGE_SIZE);
+            case UNRESOLVED_SYMBOLS -> {
+                supportOnly(argument, !value.equals("import-dynamic"));
+                expectOneOf(argument, "report-all", "ignore-all");
+            }
+            case MACHINE -> expectOneOf(argument, "wasm32", "wasm64");
+            case RSP_QUOTING -> expectOneOf(argument, "posix", "windows");
+            case LEVEL -> expectOneOf(argument, "0", "1", "2", "3", "s", "z");
+            case THREADS -> expectInRange(argument, MAX_THREADS);
+            case TABLE_BASE -> expectInRange(argument, MAX_TABLE_SIZE);
+            case INITIAL_HEAP, INITIAL_MEMORY, MAX_MEMORY -> expectMultiple(argument, MemoryType.PAGE_SIZE);
+            case OUTPUT, MAP, WHY_EXTRACT -> {
+                if (value.isEmpty()) {
+                    throw argument.invalid("the name of a file");
+                }
+            }
+            default -> {}
+        }
+    }
+
+    private static InputException unsupported(String flag) {
+        return new InputException(
+                flag + " is not supported yet", "Sinter links static commands and reactors; drop it, or use wasm-ld");
+    }
+
+    private static void supportOnly(Argument argument, boolean isSupported) {
+        if (!isSupported) {
+            throw unsupported(argument.name() + (argument.value().isEmpty() ? "" : "=" + argument.value()));
+        }
+    }
+
+    private static void expectOneOf(Argument argument, String... values) {
+        if (!List.of(values).contains(argument.value())) {
+            throw argument.invalid("one of " + String.join(", ", values));
+        }
+    }
+
+    private static void expectInRange(Argument argument, int largest) {
+        if (argument.number() < 1 || argument.number() > largest) {
+            throw argument.invalid("a number from 1 to " + largest);
+        }
+    }
+
+    private static void expectMultiple(Argument argument, int unit) {
+        if (argument.number() % unit != 0) {
+            throw argument.invalid("a multiple of " + unit + " bytes");
+        }
+    }
+
+    private void refuseBoth(Option one, Option other) {
+        Argument first = line.last(one);
+        Argument second = line.last(other);
+        if (first != null && second != null) {
+            throw new InputException(first.name() + " and " + second.name() + " conflict", "drop one of them");
+        }
+    }
+
+    private LinkOptions.Inputs inputs() {
+        List<Input> files = new ArrayList<>();
+        List<Path> libraryPath = new ArrayList<>();
+        boolean wholeArchive = false;
+        boolean inLibrary = false;
+        for (Argument argument : line.arguments()) {
+            Option option = argument.option();
+            switch (option) {
+                case FILE, LIBRARY -> {
+                    Loading loading = wholeArchive ? Loading.ALWAYS : inLibrary ? Loading.WHEN_NEEDED : Loading.USUAL;
+                    files.add(new Input(argument.value(), option == Option.LIBRARY, loading));
+                }
+                case LIBRARY_PATH -> libraryPath.add(UserFiles.path(argument.value()));
+                case WHOLE_ARCHIVE, NO_WHOLE_ARCHIVE -> wholeArchive = option == Option.WHOLE_ARCHIVE;
+                case START_LIB, END_LIB -> {
+                    if (inLibrary == (option == Option.START_LIB)) {
+                        throw new InputException(
+                                "stray " + argument.name(), "--start-lib and --end-lib come in pairs that do not nest");
+                    }
+                    inLibrary = !inLibrary;
+                }
+                default -> {}
+            }
+        }
+        return new LinkOptions.Inputs(files, libraryPath);
+    }
+
+    private LinkOptions.Symbols symbols() {
+        Argument entry = line.lastOf(Option.ENTRY, Option.NO_ENTRY);
+        Set<String> mayStayUndefined = new HashSet<>();
+        for (String file : line.values(Option.ALLOW_UNDEFINED_FILE)) {
+            mayStayUndefined.addAll(UserFiles.lines(UserFiles.path(file)));
+        }
+        boolean allowsUndefined = line.has(Option.ALLOW_UNDEFINED);
+        boolean ignoresUndefined = allowsUndefined || "ignore-all".equals(line.value(Option.UNRESOLVED_SYMBOLS));
+        boolean warnsOfUndefined = line.choice(Option.WARN_UNRESOLVED, Option.ERROR_UNRESOLVED, false);
+        boolean ignoresDuplicates = line.choice(
+                Option.ALLOW_MULTIPLE,
+                Option.NO_ALLOW_MULTIPLE,
+                line.values(Option.KEYWORD).contains(MULTIPLE_DEFINITIONS));
+        Severity usual = line.has(Option.NOINHIBIT_EXEC) ? Severity.WARNING : Severity.ERROR;
+        return new LinkOptions.Symbols(
+                entry == null ? "_start" : entry.value().isEmpty() ? null : entry.value(),
+                new LinkOptions.Exports(
+                        line.values(Option.EXPORT),
+                        line.values(Option.EXPORT_IF_DEFINED),
+                        line.choice(Option.EXPORT_DYNAMIC, Option.NO_EXPORT_DYNAMIC, false),
+                        line.has(Option.EXPORT_ALL)),
+                line.values(Option.UNDEFINED),
+                line.values(Option.WRAP),
+                mayStayUndefined,
+                allowsUndefined || line.has(Option.IMPORT_UNDEFINED),
+                ignoresUndefined ? Severity.IGNORE : warnsOfUndefined ? Severity.WARNING : usual,
+                ignoresDuplicates ? Severity.IGNORE : usual,
+                line.choice(Option.GC_SECTIONS, Option.NO_GC_SECTIONS, true));
+    }
+
+    private LinkOptions.Memory memory() {
+        refuseBoth(Option.MAX_MEMORY, Option.NO_GROWABLE_MEMORY);
+        ImportName importName = memoryImport();
+        String exportName = line.value(Option.EXPORT_MEMORY);
+        if (exportName == null ? importName == null : exportName.isEmpty()) {
+            exportName = "memory";
+        }
+        return new LinkOptions.Memory(
+                "wasm64".equals(line.value(Option.MACHINE)),
+                line.has(Option.SHARED_MEMORY),
+                importName,
+                exportName,
+                line.choice(Option.STACK_FIRST, Option.NO_STACK_FIRST, !line.has(Option.GLOBAL_BASE)),
+                stackSize(),
+                line.number(Option.GLOBAL_BASE, 0),
+                line.number(Option.INITIAL_HEAP, 0),
+                line.number(Option.INITIAL_MEMORY, 0),
+                line.number(Option.MAX_MEMORY, 0),
+                !line.has(Option.NO_GROWABLE_MEMORY),
+                line.choice(Option.MERGE_DATA, Option.NO_MERGE_DATA, true));
+    }
+
+    private @Nullable ImportName memoryImport() {
+        String names = line.value(Option.IMPORT_MEMORY);
+        if (names == null) {
+            return null;
+        }
+        int comma = names.indexOf(',');
+        return comma < 0
+                ? new ImportName("env", names.isEmpty() ? "memory" : names)
+                : new ImportName(names.substring(0, comma), names.substring(comma + 1));
+    }
+
+    private long stackSize() {
+        long size = MemoryType.PAGE_SIZE;
+        for (String keyword : line.values(Option.KEYWORD)) {
+            if (keyword.startsWith(STACK_SIZE)) {
+                Argument argument =
+                        new Argument(Option.KEYWORD, "-z stack-size", keyword.substring(STACK_SIZE.length()));
+                expectMultiple(argument, STACK_ALIGNMENT);
+                size = argument.number();
+            }
+        }
+        return size;
+    }
+
+    private LinkOptions.Table table() {
+        refuseBoth(Option.IMPORT_TABLE, Option.EXPORT_TABLE);
+        int base = (int) line.number(Option.TABLE_BASE, 1);
+        return new LinkOptions.Table(
+                line.has(Option.IMPORT_TABLE), line.has(Option.EXPORT_TABLE), line.has(Option.GROWABLE_TABLE), base);
+    }
+
+    private LinkOptions.Features features() {
+        return new LinkOptions.Features(
+                line.has(Option.FEATURES) ? line.items(Option.FEATURES) : null,
+                line.items(Option.EXTRA_FEATURES),
+                line.choice(Option.CHECK_FEATURES, Option.NO_CHECK_FEATURES, true));
+    }
+
+    private LinkOptions.Output output(LinkOptions.Optimisation optimisation) {
+        Path path = UserFiles.path(Objects.requireNonNullElse(line.value(Option.OUTPUT), "a.out"));
+        Set<String> kept = Set.copyOf(line.values(Option.KEEP_SECTION));
+        return new LinkOptions.Output(
+                path,
+                Objects.requireNonNullElse(line.value(Option.SONAME), String.valueOf(path.getFileName())),
+                Stripping.of(line.has(Option.STRIP_ALL), line.has(Option.STRIP_DEBUG), kept),
+                optimisation.isEnabled() || line.has(Option.COMPRESS_RELOCATIONS));
+    }
+
+    private LinkOptions.Reports reports() {
+        return new LinkOptions.Reports(
+                reportFile(line.lastOf(Option.MAP, Option.PRINT_MAP)),
+                reportFile(line.last(Option.WHY_EXTRACT)),
+                line.has(Option.TRACE),
+                Set.copyOf(line.values(Option.TRACE_SYMBOL)),
+                line.choice(Option.PRINT_GC_SECTIONS, Option.NO_PRINT_GC_SECTIONS, false),
+                line.choice(Option.DEMANGLE, Option.NO_DEMANGLE, true),
+                line.choice(Option.FATAL_WARNINGS, Option.NO_FATAL_WARNINGS, false),
+                line.number(Option.ERROR_LIMIT, 0),
+                unknownKeywords());
+    }
+
+    private List<String> unknownKeywords() {
+        List<String> unknown = new ArrayList<>();
+        for (String keyword : line.values(Option.KEYWORD)) {
+            if (!keyword.startsWith(STACK_SIZE) && !keyword.equals(MULTIPLE_DEFINITIONS)) {
+                unknown.add(keyword);
+            }
+        }
+        return unknown;
+    }
+
+    private static @Nullable Path reportFile(@Nullable Argument argument) {
+        if (argument == null) {
+            return null;
+        }
+        return argument.value().isEmpty() ? LinkOptions.Reports.STANDARD_OUTPUT : UserFiles.path(argument.value());
+    }
+
+    private LinkOptions.Optimisation optimisation() {
+        return new LinkOptions.Optimisation(
+                Objects.requireNonNullElse(line.value(Option.LEVEL), "0").charAt(0),
+                (int) line.number(Option.THREADS, 0),
+                line.has(Option.TIME_PASSES),
+                line.items(Option.PRINT_AFTER),
+                line.items(Option.SKIP_PASS),
+                line.has(Option.VERIFY_IR),
+                line.has(Option.STATISTICS));
+    }
+}

@@ -1,0 +1,126 @@
+package dev.sinter.link.options;
+
+import dev.sinter.ir.program.ImportName;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a command line asks of the linker. */
+public record LinkOptions(
+        Action action,
+        Inputs inputs,
+        Symbols symbols,
+        Memory memory,
+        Table table,
+        Features features,
+        Output output,
+        Reports reports,
+        Optimisation optimisation) {
+
+    public enum Action {
+        LINK,
+        PRINT_HELP,
+        PRINT_VERSION
+    }
+
+    public record Inputs(List<Input> files, List<Path> libraryPath) {}
+
+    /** A path, or the name that followed {@code -l}. */
+    public record Input(String name, boolean isLibrary, Loading loading) {}
+
+    /** When the objects in an input join the link. */
+    public enum Loading {
+        /** An object always; an archive's members when they are needed. */
+        USUAL,
+        ALWAYS,
+        WHEN_NEEDED
+    }
+
+    /**
+     * How symbols are resolved, and which of them keep code alive.
+     *
+     * @param needed symbols whose archive members are loaded although nothing may refer to them
+     * @param mayStayUndefined symbols that are imported, or for data are null, if nothing defines them
+     */
+    public record Symbols(
+            @Nullable String entry,
+            Exports exports,
+            List<String> needed,
+            List<String> wrapped,
+            Set<String> mayStayUndefined,
+            boolean importsUndefined,
+            Severity undefined,
+            Severity duplicates,
+            boolean removesUnreachable) {}
+
+    /** The symbols that are exported besides the entry point and those that their object files mark. */
+    public record Exports(List<String> required, List<String> ifDefined, boolean allVisible, boolean all) {}
+
+    public enum Severity {
+        IGNORE,
+        WARNING,
+        ERROR
+    }
+
+    /** The shape of memory 0. Sizes are in bytes, and 0 leaves the choice to layout. */
+    public record Memory(
+            boolean is64,
+            boolean shared,
+            @Nullable ImportName importName,
+            @Nullable String exportName,
+            boolean stackFirst,
+            long stackSize,
+            long globalBase,
+            long initialHeap,
+            long initialSize,
+            long maximumSize,
+            boolean growable,
+            boolean mergesSegments) {}
+
+    /** The shape of the indirect function table, whose first function goes in the slot {@code base}. */
+    public record Table(boolean imported, boolean exported, boolean growable, int base) {}
+
+    /** The target features: {@code only} those listed, or if that is null those of the inputs; and {@code extra}. */
+    public record Features(@Nullable List<String> only, List<String> extra, boolean checked) {}
+
+    /**
+     * The module's file and form.
+     *
+     * @param compact whether relocated numbers take their shortest form, which moves code
+     */
+    public record Output(Path path, String moduleName, Stripping stripping, boolean compact) {}
+
+    /** What the linker tells the user. A report's file is {@link #STANDARD_OUTPUT}, or null if it is not wanted. */
+    public record Reports(
+            @Nullable Path map,
+            @Nullable Path whyExtract,
+            boolean tracesFiles,
+            Set<String> tracedSymbols,
+            boolean printsRemoved,
+            boolean demangles,
+            boolean fatalWarnings,
+            long errorLimit,
+            List<String> unknownKeywords) {
+        public static final Path STANDARD_OUTPUT = Path.of("-");
+    }
+
+    /**
+     * What the linker carries for the optimiser.
+     *
+     * @param level what followed the last {@code -O}: one of {@code 0123sz}
+     * @param threads 0 if the user did not say
+     */
+    public record Optimisation(
+            char level,
+            int threads,
+            boolean timePasses,
+            List<String> printAfter,
+            List<String> skipPasses,
+            boolean verifyIr,
+            boolean statistics) {
+        public boolean isEnabled() {
+            return level != '0';
+        }
+    }
+}

@@ -1,0 +1,183 @@
+package dev.sinter.link.options;
+
+import java.util.List;
+import java.util.StringJoiner;
+
+/** The option table: wasm-ld's flags as LLD 22 has them, then Sinter's own. */
+enum Option {
+    OUTPUT("o", "FILE", "Write the module to FILE (default: a.out)"),
+    LIBRARY("l library", "NAME", "Link libNAME.a, or with :NAME that very file"),
+    LIBRARY_PATH("L library-path", "DIR", "Search DIR for libraries"),
+    MACHINE("m", "TARGET", "Link for wasm32 (default) or wasm64"),
+    WHOLE_ARCHIVE("whole-archive", "Load every member of the archives that follow"),
+    NO_WHOLE_ARCHIVE("no-whole-archive", "Load members only when they are needed (default)"),
+    START_LIB("start-lib", "Treat the objects that follow as members of an archive"),
+    END_LIB("end-lib", "End what --start-lib began"),
+    RSP_QUOTING("rsp-quoting", "STYLE", "Read @FILE with posix (default) or windows quoting"),
+
+    LEVEL("O", "LEVEL", "Optimise at level 0 (default), 1, 2, 3, s or z"),
+    THREADS("threads", "N", "Optimise on N threads (default: all processors)"),
+    TIME_PASSES("time-passes", "Print the time that each pass takes"),
+    PRINT_AFTER("print-after", "PASS", "Print each function after PASS"),
+    SKIP_PASS("skip-pass", "PASS", "Leave PASS out"),
+    VERIFY_IR("verify-ir", "Verify each function after each pass"),
+    STATISTICS("stats", "Print what the optimiser did"),
+
+    ENTRY("e entry", "SYMBOL", "Export SYMBOL as the entry point (default: _start)"),
+    NO_ENTRY("no-entry", "Have no entry point"),
+    EXPORT("export", "SYMBOL", "Export SYMBOL"),
+    EXPORT_IF_DEFINED("export-if-defined", "SYMBOL", "Export SYMBOL if an input defines it"),
+    EXPORT_ALL("export-all", "Export every symbol that is not local"),
+    EXPORT_DYNAMIC("E export-dynamic", "Export every symbol that is not hidden"),
+    NO_EXPORT_DYNAMIC("no-export-dynamic", "Undo --export-dynamic"),
+    UNDEFINED("u undefined", "SYMBOL", "Load the archive member that defines SYMBOL"),
+    WRAP("wrap", "SYMBOL", "Send SYMBOL to __wrap_SYMBOL, and __real_SYMBOL to SYMBOL"),
+    ALLOW_UNDEFINED("allow-undefined", "Both --import-undefined and --unresolved-symbols=ignore-all"),
+    ALLOW_UNDEFINED_FILE("allow-undefined-file", "FILE", "Let the symbols in FILE, one a line, stay undefined"),
+    IMPORT_UNDEFINED("import-undefined", "Import undefined symbols, except for data"),
+    UNRESOLVED_SYMBOLS("unresolved-symbols", "POLICY", "report-all (default) or ignore-all"),
+    WARN_UNRESOLVED("warn-unresolved-symbols", "Report undefined symbols as warnings"),
+    ERROR_UNRESOLVED("error-unresolved-symbols", "Report undefined symbols as errors (default)"),
+    ALLOW_MULTIPLE("allow-multiple-definition", "Take the first of several definitions"),
+    NO_ALLOW_MULTIPLE("no-allow-multiple-definition", "Refuse several definitions (default)"),
+    NOINHIBIT_EXEC("noinhibit-exec", "Report undefined and duplicate symbols as warnings"),
+    GC_SECTIONS("gc-sections", "Remove unreachable functions and data (default)"),
+    NO_GC_SECTIONS("no-gc-sections", "Keep unreachable functions and data"),
+
+    KEYWORD("z", "KEYWORD", "stack-size=BYTES (default: 65536), or muldefs"),
+    STACK_FIRST("stack-first", "Put the stack below the data (default without --global-base)"),
+    NO_STACK_FIRST("no-stack-first", "Put the stack above the data"),
+    GLOBAL_BASE("global-base", "ADDRESS", "Start the data at ADDRESS"),
+    INITIAL_HEAP("initial-heap", "BYTES", "Start with a heap of at least this size"),
+    INITIAL_MEMORY("initial-memory", "BYTES", "Start with a memory of this size"),
+    MAX_MEMORY("max-memory", "BYTES", "Let the memory grow to this size"),
+    NO_GROWABLE_MEMORY("no-growable-memory", "Do not let the memory grow"),
+    PAGE_SIZE("page-size", "BYTES", "The size of a page; only 65536 is supported"),
+    SHARED_MEMORY("shared-memory", "Share the memory between threads"),
+    IMPORT_MEMORY("import-memory", "[=MODULE,NAME]", "Import the memory (default: env,memory)"),
+    EXPORT_MEMORY("export-memory", "[=NAME]", "Export the memory (default, as memory, unless it is imported)"),
+    MERGE_DATA("merge-data-segments", "Gather .data.* into .data, and so on (default)"),
+    NO_MERGE_DATA("no-merge-data-segments", "Give each input segment name a segment of its own"),
+    IMPORT_TABLE("import-table", "Import the indirect function table"),
+    EXPORT_TABLE("export-table", "Export the indirect function table"),
+    GROWABLE_TABLE("growable-table", "Give that table no maximum size"),
+    TABLE_BASE("table-base", "SLOT", "Start function addresses at SLOT (default: 1)"),
+
+    FEATURES("features", "LIST", "Allow these target features only (default: those of the inputs)"),
+    EXTRA_FEATURES("extra-features", "LIST", "Allow these target features too"),
+    CHECK_FEATURES("check-features", "Refuse inputs whose features conflict (default)"),
+    NO_CHECK_FEATURES("no-check-features", "Accept inputs whose features conflict"),
+
+    STRIP_ALL("s strip-all", "Leave out DWARF, names, producers and target features"),
+    STRIP_DEBUG("S strip-debug", "Leave out DWARF"),
+    KEEP_SECTION("keep-section", "NAME", "Keep this custom section when stripping"),
+    COMPRESS_RELOCATIONS("compress-relocations", "Write the shortest numbers, as -O1 and up do"),
+    SONAME("soname", "NAME", "Name the module (default: the output's file name)"),
+    BUILD_ID("build-id", "[=none]", "Only none is supported"),
+    DEMANGLE("demangle", "Demangle symbols in names and messages (default)"),
+    NO_DEMANGLE("no-demangle", "Leave symbols mangled"),
+
+    MAP("Map", "FILE", "Write a link map to FILE"),
+    PRINT_MAP("M print-map", "Print a link map"),
+    WHY_EXTRACT("why-extract", "FILE", "Write why each archive member was loaded to FILE, or with - print it"),
+    TRACE("t trace", "Print each object file as it is loaded"),
+    TRACE_SYMBOL("y trace-symbol", "SYMBOL", "Print the files that define or refer to SYMBOL"),
+    PRINT_GC_SECTIONS("print-gc-sections", "Print what is removed as unreachable"),
+    NO_PRINT_GC_SECTIONS("no-print-gc-sections", "Undo --print-gc-sections"),
+    FATAL_WARNINGS("fatal-warnings", "Treat the linker's warnings as errors"),
+    NO_FATAL_WARNINGS("no-fatal-warnings", "Undo --fatal-warnings"),
+    ERROR_LIMIT("error-limit", "N", "Print at most N errors (default: 0, for all)"),
+    HELP("help", "Print this help"),
+    VERSION("v V version", "Print the version"),
+
+    // These choose a driver, or steer dynamic linking, LLVM's code generator or LLD's log: nothing that a static link
+    // of object files depends on.
+    IGNORED("Bdynamic Bstatic Bsymbolic call_shared dn dy non_shared static no-pie experimental-pic no-shlib-sigcheck"
+            + " no-color-diagnostics verbose save-temps disable-verify lto-debug-pass-manager start-group end-group"),
+    IGNORED_WITH_VALUE(
+            "flavor mllvm rpath lto-partitions thinlto-cache-dir thinlto-cache-policy thinlto-jobs", Syntax.VALUE),
+    IGNORED_WITH_OPTIONAL_VALUE("color-diagnostics", Syntax.OPTIONAL_VALUE),
+    IGNORED_PREFIX("lto-O lto-CGO", Syntax.PREFIX),
+
+    UNSUPPORTED("r i relocatable q emit-relocs shared pie lto-emit-asm thinlto-emit-imports-files"),
+    UNSUPPORTED_WITH_VALUE("reproduce lto-obj-path", Syntax.VALUE),
+    UNSUPPORTED_WITH_OPTIONAL_VALUE("thinlto-index-only", Syntax.OPTIONAL_VALUE),
+
+    /** A word that is no flag. */
+    FILE("");
+
+    enum Syntax {
+        FLAG,
+        /** The value is the next word, or follows {@code =}; after a name of one letter it follows directly. */
+        VALUE,
+        /** The value, if there is one, follows {@code =}. */
+        OPTIONAL_VALUE,
+        /** The value follows the name directly. */
+        PREFIX
+    }
+
+    private static final int HELP_COLUMN = 34;
+
+    private final String names;
+    private final Syntax syntax;
+    private final String label;
+    private final String help;
+
+    Option(String names) {
+        this(names, Syntax.FLAG);
+    }
+
+    Option(String names, Syntax syntax) {
+        this(names, syntax, "", "");
+    }
+
+    Option(String names, String help) {
+        this(names, Syntax.FLAG, "", help);
+    }
+
+    Option(String names, String label, String help) {
+        this(names, label.startsWith("[") ? Syntax.OPTIONAL_VALUE : Syntax.VALUE, label, help);
+    }
+
+    Option(String names, Syntax syntax, String label, String help) {
+        this.names = names;
+        this.syntax = syntax;
+        this.label = label;
+        this.help = help;
+    }
+
+    /** Its names, without their dashes. */
+    List<String> names() {
+        return names.isEmpty() ? List.of() : List.of(names.split(" ", -1));
+    }
+
+    Syntax syntax() {
+        return syntax;
+    }
+
+    static String withDashes(String name) {
+        return (name.length() == 1 ? "-" : "--") + name;
+    }
+
+    /** A line for each option that has an effect. */
+    static String helpText() {
+        StringBuilder text = new StringBuilder();
+        for (Option option : values()) {
+            if (!option.help.isEmpty()) {
+                String usage = "  " + option.usage();
+                text.append(usage).repeat(' ', Math.max(2, HELP_COLUMN - usage.length()));
+                text.append(option.help).append('\n');
+            }
+        }
+        return text.toString();
+    }
+
+    private String usage() {
+        StringJoiner usage = new StringJoiner(", ");
+        for (String name : names()) {
+            usage.add(withDashes(name));
+        }
+        String separator = syntax != Syntax.VALUE ? "" : names().getLast().length() == 1 ? " " : "=";
+        return usage + separator + label;
+    }
+}

@@ -1,0 +1,183 @@
+package dev.sinter.link.output;
+
+import dev.sinter.ir.program.Entity;
+import dev.sinter.ir.program.Function;
+import dev.sinter.ir.program.ImportName;
+import dev.sinter.ir.program.MetadataSection;
+import dev.sinter.ir.program.Program;
+import dev.sinter.link.options.Stripping;
+import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.custom.NameSection;
+import dev.sinter.wasm.io.ByteWriter;
+import dev.sinter.wasm.io.Slice;
+import dev.sinter.wasm.module.CustomSection;
+import dev.sinter.wasm.module.SectionId;
+import dev.sinter.wasm.module.WasmModule;
+import dev.sinter.wasm.type.ExternalType;
+import dev.sinter.wasm.type.ExternalType.Kind;
+import dev.sinter.wasm.type.GlobalType;
+import dev.sinter.wasm.type.TableType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+
+/** Turns a program whose addresses are known into a module. */
+public final class Assembler {
+    private final Program program;
+    private final Addresses addresses;
+    private final Relocator relocator;
+    private final boolean compact;
+
+    private Assembler(Program program, Addresses addresses, boolean compact) {
+        this.program = program;
+        this.addresses = addresses;
+        this.relocator = new Relocator(addresses);
+        this.compact = compact;
+    }
+
+    /**
+     * The module for a program that came from {@link ModuleImporter}. If its code has changed, the custom sections that
+     * describe that code are dropped, with one warning.
+     */
+    public static WasmModule assemble(Program program, Stripping stripping, Consumer<String> warnings) {
+        WasmModule module = new Assembler(program, Addresses.NONE, true).standardSections();
+        CarriedSections.addTo(module, program, stripping, warnings);
+        return module;
+    }
+
+    /**
+     * The module for linked objects that have been laid out.
+     *
+     * @param compact whether to write the shortest numbers; if not, each body keeps its length
+     * @param demangles whether the name section gets demangled names
+     */
+    public static WasmModule assemble(Program program, Addresses addresses, boolean compact, boolean demangles) {
+        Assembler assembler = new Assembler(program, addresses, compact);
+        WasmModule module = assembler.standardSections();
+        assembler.addMetadata(module);
+        for (CustomSection section : program.customSections()) {
+            if (section.name().equals(NameSection.NAME)) {
+                NameSection names = NameSection.read(section.payload());
+                Names.update(names, program, demangles);
+                module.customSections().add(new CustomSection(section.name(), names.write(), section.after()));
+            } else {
+                module.customSections().add(section);
+            }
+        }
+        return module;
+    }
+
+    private WasmModule standardSections() {
+        List<WasmModule.Table> tables = new ArrayList<>();
+        for (Entity<TableType> table : defined(program.tables())) {
+            tables.add(new WasmModule.Table(table.type(), table.initializer()));
+        }
+        List<WasmModule.Global> globals = new ArrayList<>();
+        for (Entity<GlobalType> global : defined(program.globals())) {
+            Slice initializer = relocator.compact(Objects.requireNonNull(global.initializer()));
+            globals.add(new WasmModule.Global(global.type(), Code.of(initializer)));
+        }
+        return new WasmModule(
+                program.types(),
+                imports(),
+                functions(),
+                tables,
+                definedTypes(program.memories()),
+                definedTypes(program.tags()),
+                globals,
+                program.exports(),
+                program.start(),
+                program.elementSegments(),
+                program.declaresDataCount() ? OptionalInt.of(program.dataSegmentCount()) : OptionalInt.empty(),
+                program.dataSegments(),
+                new ArrayList<>());
+    }
+
+    private List<WasmModule.Function> functions() {
+        List<WasmModule.Function> functions =
+                new ArrayList<>(program.functions().size());
+        for (Function function : program.functions()) {
+            if (function.importName() == null) {
+                Code code = Objects.requireNonNull(function.code());
+                Slice body = compact ? relocator.compact(code) : relocator.exact(code.bytes(), code.relocations());
+                functions.add(new WasmModule.Function(function.typeIndex(), Code.of(body)));
+            }
+        }
+        return functions;
+    }
+
+    /** The imports in the program's order of kinds, and then any that this order does not cover. */
+    private List<WasmModule.Import> imports() {
+        List<WasmModule.Import> imports = new ArrayList<>();
+        int[] next = new int[Kind.values().length];
+        for (Kind kind : program.importOrder()) {
+            addImport(kind, next[kind.ordinal()]++, imports);
+        }
+        for (Kind kind : Kind.values()) {
+            while (addImport(kind, next[kind.ordinal()], imports)) {
+                next[kind.ordinal()]++;
+            }
+        }
+        return imports;
+    }
+
+    private boolean addImport(Kind kind, int index, List<WasmModule.Import> imports) {
+        if (index >= program.count(kind)) {
+            return false;
+        }
+        Entity<?> entity = switch (kind) {
+            case FUNCTION -> asEntity(program.functions().get(index));
+            case TABLE -> program.tables().get(index);
+            case MEMORY -> program.memories().get(index);
+            case GLOBAL -> program.globals().get(index);
+            case TAG -> program.tags().get(index);
+        };
+        ImportName name = entity.importName();
+        return name != null && imports.add(new WasmModule.Import(name.module(), name.field(), entity.type()));
+    }
+
+    private static Entity<ExternalType> asEntity(Function function) {
+        return new Entity<>(
+                function.name(), new ExternalType.Function(function.typeIndex()), function.importName(), null);
+    }
+
+    private static <T extends ExternalType> List<Entity<T>> defined(List<Entity<T>> entities) {
+        int first = 0;
+        while (first < entities.size() && entities.get(first).importName() != null) {
+            first++;
+        }
+        return entities.subList(first, entities.size());
+    }
+
+    private static <T extends ExternalType> List<T> definedTypes(List<Entity<T>> entities) {
+        List<T> types = new ArrayList<>();
+        for (Entity<T> entity : defined(entities)) {
+            types.add(entity.type());
+        }
+        return types;
+    }
+
+    private void addMetadata(WasmModule module) {
+        Relocator metadata = new Relocator(addresses, codeOffsets(module.functions()));
+        for (MetadataSection section : program.metadataSections()) {
+            Slice payload = metadata.exact(section.bytes(), section.relocations());
+            module.customSections().add(new CustomSection(section.name(), payload, SectionId.DATA));
+        }
+    }
+
+    /** Where each function's body will start within the code section, which is how DWARF counts addresses. */
+    private int[] codeOffsets(List<WasmModule.Function> bodies) {
+        int[] offsets = new int[program.functions().size()];
+        int function = offsets.length - bodies.size();
+        int offset = ByteWriter.unsignedSize(bodies.size());
+        for (WasmModule.Function body : bodies) {
+            int length = body.code().bytes().length();
+            offset += ByteWriter.unsignedSize(length);
+            offsets[function++] = offset;
+            offset += length;
+        }
+        return offsets;
+    }
+}

@@ -14,6 +14,15 @@ module dev.sinter.ir {
             dev.sinter.codec,
             dev.sinter.link,
             dev.sinter.cli;
+    exports dev.sinter.ir.interpret to
+            dev.sinter.cli;
+    exports dev.sinter.ir.text to
+            dev.sinter.opt,
+            dev.sinter.cli;
+    exports dev.sinter.ir.verify to
+            dev.sinter.opt,
+            dev.sinter.codec,
+            dev.sinter.cli;
     exports dev.sinter.ir.ssa to
             dev.sinter.rules,
             dev.sinter.opt,

@@ -1,0 +1,100 @@
+package dev.sinter.ir.interpret;
+
+import dev.sinter.ir.eval.Vector;
+import dev.sinter.ir.ssa.Body;
+import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.type.ValueType;
+import java.util.Arrays;
+
+/** One activation of a function: its values, and the instruction that it has reached. */
+final class Frame {
+    private final Instance instance;
+    private final Body body;
+    private final Vector[] values;
+    private int current;
+
+    Frame(Callee.Defined function, Vector[] arguments) {
+        instance = function.instance();
+        body = instance.body(function.index());
+        values = new Vector[body.valueCount()];
+        enter(Body.ENTRY, arguments);
+    }
+
+    static long unsigned(int type, Vector value) {
+        return type == ValueType.I32 ? Integer.toUnsignedLong((int) value.low()) : value.low();
+    }
+
+    Instance instance() {
+        return instance;
+    }
+
+    /** How many values the frame has room for. */
+    int size() {
+        return values.length;
+    }
+
+    Opcode opcode() {
+        return body.opcode(current);
+    }
+
+    long immediate() {
+        return body.immediate(current);
+    }
+
+    long extra() {
+        return body.extra(current);
+    }
+
+    int operandCount() {
+        return body.operandCount(current);
+    }
+
+    Vector operand(int index) {
+        return values[body.operand(current, index)];
+    }
+
+    /** An integer operand, zero-extended. */
+    long unsignedOperand(int index) {
+        return unsigned(body.type(body.operand(current, index)), operand(index));
+    }
+
+    /** The first {@code count} operands. */
+    Vector[] operands(int count) {
+        Vector[] operands = new Vector[count];
+        Arrays.setAll(operands, this::operand);
+        return operands;
+    }
+
+    /** Gives the current instruction its results, and moves on. */
+    void finish(Vector... results) {
+        if (results.length == 1) {
+            int type = body.type(current);
+            boolean isNarrow = type == ValueType.I32 || type == ValueType.F32;
+            values[current] = isNarrow ? Vector.scalar(results[0].lane(Integer.SIZE, 0)) : results[0];
+        }
+        for (current = body.next(current); opcode() == Opcode.RESULT; current = body.next(current)) {
+            values[current] = results[(int) immediate()];
+        }
+    }
+
+    /** Takes the edge that the current switch picks. */
+    void followCase() {
+        long index = Math.min(unsignedOperand(0), body.caseCount(current) - 1);
+        follow(body.caseSuccessor(current, (int) index));
+    }
+
+    /** All arguments are read before any parameter is written, since a loop may pass its parameters to each other. */
+    void follow(int successor) {
+        int edge = body.edge(body.block(current), successor);
+        Vector[] arguments = new Vector[body.argumentCount(edge)];
+        Arrays.setAll(arguments, i -> values[body.argument(edge, i)]);
+        enter(body.target(edge), arguments);
+    }
+
+    private void enter(int block, Vector[] arguments) {
+        for (int i = 0; i < arguments.length; i++) {
+            values[body.parameter(block, i)] = arguments[i];
+        }
+        current = body.first(block);
+    }
+}

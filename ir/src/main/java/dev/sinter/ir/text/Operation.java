@@ -1,0 +1,13 @@
+package dev.sinter.ir.text;
+
+import dev.sinter.ir.ssa.Immediates;
+import dev.sinter.wasm.code.Opcode;
+import java.util.List;
+
+/** An operation as written: its two words, as {@link Immediates} has them, and the names of its operands. */
+record Operation(Opcode opcode, long immediate, long extra, List<Token> operands) {
+    /** Whether the result's type is written out, since the immediates do not settle it. */
+    static boolean needsType(Opcode opcode) {
+        return opcode == Opcode.SELECT || opcode == Opcode.DATA_ADDRESS || opcode == Opcode.FUNC_ADDRESS;
+    }
+}

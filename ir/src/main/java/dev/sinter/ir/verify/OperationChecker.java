@@ -1,0 +1,201 @@
+package dev.sinter.ir.verify;
+
+import static dev.sinter.wasm.type.ValueType.I32;
+import static dev.sinter.wasm.type.ValueType.I64;
+import static dev.sinter.wasm.type.ValueType.VOID;
+
+import dev.sinter.ir.program.IndexSpace;
+import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Immediates;
+import dev.sinter.ir.ssa.Typing;
+import dev.sinter.wasm.code.Feature;
+import dev.sinter.wasm.code.Immediate;
+import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.code.RelocationType.Base;
+import dev.sinter.wasm.type.Declarations;
+import dev.sinter.wasm.type.FunctionType;
+import dev.sinter.wasm.type.HeapType;
+import dev.sinter.wasm.type.ValueType;
+import java.util.Arrays;
+import java.util.List;
+
+/** Checks one instruction's immediates and types, once its operands are known to exist. */
+final class OperationChecker {
+    private static final int VECTOR_BYTES = 16;
+
+    /** The bits that no lane of a shuffle may have, each being below 32. */
+    private static final long BEYOND_SHUFFLE_LANES = 0xe0e0_e0e0_e0e0_e0e0L;
+
+    private final Body body;
+    private final Declarations declarations;
+    private int value;
+
+    OperationChecker(Body body, Declarations declarations) {
+        this.body = body;
+        this.declarations = declarations;
+    }
+
+    static boolean isValueType(int type) {
+        return (type >= ValueType.V128 && type <= I32) || type == ValueType.FUNCREF || type == ValueType.EXTERNREF;
+    }
+
+    static String mismatch(int actual, int expected) {
+        return "has type " + ValueType.text(actual) + ", not " + ValueType.text(expected);
+    }
+
+    void check(int instruction) {
+        value = instruction;
+        Opcode opcode = body.opcode(value);
+        checkImmediates(opcode, body.immediate(value), body.extra(value));
+        int type = body.type(value);
+        switch (opcode) {
+            case UNREACHABLE, JUMP -> checkTypes(VOID);
+            case BRANCH, SWITCH -> checkTypes(VOID, I32);
+            case RETURN -> checkTypes(VOID, body.signature().results());
+            case RETURN_CALL, RETURN_CALL_INDIRECT -> checkTailCall(typing(value));
+            case SELECT -> {
+                require(isValueType(type), "does not have the type of a value");
+                checkTypes(type, type, type, I32);
+            }
+            case REF_IS_NULL -> {
+                require(body.operandCount(value) == 1 && ValueType.isReference(operandType(0)), "needs a reference");
+                checkTypes(I32, operandType(0));
+            }
+            case DATA_ADDRESS, FUNC_ADDRESS -> checkTypes(type == I64 ? I64 : I32);
+            case RESULT -> checkResult();
+            default -> {
+                FunctionType typing = typing(value);
+                checkTypes(Typing.resultType(typing.results()), typing.parameters());
+            }
+        }
+    }
+
+    private FunctionType typing(int instruction) {
+        Opcode opcode = body.opcode(instruction);
+        FunctionType typing = Typing.of(opcode, body.immediate(instruction), body.extra(instruction), declarations);
+        if (typing == null || opcode == Opcode.NOP) {
+            throw fault("is not an instruction of the SSA form");
+        }
+        return typing;
+    }
+
+    private void checkTailCall(FunctionType typing) {
+        require(Arrays.equals(typing.results(), body.signature().results()), "gives other results than the function");
+        checkTypes(VOID, typing.parameters());
+    }
+
+    private void checkResult() {
+        require(body.operandCount(value) == 1 && operandType(0) == ValueType.TUPLE, "needs a tuple");
+        int call = body.operand(value, 0);
+        int previous = body.previous(value);
+        boolean followsEarlierResult = previous != Body.NONE
+                && body.opcode(previous) == Opcode.RESULT
+                && body.operand(previous, 0) == call
+                && body.immediate(previous) < body.immediate(value);
+        require(previous == call || followsEarlierResult, "must follow its call directly, in rising order");
+        int[] results = typing(call).results();
+        checkIndex("result", body.immediate(value), results.length);
+        checkTypes(results[(int) body.immediate(value)], ValueType.TUPLE);
+    }
+
+    private void checkTypes(int result, int... operands) {
+        if (body.operandCount(value) != operands.length) {
+            throw fault("has " + body.operandCount(value) + " operands, not " + operands.length);
+        }
+        for (int i = 0; i < operands.length; i++) {
+            if (operandType(i) != operands[i]) {
+                throw fault("operand " + i + " " + mismatch(operandType(i), operands[i]));
+            }
+        }
+        if (body.type(value) != result) {
+            throw fault(mismatch(body.type(value), result));
+        }
+    }
+
+    private int operandType(int index) {
+        return body.type(body.operand(value, index));
+    }
+
+    private void checkImmediates(Opcode opcode, long immediate, long extra) {
+        List<IndexSpace> spaces = IndexSpace.of(opcode.immediate());
+        for (int i = 0; i < spaces.size(); i++) {
+            checkIndex(spaces.get(i), i == 0 ? immediate : extra);
+        }
+        switch (opcode.immediate()) {
+            case ACCESS, LANE_ACCESS -> checkAccess(opcode, immediate, extra);
+            case V128_BITS ->
+                require(
+                        opcode == Opcode.V128_CONST || ((immediate | extra) & BEYOND_SHUFFLE_LANES) == 0,
+                        "picks a lane beyond its operands");
+            case I32_BITS, F32_BITS -> require(immediate == (int) immediate, "its bits are not sign-extended");
+            case LANE -> checkIndex("lane", immediate, VECTOR_BYTES / opcode.width());
+            case HEAP_TYPE -> require(immediate == HeapType.FUNCTION || immediate == HeapType.EXTERN, "is not covered");
+            case TYPE_AND_TABLE -> {
+                require(
+                        declarations.types().get((int) immediate).composite() instanceof FunctionType,
+                        "needs a signature");
+                require(
+                        declarations.tableType((int) extra).element() != ValueType.EXTERNREF,
+                        "needs a table of functions");
+            }
+            default -> {}
+        }
+        if (opcode == Opcode.GLOBAL_SET) {
+            require(declarations.globalType((int) immediate).mutable(), "sets an immutable global");
+        } else if (opcode == Opcode.DATA_ADDRESS || opcode == Opcode.FUNC_ADDRESS) {
+            IndexSpace space = opcode == Opcode.FUNC_ADDRESS ? IndexSpace.FUNCTION : IndexSpace.SYMBOL;
+            checkIndex(space, Immediates.symbol(extra));
+        }
+        int used = usedWords(opcode, spaces.size());
+        require((used >= 1 || immediate == 0) && (used == 2 || extra == 0), "an unused word is not zero");
+    }
+
+    private static int usedWords(Opcode opcode, int indexCount) {
+        return switch (opcode.immediate()) {
+            case ACCESS, LANE_ACCESS, V128_BITS -> 2;
+            case I32_BITS, I64_BITS, F32_BITS, F64_BITS, LANE, HEAP_TYPE -> 1;
+            default ->
+                switch (opcode) {
+                    case DATA_ADDRESS, FUNC_ADDRESS -> 2;
+                    case RESULT, SWITCH -> 1;
+                    default -> indexCount;
+                };
+        };
+    }
+
+    private void checkAccess(Opcode opcode, long offset, long extra) {
+        int memory = Immediates.memory(extra);
+        checkIndex(IndexSpace.MEMORY, memory);
+        int alignment = 1 << Immediates.alignment(extra);
+        boolean isAtomic = opcode.feature() == Feature.ATOMICS;
+        require(isAtomic ? alignment == opcode.width() : alignment <= opcode.width(), "has a wrong alignment");
+        int lanes = opcode.immediate() == Immediate.LANE_ACCESS ? VECTOR_BYTES / opcode.width() : 1;
+        checkIndex("lane", Immediates.lane(extra), lanes);
+        if (Immediates.symbol(extra) == Immediates.NO_SYMBOL) {
+            require(Immediates.base(extra) == Base.ZERO, "has a base but no symbol");
+            require(declarations.memoryType(memory).limits().is64() || offset >>> 32 == 0, "its offset is too large");
+        } else {
+            checkIndex(IndexSpace.SYMBOL, Immediates.symbol(extra));
+        }
+    }
+
+    private void checkIndex(IndexSpace space, long index) {
+        checkIndex(space.keyword(), index, space.size(declarations));
+    }
+
+    private void checkIndex(String what, long index, int count) {
+        if (index < 0 || index >= count) {
+            throw fault(what + " " + index + " is out of range");
+        }
+    }
+
+    private void require(boolean condition, String cause) {
+        if (!condition) {
+            throw fault(cause);
+        }
+    }
+
+    private InvalidBodyException fault(String cause) {
+        return new InvalidBodyException(body, body.block(value), value, cause);
+    }
+}

@@ -3,4 +3,7 @@ module dev.sinter.codec {
     requires dev.sinter.ir;
     requires static org.jspecify;
     requires it.unimi.dsi.fastutil.core;
+
+    exports dev.sinter.codec to
+            dev.sinter.cli;
 }

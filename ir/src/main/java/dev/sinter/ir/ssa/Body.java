@@ -257,6 +257,17 @@ public final class Body {
         blocks[instruction] = NONE;
     }
 
+    /** Whether the value is an instruction that may stand anywhere below its operands. */
+    public boolean isMovable(int value) {
+        Opcode opcode = opcode(value);
+        return opcode.isPure() && opcode != Opcode.PARAMETER && opcode != Opcode.RESULT;
+    }
+
+    public void moveBefore(int position, int instruction) {
+        remove(instruction);
+        insertBefore(position, instruction);
+    }
+
     private void link(int block, int before, int instruction, int after) {
         blocks[instruction] = block;
         join(block, before, instruction);
@@ -333,6 +344,15 @@ public final class Body {
         sources[edge] = source;
         edges[source] = lists.add(edges[source], edge);
         flow = null;
+    }
+
+    /** Replaces the block's terminator by a jump along one of its edges. */
+    public void replaceByJump(int block, int edge) {
+        currentLocation = locations[lasts[block]];
+        remove(lasts[block]);
+        append(block, create(Opcode.JUMP, ValueType.VOID, 0, 0, 0));
+        detachEdges(block);
+        attachEdge(block, edge);
     }
 
     /** Exchanges a branch's two edges, for a caller that negates its condition. */

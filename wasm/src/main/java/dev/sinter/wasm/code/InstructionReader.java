@@ -23,7 +23,8 @@ public final class InstructionReader {
 
     public static final int CATCH_ANY_TAG = 2;
 
-    private static final int HAS_MEMORY_INDEX = 0x40;
+    /** Set beside the alignment of an access that names its memory. */
+    public static final int HAS_MEMORY_INDEX = 0x40;
 
     private final ByteReader in;
     private final Relocations relocations;

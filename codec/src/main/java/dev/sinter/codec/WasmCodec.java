@@ -1,0 +1,67 @@
+package dev.sinter.codec;
+
+import dev.sinter.codec.lift.Lifter;
+import dev.sinter.codec.lower.Lowering;
+import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.BodyCodec;
+import dev.sinter.ir.ssa.Constants;
+import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.code.Relocations;
+import dev.sinter.wasm.io.ByteWriter;
+import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.io.Slice;
+import dev.sinter.wasm.type.Declarations;
+import dev.sinter.wasm.type.FunctionType;
+import dev.sinter.wasm.validate.CodeValidator;
+import org.jspecify.annotations.Nullable;
+
+/** Moves a program's functions between WebAssembly and SSA. */
+public final class WasmCodec implements BodyCodec {
+    private final Declarations declarations;
+    private final CodeValidator validator;
+
+    public WasmCodec(Declarations declarations) {
+        this.declarations = declarations;
+        this.validator = new CodeValidator(declarations);
+    }
+
+    @Override
+    public @Nullable Body lift(FunctionType signature, Code code) {
+        validator.validate(signature, code);
+        return Lifter.lift(declarations, signature, code);
+    }
+
+    @Override
+    public @Nullable Code lower(Body body) {
+        return Lowering.lower(body, declarations);
+    }
+
+    @Override
+    public void verify(FunctionType signature, Code code) {
+        try {
+            validator.validate(signature, code);
+        } catch (InputException e) {
+            throw new IllegalStateException("lowering made invalid code: " + e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public int size(Code code) {
+        Slice slice = code.bytes();
+        byte[] bytes = slice.source().bytes();
+        Relocations relocations = code.relocations();
+        int size = slice.length();
+        for (int i = 0; i < relocations.count(); i++) {
+            int position = slice.start() + relocations.offset(i);
+            do {
+                size--;
+            } while (bytes[position++] < 0);
+            size += switch (relocations.type(i).value()) {
+                case DATA_ADDRESS -> Constants.DATA_ADDRESS_SIZE;
+                case FUNCTION_ADDRESS -> Constants.FUNCTION_ADDRESS_SIZE;
+                default -> ByteWriter.unsignedSize(relocations.target(i));
+            };
+        }
+        return size;
+    }
+}

@@ -1,0 +1,297 @@
+package dev.sinter.codec.lift;
+
+import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Variables;
+import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.code.Immediate;
+import dev.sinter.wasm.code.InstructionReader;
+import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.code.Traits;
+import dev.sinter.wasm.type.Declarations;
+import dev.sinter.wasm.type.FunctionType;
+import dev.sinter.wasm.type.ValueType;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds the SSA form of a valid function in one pass over its code. Locals, and the values that branches carry to
+ * labels, become {@link Variables}. Blocks are numbered in the order of the code, and dead code makes none.
+ */
+public final class Lifter {
+    private static final int NONE = Body.NONE;
+
+    /** An open {@code block}, {@code loop} or {@code if}, or the function itself. */
+    private static final class Frame {
+        final FunctionType type;
+
+        /** The height of the operand stack below the frame's parameters. */
+        final int height;
+
+        /** The label's values travel in consecutive variables from this one. */
+        int firstVariable;
+
+        int labelArity;
+        int loopHeader = NONE;
+
+        /** Edges to the frame's end, which has no block until the code gets there. */
+        final IntArrayList exits = new IntArrayList(0);
+
+        /** For an {@code if} until its {@code else}: the edge taken on zero, and the parameters' values. */
+        int elseEdge = NONE;
+
+        int[] elseValues = IntArrays.EMPTY_ARRAY;
+
+        /** The latest switch that has an edge to this label, by its block, and that edge's position. */
+        int switchBlock = NONE;
+
+        int switchSuccessor;
+
+        Frame(FunctionType type, int height) {
+            this.type = type;
+            this.height = height;
+        }
+    }
+
+    private final Declarations declarations;
+    private final Body body;
+    private final InstructionReader in;
+    private final Operations stack;
+    private final Variables variables;
+    private final List<Frame> frames = new ArrayList<>();
+
+    /** The block being filled, or NONE in dead code. */
+    private int block = Body.ENTRY;
+
+    /** How many constructs have been opened, and not closed, within dead code. */
+    private int deadDepth;
+
+    private Lifter(Declarations declarations, FunctionType signature, Code code) {
+        this.declarations = declarations;
+        this.body = new Body(signature, code.bytes().length() / 3);
+        this.in = new InstructionReader(code);
+        this.stack = new Operations(declarations, body, in, code.relocations());
+        this.variables = new Variables(body);
+    }
+
+    /** The function in SSA form, or null if it uses something beyond the form. */
+    public static @Nullable Body lift(Declarations declarations, FunctionType signature, Code code) {
+        Lifter lifter = new Lifter(declarations, signature, code);
+        return lifter.run() ? lifter.body : null;
+    }
+
+    private boolean run() {
+        FunctionType signature = body.signature();
+        int[] locals = in.readLocals(signature.parameters());
+        if (!Coverage.includes(locals) || !Coverage.includes(signature)) {
+            return false;
+        }
+        for (int type : locals) {
+            variables.declare(type);
+        }
+        for (int i = 0; i < signature.parameters().length; i++) {
+            variables.write(block, i, body.parameter(block, i));
+        }
+        open(new FunctionType(IntArrays.EMPTY_ARRAY, signature.results()), signature.results());
+        while (!frames.isEmpty()) {
+            if (!translateNext()) {
+                return false;
+            }
+        }
+        if (block != NONE) {
+            terminate(Opcode.RETURN, signature.results().length);
+        }
+        body.setCurrentLocation(NONE);
+        variables.finish();
+        return true;
+    }
+
+    private boolean translateNext() {
+        Opcode opcode = in.next();
+        if (!Coverage.includes(opcode)) {
+            return false;
+        }
+        if (block == NONE && skipsDeadCode(opcode)) {
+            return true;
+        }
+        body.setCurrentLocation(in.offset());
+        switch (opcode) {
+            case LOCAL_GET -> stack.push(variables.read(block, in.index()));
+            case LOCAL_SET -> variables.write(block, in.index(), stack.pop());
+            case LOCAL_TEE -> variables.write(block, in.index(), stack.peek(0));
+            case NOP -> {}
+            case DROP -> stack.pop();
+            case SELECT, SELECT_TYPED -> stack.append(block, Opcode.SELECT, body.type(stack.peek(1)), 3, 0, 0);
+            case REF_IS_NULL -> stack.append(block, opcode, ValueType.I32, 1, 0, 0);
+            case BLOCK, LOOP, IF -> {
+                return openConstruct(opcode);
+            }
+            case ELSE -> startElse(label(0));
+            case END -> close(frames.removeLast());
+            case BR -> jump(label(in.index()));
+            case BR_IF -> branch(label(in.index()));
+            case BR_TABLE -> dispatch(in.list());
+            case RETURN -> terminate(opcode, body.signature().results().length);
+            case UNREACHABLE -> terminate(opcode, 0);
+            default -> {
+                boolean covered = stack.translate(block, opcode);
+                block = opcode.has(Traits.TERMINATES) ? NONE : block;
+                return covered;
+            }
+        }
+        return true;
+    }
+
+    /** Only the {@code else} or {@code end} of a live construct matters in dead code. */
+    private boolean skipsDeadCode(Opcode opcode) {
+        if (opcode == Opcode.ELSE || opcode == Opcode.END) {
+            if (deadDepth == 0) {
+                return false;
+            }
+            deadDepth -= opcode == Opcode.END ? 1 : 0;
+        } else if (opcode.immediate() == Immediate.BLOCK_TYPE) {
+            deadDepth++;
+        }
+        return true;
+    }
+
+    private Frame label(int depth) {
+        return frames.get(frames.size() - 1 - depth);
+    }
+
+    private boolean openConstruct(Opcode opcode) {
+        FunctionType type = blockType();
+        switch (opcode) {
+            case LOOP -> openLoop(type);
+            case IF -> openIf(type);
+            default -> open(type, type.results());
+        }
+        return Coverage.includes(type);
+    }
+
+    private FunctionType blockType() {
+        if (in.index() != InstructionReader.ABSENT) {
+            return declarations.signature(in.index());
+        }
+        return in.type() == ValueType.VOID
+                ? FunctionType.NOTHING
+                : new FunctionType(IntArrays.EMPTY_ARRAY, new int[] {in.type()});
+    }
+
+    private Frame open(FunctionType type, int[] labelTypes) {
+        Frame frame = new Frame(type, stack.height() - type.parameters().length);
+        frame.labelArity = labelTypes.length;
+        for (int i = 0; i < labelTypes.length; i++) {
+            frame.firstVariable = variables.declare(labelTypes[i]) - i;
+        }
+        frames.add(frame);
+        return frame;
+    }
+
+    private void openLoop(FunctionType type) {
+        Frame frame = open(type, type.parameters());
+        frame.loopHeader = body.addBlock();
+        jump(frame);
+        enterLabel(frame, frame.loopHeader);
+    }
+
+    private void openIf(FunctionType type) {
+        stack.append(block, Opcode.BRANCH, ValueType.VOID, 1, 0, 0);
+        Frame frame = open(type, type.results());
+        frame.elseValues = new int[type.parameters().length];
+        for (int i = 0; i < frame.elseValues.length; i++) {
+            frame.elseValues[i] = stack.peek(frame.elseValues.length - 1 - i);
+        }
+        int then = body.addBlock();
+        body.addEdge(block, then);
+        frame.elseEdge = body.addEdge(block, NONE);
+        block = then;
+    }
+
+    private void startElse(Frame frame) {
+        if (block != NONE) {
+            jump(frame);
+        }
+        block = body.addBlock();
+        body.redirect(frame.elseEdge, block);
+        frame.elseEdge = NONE;
+        stack.truncate(frame.height);
+        for (int value : frame.elseValues) {
+            stack.push(value);
+        }
+    }
+
+    private void close(Frame frame) {
+        if (frame.elseEdge != NONE && frame.labelArity == 0) {
+            frame.exits.add(frame.elseEdge);
+        } else if (frame.elseEdge != NONE) {
+            startElse(frame);
+        }
+        if (frame.exits.isEmpty()) {
+            return;
+        }
+        if (block != NONE) {
+            jump(frame);
+        }
+        int merge = body.addBlock();
+        for (int i = 0; i < frame.exits.size(); i++) {
+            body.redirect(frame.exits.getInt(i), merge);
+        }
+        enterLabel(frame, merge);
+    }
+
+    private void enterLabel(Frame frame, int target) {
+        block = target;
+        stack.truncate(frame.height);
+        for (int i = 0; i < frame.labelArity; i++) {
+            stack.push(variables.read(block, frame.firstVariable + i));
+        }
+    }
+
+    /** Adds an edge from the current block to a label, which receives the values on top of the stack. */
+    private void addEdgeTo(Frame frame) {
+        for (int i = 0; i < frame.labelArity; i++) {
+            variables.write(block, frame.firstVariable + i, stack.peek(frame.labelArity - 1 - i));
+        }
+        int edge = body.addEdge(block, frame.loopHeader);
+        if (frame.loopHeader == NONE) {
+            frame.exits.add(edge);
+        }
+    }
+
+    private void jump(Frame frame) {
+        addEdgeTo(frame);
+        terminate(Opcode.JUMP, 0);
+    }
+
+    private void branch(Frame frame) {
+        stack.append(block, Opcode.BRANCH, ValueType.VOID, 1, 0, 0);
+        addEdgeTo(frame);
+        int next = body.addBlock();
+        body.addEdge(block, next);
+        block = next;
+    }
+
+    private void dispatch(IntArrayList labels) {
+        int selector = stack.pop();
+        int[] cases = new int[labels.size()];
+        for (int i = 0; i < cases.length; i++) {
+            Frame frame = label(labels.getInt(i));
+            if (frame.switchBlock != block) {
+                frame.switchBlock = block;
+                frame.switchSuccessor = body.successorCount(block);
+                addEdgeTo(frame);
+            }
+            cases[i] = frame.switchSuccessor;
+        }
+        body.append(block, body.createSwitch(selector, cases));
+        block = NONE;
+    }
+
+    private void terminate(Opcode opcode, int operandCount) {
+        stack.append(block, opcode, ValueType.VOID, operandCount, 0, 0);
+        block = NONE;
+    }
+}

@@ -1,0 +1,146 @@
+package dev.sinter.codec.lower;
+
+import dev.sinter.codec.lower.Copies.Early;
+import dev.sinter.ir.ssa.Body;
+import dev.sinter.wasm.code.Opcode;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import it.unimi.dsi.fastutil.longs.LongArrays;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Gives each web a local. Webs of one type share a local if they are never live at once, the function's parameters
+ * included. The busiest locals get the indices that fit in one byte.
+ */
+final class Locals {
+    private static final int ONE_BYTE_INDICES = 128;
+
+    private static final class Local {
+        final int type;
+        int[] range;
+        int accesses;
+        int index;
+
+        Local(int type, int[] range) {
+            this.type = type;
+            this.range = range;
+        }
+    }
+
+    private final Body body;
+    private final Webs webs;
+    private final int[] accesses;
+    private final Local[] byWeb;
+    private final List<Local> locals = new ArrayList<>();
+
+    private Locals(Body body, Webs webs) {
+        this.body = body;
+        this.webs = webs;
+        accesses = new int[body.valueCount()];
+        byWeb = new Local[body.valueCount()];
+    }
+
+    static Locals allocate(Body body, Schedule schedule, Webs webs, Copies copies) {
+        Locals locals = new Locals(body, webs);
+        locals.countSteps(schedule, copies);
+        locals.countEdges(copies);
+        locals.assign();
+        locals.number();
+        return locals;
+    }
+
+    int count() {
+        return locals.size();
+    }
+
+    int type(int index) {
+        return locals.get(index).type;
+    }
+
+    int indexOf(int value) {
+        return byWeb[webs.of(value)].index;
+    }
+
+    private void countSteps(Schedule schedule, Copies copies) {
+        for (int position = 0; position < schedule.size(); position++) {
+            int kind = schedule.kind(position);
+            if (kind == Schedule.GET || kind == Schedule.SET || kind == Schedule.TEE) {
+                accesses[webs.of(schedule.value(position))]++;
+            }
+            for (Early copy = copies.at(position); copy != null; copy = copy.nextAtPosition) {
+                accesses[copy.web] += copy.clients > 0 ? 1 : 0;
+            }
+        }
+    }
+
+    /** Overestimates a little, but misses no web that an edge reads or writes. */
+    private void countEdges(Copies copies) {
+        for (int block : body.flow().order()) {
+            for (int successor = 0; successor < body.successorCount(block); successor++) {
+                int edge = body.edge(block, successor);
+                for (int i = 0; i < body.argumentCount(edge); i++) {
+                    if (copies.isOnEdge(edge, i)) {
+                        accesses[webs.of(body.parameter(body.target(edge), i))]++;
+                    }
+                    int source = body.argument(edge, i);
+                    if (body.opcode(source) == Opcode.PARAMETER) {
+                        accesses[webs.of(source)] = Math.max(1, accesses[webs.of(source)]);
+                    }
+                }
+            }
+        }
+    }
+
+    /** First fit, in the order in which the webs start. */
+    private void assign() {
+        for (int i = 0; i < body.parameterCount(Body.ENTRY); i++) {
+            addLocal(webs.of(body.parameter(Body.ENTRY, i)));
+        }
+        LongArrayList starts = new LongArrayList();
+        for (int web = 0; web < accesses.length; web++) {
+            if (accesses[web] > 0 && byWeb[web] == null) {
+                starts.add((long) webs.range(web)[0] << Integer.SIZE | web);
+            }
+        }
+        LongArrays.quickSort(starts.elements(), 0, starts.size());
+        for (int i = 0; i < starts.size(); i++) {
+            int web = (int) starts.getLong(i);
+            if (!joinLocal(web)) {
+                addLocal(web);
+            }
+            byWeb[web].accesses += accesses[web];
+        }
+    }
+
+    private void addLocal(int web) {
+        byWeb[web] = new Local(body.type(web), webs.range(web));
+        locals.add(byWeb[web]);
+    }
+
+    private boolean joinLocal(int web) {
+        int[] range = webs.range(web);
+        for (int i = 0; i < locals.size(); i++) {
+            Local local = locals.get(i);
+            if (local.type == body.type(web) && !Intervals.overlap(local.range, range)) {
+                local.range = Intervals.union(local.range, range, range[0]);
+                byWeb[web] = local;
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Locals are declared in runs of one type, so they are sorted by type on each side of the one-byte boundary. */
+    private void number() {
+        int parameters = body.parameterCount(Body.ENTRY);
+        int boundary = Math.clamp(ONE_BYTE_INDICES, parameters, locals.size());
+        if (boundary < locals.size()) {
+            locals.subList(parameters, locals.size()).sort((one, other) -> other.accesses - one.accesses);
+            locals.subList(boundary, locals.size()).sort((one, other) -> Integer.compare(one.type, other.type));
+        }
+        locals.subList(parameters, boundary).sort((one, other) -> Integer.compare(other.type, one.type));
+        for (int i = 0; i < locals.size(); i++) {
+            locals.get(i).index = i;
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package dev.sinter.codec.lower;
+
+import dev.sinter.ir.ssa.Body;
+import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.code.InstructionReader;
+import dev.sinter.wasm.type.Declarations;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The way back from SSA to WebAssembly. Compilers' output is tight already, so each step here is chosen by its cost in
+ * bytes.
+ */
+public final class Lowering {
+    /** The bytes in a {@code local.get}, {@code local.set} or {@code local.tee}. */
+    static final int LOCAL_ACCESS_SIZE = 2;
+
+    private Lowering() {}
+
+    /** The code for a body, which this changes on the way; null if it needs more locals than engines accept. */
+    public static @Nullable Code lower(Body body, Declarations declarations) {
+        IrreducibleLoops.remove(body);
+        EarlyReturns.duplicate(body);
+        Schedule schedule = Scheduler.schedule(body, declarations);
+        Webs webs = Webs.coalesce(body, LiveRanges.compute(body, schedule));
+        Copies copies = CopyPlacer.place(body, schedule, webs);
+        BlockResults results = BlockResults.choose(body, schedule, copies);
+        Locals locals = Locals.allocate(body, schedule, webs, copies);
+        if (locals.count() > InstructionReader.MAX_LOCALS) {
+            return null;
+        }
+        List<Outline.Item> outline = Structurer.structure(body, schedule, copies, results);
+        return new CodeWriter(body, schedule, copies, results, locals, declarations).write(outline);
+    }
+}

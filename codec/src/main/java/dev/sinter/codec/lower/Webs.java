@@ -1,0 +1,79 @@
+package dev.sinter.codec.lower;
+
+import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.ControlFlow;
+import dev.sinter.wasm.code.Traits;
+import it.unimi.dsi.fastutil.ints.IntArrays;
+
+/**
+ * Values that share a local. An argument joins its parameter's web, so that the edge needs no copy, unless the two
+ * webs are ever live at once. A web is known by one of its values.
+ */
+final class Webs {
+    private final LiveRanges live;
+    private final int[][] ranges;
+    private final int[] parents;
+
+    private Webs(LiveRanges live) {
+        this.live = live;
+        this.ranges = live.ranges();
+        this.parents = new int[ranges.length];
+        for (int value = 0; value < parents.length; value++) {
+            parents[value] = value;
+        }
+    }
+
+    /** Back edges choose first, since a copy there would run on every iteration. */
+    static Webs coalesce(Body body, LiveRanges live) {
+        Webs webs = new Webs(live);
+        webs.coalesceEdges(body, true);
+        webs.coalesceEdges(body, false);
+        return webs;
+    }
+
+    private void coalesceEdges(Body body, boolean retreating) {
+        ControlFlow flow = body.flow();
+        for (int block : flow.order()) {
+            for (int p = 0; body.parameterCount(block) > 0 && p < flow.predecessorCount(block); p++) {
+                int edge = flow.incomingEdge(block, p);
+                for (int i = 0; flow.isRetreating(edge) == retreating && i < body.argumentCount(edge); i++) {
+                    if (!body.opcode(body.argument(edge, i)).has(Traits.CONSTANT)) {
+                        join(of(body.parameter(block, i)), of(body.argument(edge, i)));
+                    }
+                }
+            }
+        }
+    }
+
+    private void join(int first, int second) {
+        if (first != second && !Intervals.overlap(ranges[first], ranges[second])) {
+            extend(first, ranges[second]);
+            ranges[second] = IntArrays.EMPTY_ARRAY;
+            parents[second] = first;
+        }
+    }
+
+    int of(int value) {
+        int web = value;
+        while (parents[web] != web) {
+            parents[web] = parents[parents[web]];
+            web = parents[web];
+        }
+        return web;
+    }
+
+    /** The web's {@link Intervals}. */
+    int[] range(int web) {
+        return ranges[web];
+    }
+
+    /** Claims positions at which the web was not live. */
+    void extend(int web, int[] intervals) {
+        ranges[web] = Intervals.union(ranges[web], intervals, 0);
+    }
+
+    /** The position at which a value enters its local. */
+    int definition(int value) {
+        return live.definition(value);
+    }
+}

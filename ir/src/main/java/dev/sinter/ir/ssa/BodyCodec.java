@@ -1,0 +1,22 @@
+package dev.sinter.ir.ssa;
+
+import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.type.FunctionType;
+import org.jspecify.annotations.Nullable;
+
+/** Moves functions between bytes and SSA. A codec serves one program, and one thread at a time. */
+public interface BodyCodec {
+    /** Validates a function's code and gives its SSA form, or null if it uses something that the form cannot hold. */
+    @Nullable
+    Body lift(FunctionType signature, Code code);
+
+    /** The code for a body, which this uses up; null if it would need more locals than engines accept. */
+    @Nullable
+    Code lower(Body body);
+
+    /** Checks code that {@link #lower} made, and throws {@link IllegalStateException} if it is invalid. */
+    void verify(FunctionType signature, Code code);
+
+    /** About how many bytes the code will take once its relocations have their shortest encodings. */
+    int size(Code code);
+}

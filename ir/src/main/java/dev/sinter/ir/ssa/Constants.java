@@ -1,0 +1,51 @@
+package dev.sinter.ir.ssa;
+
+import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.io.ByteWriter;
+import dev.sinter.wasm.type.ValueType;
+
+/** Makes and measures constant instructions. */
+public final class Constants {
+    /** The bytes that a symbol's LEB128 is expected to take, before layout has decided. */
+    public static final int DATA_ADDRESS_SIZE = 3;
+
+    public static final int FUNCTION_ADDRESS_SIZE = 2;
+
+    private Constants() {}
+
+    /** The operation that makes a constant of this type. */
+    public static Opcode opcode(int type) {
+        return switch (type) {
+            case ValueType.I32 -> Opcode.I32_CONST;
+            case ValueType.I64 -> Opcode.I64_CONST;
+            case ValueType.F32 -> Opcode.F32_CONST;
+            case ValueType.F64 -> Opcode.F64_CONST;
+            case ValueType.V128 -> Opcode.V128_CONST;
+            default -> Opcode.REF_NULL;
+        };
+    }
+
+    /** A new instruction, in no block, for the value that a local of this type starts with. */
+    public static int zero(Body body, int type) {
+        return body.create(opcode(type), type, 0, ValueType.isReference(type) ? ValueType.heapType(type) : 0, 0);
+    }
+
+    public static boolean isZero(Body body, int value) {
+        Opcode opcode = body.opcode(value);
+        return opcode == opcode(body.type(value))
+                && (opcode == Opcode.REF_NULL || (body.immediate(value) | body.extra(value)) == 0);
+    }
+
+    /** The bytes that a constant takes in WebAssembly. */
+    public static int size(Opcode opcode, long immediate) {
+        return 1
+                + switch (opcode) {
+                    case F32_CONST -> Float.BYTES;
+                    case F64_CONST -> Double.BYTES;
+                    case V128_CONST -> 1 + 2 * Long.BYTES;
+                    case DATA_ADDRESS -> DATA_ADDRESS_SIZE;
+                    case FUNC_ADDRESS -> FUNCTION_ADDRESS_SIZE;
+                    default -> ByteWriter.signedSize(immediate);
+                };
+    }
+}

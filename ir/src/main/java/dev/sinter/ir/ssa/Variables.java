@@ -1,0 +1,187 @@
+package dev.sinter.ir.ssa;
+
+import dev.sinter.wasm.code.Opcode;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns assignable variables into SSA values, for a body with reducible control flow whose blocks are all reachable.
+ * The caller fills one block at a time, reading and writing variables as it goes, and calls {@link #finish} when the
+ * graph is whole. A variable is zero until it is written.
+ *
+ * <p>A read that its own block cannot answer gets a placeholder. At the end, each variable's values are carried
+ * forwards over just the blocks where it is live. A block gets a parameter where its predecessors disagree, and a loop's
+ * header where the loop writes the variable. That is pruned SSA, in time proportional to the live ranges.
+ */
+public final class Variables {
+    private static final int NONE = Body.NONE;
+
+    /** What one block does with one variable. */
+    private static final class Access {
+        final int block;
+        final @Nullable Access earlier;
+        int placeholder = NONE;
+        int written = NONE;
+
+        Access(int block, @Nullable Access earlier) {
+            this.block = block;
+            this.earlier = earlier;
+        }
+    }
+
+    private final Body body;
+    private final IntArrayList types = new IntArrayList();
+    private @Nullable Access[] latest = new Access[16];
+
+    public Variables(Body body) {
+        this.body = body;
+    }
+
+    /** A new variable. They are numbered from zero. */
+    public int declare(int type) {
+        if (types.size() == latest.length) {
+            latest = Arrays.copyOf(latest, 2 * latest.length);
+        }
+        types.add(type);
+        return types.size() - 1;
+    }
+
+    public int read(int block, int variable) {
+        Access access = access(block, variable);
+        if (access.written != NONE) {
+            return access.written;
+        }
+        if (access.placeholder == NONE) {
+            access.placeholder = body.create(Opcode.PARAMETER, types.getInt(variable), 0, 0, 0);
+        }
+        return access.placeholder;
+    }
+
+    public void write(int block, int variable, int value) {
+        access(block, variable).written = value;
+    }
+
+    private Access access(int block, int variable) {
+        Access access = latest[variable];
+        if (access == null || access.block != block) {
+            access = new Access(block, access);
+            latest[variable] = access;
+        }
+        return access;
+    }
+
+    /** Adds the block parameters and replaces every placeholder. */
+    public void finish() {
+        Resolver resolver = new Resolver();
+        for (int variable = 0; variable < types.size(); variable++) {
+            resolver.resolve(variable);
+        }
+        resolver.substitution.apply();
+    }
+
+    /** The state for one variable at a time. A block's entry in a table counts only if its stamp is current. */
+    private final class Resolver {
+        final Substitution substitution = new Substitution(body);
+        private final ControlFlow flow = body.flow();
+        private final Loops loops = flow.loops();
+        private final int[] writeStamps = new int[body.blockCount()];
+        private final int[] loopStamps = new int[body.blockCount()];
+        private final int[] valuesIn = new int[body.blockCount()];
+        private final int[] valuesOut = new int[body.blockCount()];
+        private final BitSet liveRanks = new BitSet();
+        private final int[] pending = new int[body.blockCount()];
+        private int stamp;
+
+        void resolve(int variable) {
+            stamp++;
+            for (Access access = latest[variable]; access != null; access = access.earlier) {
+                if (access.written != NONE) {
+                    noteWrite(access.block, access.written);
+                }
+            }
+            for (Access access = latest[variable]; access != null; access = access.earlier) {
+                if (access.placeholder != NONE) {
+                    markLive(access.block);
+                }
+            }
+            propagate(types.getInt(variable));
+            for (Access access = latest[variable]; access != null; access = access.earlier) {
+                if (access.placeholder != NONE) {
+                    substitution.replace(access.placeholder, valuesIn[access.block]);
+                }
+            }
+        }
+
+        private void noteWrite(int block, int value) {
+            writeStamps[block] = stamp;
+            valuesOut[block] = value;
+            for (int loop = loops.innermost(block); loop != NONE && loopStamps[loop] != stamp; ) {
+                loopStamps[loop] = stamp;
+                loop = loops.parent(loop);
+            }
+        }
+
+        private void markLive(int reader) {
+            if (liveRanks.get(flow.rank(reader))) {
+                return;
+            }
+            liveRanks.set(flow.rank(reader));
+            pending[0] = reader;
+            for (int count = 1; count > 0; ) {
+                int block = pending[--count];
+                for (int i = flow.predecessorCount(block) - 1; i >= 0; i--) {
+                    int predecessor = flow.predecessor(block, i);
+                    if (writeStamps[predecessor] != stamp && !liveRanks.get(flow.rank(predecessor))) {
+                        liveRanks.set(flow.rank(predecessor));
+                        pending[count++] = predecessor;
+                    }
+                }
+            }
+        }
+
+        private void propagate(int type) {
+            int merges = 0;
+            for (int rank = liveRanks.nextSetBit(0); rank >= 0; rank = liveRanks.nextSetBit(rank + 1)) {
+                int block = flow.order()[rank];
+                int value = block == Body.ENTRY ? initialValue(type) : agreedValue(block);
+                if (value == NONE) {
+                    value = body.addParameter(block, type);
+                    pending[merges++] = block;
+                }
+                valuesIn[block] = value;
+                if (writeStamps[block] != stamp) {
+                    valuesOut[block] = value;
+                }
+            }
+            liveRanks.clear();
+            while (merges > 0) {
+                int block = pending[--merges];
+                for (int i = 0; i < flow.predecessorCount(block); i++) {
+                    body.addArgument(flow.incomingEdge(block, i), valuesOut[flow.predecessor(block, i)]);
+                }
+            }
+        }
+
+        private int initialValue(int type) {
+            int zero = Constants.zero(body, type);
+            body.insertBefore(body.first(Body.ENTRY), zero);
+            return zero;
+        }
+
+        /** The value that every path brings to the block, or NONE. */
+        private int agreedValue(int block) {
+            if (loopStamps[block] == stamp) {
+                return NONE;
+            }
+            int value = valuesOut[flow.predecessor(block, 0)];
+            for (int i = 1; i < flow.predecessorCount(block) && !flow.isRetreating(flow.incomingEdge(block, i)); i++) {
+                if (valuesOut[flow.predecessor(block, i)] != value) {
+                    return NONE;
+                }
+            }
+            return value;
+        }
+    }
+}

@@ -36,7 +36,7 @@ public interface Terms {
     /**
      * Reports that the node being rewritten equals a class.
      *
-     * @param rule the rule's position among those the matcher was compiled from
+     * @param rule the number of the written rule, among those that the matcher was compiled from
      * @return whether to stop matching
      */
     boolean offer(int rule, int eclass);

@@ -1,0 +1,81 @@
+package dev.sinter.rules.compile;
+
+import static java.lang.constant.ConstantDescs.CD_Object;
+import static java.lang.constant.ConstantDescs.CD_boolean;
+import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_void;
+import static java.lang.constant.ConstantDescs.INIT_NAME;
+import static java.lang.constant.ConstantDescs.MTD_void;
+
+import dev.sinter.rules.Matcher;
+import dev.sinter.rules.compile.Decision.Call;
+import java.lang.classfile.ClassBuilder;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.CodeBuilder;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Writes a decision tree as a class that implements {@link Matcher}, with one method for each distinct call in it. */
+final class MatcherWriter {
+    private final ClassDesc self;
+    private final Map<Call, String> names = new HashMap<>();
+    private final Deque<Call> unwritten = new ArrayDeque<>();
+
+    private MatcherWriter(ClassDesc self) {
+        this.self = self;
+    }
+
+    static byte[] write(String className, Decision tree) {
+        MatcherWriter writer = new MatcherWriter(ClassDesc.of(className));
+        return ClassFile.of().build(writer.self, builder -> writer.writeClass(builder, tree));
+    }
+
+    private void writeClass(ClassBuilder builder, Decision tree) {
+        builder.withFlags(ClassFile.ACC_PUBLIC | ClassFile.ACC_FINAL | ClassFile.ACC_SUPER)
+                .withInterfaceSymbols(ClassDesc.of(Matcher.class.getName()));
+        builder.withMethodBody(
+                INIT_NAME,
+                MTD_void,
+                ClassFile.ACC_PUBLIC,
+                code -> code.aload(0)
+                        .invokespecial(CD_Object, INIT_NAME, MTD_void)
+                        .return_());
+        Call root = new Call(List.of(Place.ROOT), tree);
+        builder.withMethodBody(
+                "rewrite",
+                MethodTypeDesc.of(CD_void, MethodWriter.TERMS, CD_int),
+                ClassFile.ACC_PUBLIC,
+                code -> invoke(code.aload(1).iload(2), root).pop().return_());
+        while (!unwritten.isEmpty()) {
+            Call call = unwritten.remove();
+            builder.withMethodBody(
+                    name(call),
+                    descriptor(call),
+                    ClassFile.ACC_PRIVATE | ClassFile.ACC_STATIC,
+                    code -> MethodWriter.write(this, code, call));
+        }
+    }
+
+    /** Takes the terms and the call's nodes from the stack. */
+    CodeBuilder invoke(CodeBuilder code, Call call) {
+        return code.invokestatic(self, name(call), descriptor(call));
+    }
+
+    private String name(Call call) {
+        return names.computeIfAbsent(call, _ -> {
+            unwritten.add(call);
+            return "match" + names.size();
+        });
+    }
+
+    private static MethodTypeDesc descriptor(Call call) {
+        return MethodTypeDesc.of(CD_boolean, Collections.nCopies(call.nodes().size(), CD_int))
+                .insertParameterTypes(0, MethodWriter.TERMS);
+    }
+}

@@ -1,0 +1,264 @@
+package dev.sinter.rules.compile;
+
+import static java.lang.constant.ConstantDescs.CD_boolean;
+import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_long;
+
+import dev.sinter.ir.eval.Evaluator;
+import dev.sinter.rules.Terms;
+import dev.sinter.rules.compile.Decision.Branch;
+import dev.sinter.rules.compile.Place.Kind;
+import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.code.Traits;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.Label;
+import java.lang.classfile.TypeKind;
+import java.lang.classfile.instruction.SwitchCase;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Writes the bytecode of one part of a decision tree, as a static method that returns whether to stop matching. */
+final class MethodWriter {
+    static final ClassDesc TERMS = ClassDesc.of(Terms.class.getName());
+
+    /** A switch is a table if that needs at most this many entries for each of its cases. */
+    static final int MAX_TABLE_SPARSENESS = 4;
+
+    private static final ClassDesc OPCODE = ClassDesc.of(Opcode.class.getName());
+    private static final ClassDesc EVALUATOR = ClassDesc.of(Evaluator.class.getName());
+    private static final int TERMS_SLOT = 0;
+    private static final int MAX_OPERANDS = 3;
+    private static final int MAX_WORDS = 2;
+
+    private final MatcherWriter matcher;
+    private final CodeBuilder code;
+    private final Label stop;
+
+    /** The local of each place that has been read on every way to the code being written. */
+    private Map<Place, Integer> slots = new HashMap<>();
+
+    private int freeSlot = TERMS_SLOT + 1;
+
+    private MethodWriter(MatcherWriter matcher, CodeBuilder code) {
+        this.matcher = matcher;
+        this.code = code;
+        this.stop = code.newLabel();
+    }
+
+    static void write(MatcherWriter matcher, CodeBuilder code, Decision.Call method) {
+        MethodWriter writer = new MethodWriter(matcher, code);
+        method.nodes().forEach(writer::allocate);
+        writer.decide(method.body());
+        code.iconst_0().ireturn();
+        code.labelBinding(writer.stop).iconst_1().ireturn();
+    }
+
+    private void decide(Decision decision) {
+        switch (decision) {
+            case Decision.Sequence sequence -> sequence.steps().forEach(this::decide);
+            case Decision.Fork fork -> ask(fork.question(), fork.branches());
+            case Decision.Offer offer -> {
+                code.aload(TERMS_SLOT).loadConstant(offer.rule());
+                push(offer.result());
+                callTerms("offer", CD_boolean, CD_int, CD_int).ifne(stop);
+            }
+            case Decision.Call call -> {
+                code.aload(TERMS_SLOT);
+                call.nodes().forEach(this::push);
+                matcher.invoke(code, call).ifne(stop);
+            }
+        }
+    }
+
+    private void ask(Question question, List<Branch> branches) {
+        Label end = code.newLabel();
+        switch (question) {
+            case Question.OpcodeOf(Place node) -> {
+                if (node.equals(Place.ROOT)) {
+                    switchOnOpcode(node, branches, end);
+                } else {
+                    forEachMember(node, branches, end);
+                }
+            }
+            case Question.TypeOf(Place eclass) -> {
+                callOn(eclass, "type", CD_int);
+                switchOn(branches, end);
+            }
+            case Question.ValueOf(Place word) -> compareInTurn(word, branches, end);
+            case Question.Same(Place first, Place second) -> {
+                push(first);
+                push(second);
+                if (first.isWord()) {
+                    code.lcmp().ifne(end);
+                } else {
+                    code.if_icmpne(end);
+                }
+                inScope(() -> decide(branches.getFirst().then()));
+            }
+            case Question.Holds(Expression guard) -> {
+                push(guard);
+                code.l2i().ifeq(end);
+                inScope(() -> decide(branches.getFirst().then()));
+            }
+        }
+        code.labelBinding(end);
+    }
+
+    private void forEachMember(Place node, List<Branch> branches, Label end) {
+        Place eclass = node.as(Kind.CLASS);
+        boolean onlyConstants = branches.stream()
+                .flatMap(branch -> branch.answers().stream())
+                .allMatch(ordinal -> Opcode.ofOrdinal(ordinal.intValue()).has(Traits.CONSTANT));
+        if (onlyConstants) {
+            code.aload(TERMS_SLOT);
+            push(eclass);
+            code.iconst_0();
+            inScope(() -> tryMember(node, branches, end));
+            return;
+        }
+        callOn(eclass, "memberCount", CD_int);
+        inScope(() -> {
+            int count = freeSlot++;
+            int index = freeSlot++;
+            Label next = code.newLabel();
+            code.istore(count).iconst_0().istore(index);
+            Label again = code.newBoundLabel();
+            code.aload(TERMS_SLOT);
+            push(eclass);
+            code.iload(index);
+            tryMember(node, branches, next);
+            code.labelBinding(next).iinc(index, 1).iload(index).iload(count).if_icmplt(again);
+        });
+    }
+
+    /** Takes the arguments of {@link Terms#member} from the stack. */
+    private void tryMember(Place node, List<Branch> branches, Label end) {
+        callTerms("member", CD_int, CD_int, CD_int).istore(allocate(node));
+        switchOnOpcode(node, branches, end);
+    }
+
+    private void switchOnOpcode(Place node, List<Branch> branches, Label end) {
+        callOn(node, "opcodeOrdinal", CD_int);
+        switchOn(branches, end);
+    }
+
+    /** Takes the answer from the stack. */
+    private void switchOn(List<Branch> branches, Label end) {
+        List<Label> labels = branches.stream().map(_ -> code.newLabel()).toList();
+        List<SwitchCase> cases = new ArrayList<>();
+        for (int i = 0; i < branches.size(); i++) {
+            for (long answer : branches.get(i).answers()) {
+                cases.add(SwitchCase.of((int) answer, labels.get(i)));
+            }
+        }
+        cases.sort(Comparator.comparingInt(SwitchCase::caseValue));
+        if (cases.size() == 1) {
+            code.loadConstant(cases.getFirst().caseValue()).if_icmpne(end);
+        } else if (cases.getLast().caseValue() - cases.getFirst().caseValue() < MAX_TABLE_SPARSENESS * cases.size()) {
+            code.tableswitch(end, cases);
+        } else {
+            code.lookupswitch(end, cases);
+        }
+        follow(branches, labels, end);
+    }
+
+    private void compareInTurn(Place word, List<Branch> branches, Label end) {
+        List<Label> labels = branches.stream().map(_ -> code.newLabel()).toList();
+        for (int i = 0; i < branches.size(); i++) {
+            for (long answer : branches.get(i).answers()) {
+                push(word);
+                code.loadConstant(answer).lcmp().ifeq(labels.get(i));
+            }
+        }
+        code.goto_(end);
+        follow(branches, labels, end);
+    }
+
+    /** Writes the branches, of which the last runs on into {@code end}. */
+    private void follow(List<Branch> branches, List<Label> labels, Label end) {
+        for (int i = 0; i < branches.size(); i++) {
+            if (i > 0) {
+                code.goto_(end);
+            }
+            code.labelBinding(labels.get(i));
+            Decision then = branches.get(i).then();
+            inScope(() -> decide(then));
+        }
+    }
+
+    private void push(Expression expression) {
+        switch (expression) {
+            case Expression.Read read -> push(read.place());
+            case Expression.Word word -> code.loadConstant(word.bits());
+            case Expression.Compute compute -> {
+                code.getstatic(OPCODE, compute.opcode().name(), OPCODE);
+                pushPadded(compute.parts(), MAX_WORDS, code::lconst_0);
+                code.invokestatic(EVALUATOR, "scalar", MethodTypeDesc.of(CD_long, OPCODE, CD_long, CD_long));
+            }
+            case Expression.Make make -> {
+                code.aload(TERMS_SLOT).loadConstant(make.opcode().ordinal()).loadConstant(make.type());
+                pushPadded(make.operands(), MAX_OPERANDS, () -> code.loadConstant(Terms.ABSENT));
+                pushPadded(make.words(), MAX_WORDS, code::lconst_0);
+                callTerms("make", CD_int, CD_int, CD_int, CD_int, CD_int, CD_int, CD_long, CD_long);
+            }
+        }
+    }
+
+    private void pushPadded(List<Expression> expressions, int count, Runnable pad) {
+        expressions.forEach(this::push);
+        for (int i = expressions.size(); i < count; i++) {
+            pad.run();
+        }
+    }
+
+    /** Reads a place from the e-graph the first time, and from a local afterwards. */
+    private void push(Place place) {
+        TypeKind type = place.isWord() ? TypeKind.LONG : TypeKind.INT;
+        Integer slot = slots.get(place);
+        if (slot == null) {
+            if (place.isWord()) {
+                callOn(place.owner(), place.kind() == Kind.IMMEDIATE ? "immediate" : "extra", CD_long);
+            } else {
+                code.aload(TERMS_SLOT);
+                push(place.owner());
+                code.loadConstant(place.operandIndex());
+                callTerms("operand", CD_int, CD_int, CD_int);
+            }
+            slot = allocate(place);
+            code.storeLocal(type, slot);
+        }
+        code.loadLocal(type, slot);
+    }
+
+    private void callOn(Place argument, String name, ClassDesc result) {
+        code.aload(TERMS_SLOT);
+        push(argument);
+        callTerms(name, result, CD_int);
+    }
+
+    private CodeBuilder callTerms(String name, ClassDesc result, ClassDesc... parameters) {
+        return code.invokeinterface(TERMS, name, MethodTypeDesc.of(result, parameters));
+    }
+
+    private int allocate(Place place) {
+        int slot = freeSlot;
+        slots.put(place, slot);
+        freeSlot += place.isWord() ? 2 : 1;
+        return slot;
+    }
+
+    /** Writes code that may be skipped, and so forgets afterwards what it has read. */
+    private void inScope(Runnable body) {
+        Map<Place, Integer> outerSlots = slots;
+        int outerFreeSlot = freeSlot;
+        slots = new HashMap<>(outerSlots);
+        body.run();
+        slots = outerSlots;
+        freeSlot = outerFreeSlot;
+    }
+}

@@ -1,0 +1,57 @@
+package dev.sinter.rules.compile;
+
+import dev.sinter.rules.Matcher;
+import dev.sinter.rules.typed.Rule;
+import dev.sinter.wasm.io.Source;
+import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Compiles rules to a {@link Matcher}: as a class file during the build, or into the running JVM. */
+public final class RuleCompiler {
+    private RuleCompiler() {}
+
+    /** The build's entry point. It takes a folder of rule files, a class's name, and the root of the class files. */
+    public static void main(String[] arguments) throws IOException {
+        byte[] bytes = compile(Rule.readAll(ruleFiles(Path.of(arguments[0]))), arguments[1]);
+        Path output = Path.of(arguments[2], arguments[1].replace('.', '/') + ".class");
+        Files.createDirectories(output.getParent());
+        Files.write(output, bytes);
+    }
+
+    /** The files in a folder whose names end in {@code .rules}, in the order of those names. */
+    public static List<Source> ruleFiles(Path folder) throws IOException {
+        List<Source> sources = new ArrayList<>();
+        try (Stream<Path> entries = Files.list(folder)) {
+            for (Path file : entries.sorted().toList()) {
+                if (file.toString().endsWith(".rules")) {
+                    sources.add(new Source(file.toString(), Files.readAllBytes(file)));
+                }
+            }
+        }
+        return sources;
+    }
+
+    /** The class file of a public matcher with a public constructor that takes nothing. */
+    public static byte[] compile(List<Rule> rules, String className) {
+        return MatcherWriter.write(className, DecisionTree.of(rules));
+    }
+
+    public static Matcher load(List<Rule> rules) {
+        byte[] bytes = compile(rules, RuleCompiler.class.getPackageName() + ".LoadedRules");
+        try {
+            return MethodHandles.lookup()
+                    .defineHiddenClass(bytes, true)
+                    .lookupClass()
+                    .asSubclass(Matcher.class)
+                    .getConstructor()
+                    .newInstance();
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("the compiled matcher cannot be loaded", e);
+        }
+    }
+}

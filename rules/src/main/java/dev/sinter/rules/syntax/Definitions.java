@@ -1,0 +1,100 @@
+package dev.sinter.rules.syntax;
+
+import dev.sinter.rules.syntax.Syntax.Atom;
+import dev.sinter.rules.syntax.Syntax.Form;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The names that {@code define} has given to pieces of syntax. A body is expanded where it is defined and only copied
+ * where it is used, so definitions cannot recurse. A copy takes the position of its use, which is where errors point.
+ */
+final class Definitions {
+    private static final int MAX_EXPANSION = 1000;
+
+    private record Definition(List<String> parameters, Syntax body) {}
+
+    private final Map<String, Definition> byName = new HashMap<>();
+
+    /** Adds a definition, which stands for its body alone if it has no parameters. */
+    void define(Atom name, List<Atom> parameters, Syntax body) {
+        requireFresh(name);
+        List<String> names = new ArrayList<>();
+        for (Atom parameter : parameters) {
+            requireFresh(parameter);
+            names.add(parameter.text());
+        }
+        byName.put(name.text(), new Definition(names, expand(body, Map.of())));
+    }
+
+    void requireFresh(Atom name) {
+        if (byName.containsKey(name.text())) {
+            throw name.position().error(name.text() + " is already defined", "choose another name");
+        }
+    }
+
+    /** Replaces every use of a definition, or of a variable that {@code for} has bound. */
+    Syntax expand(Syntax syntax, Map<String, Syntax> bindings) {
+        return switch (syntax) {
+            case Atom atom -> {
+                Syntax bound = bindings.get(atom.text());
+                if (bound != null) {
+                    yield copy(bound, Map.of(), atom.position());
+                }
+                Definition definition = byName.get(atom.text());
+                yield definition == null || !definition.parameters().isEmpty()
+                        ? atom
+                        : copy(definition.body(), Map.of(), atom.position());
+            }
+            case Form form -> {
+                List<Syntax> items = new ArrayList<>();
+                for (Syntax item : form.items()) {
+                    items.add(expand(item, bindings));
+                }
+                yield apply(bounded(items, form.position()));
+            }
+        };
+    }
+
+    private Syntax apply(Form form) {
+        Definition definition = byName.get(form.head());
+        if (definition == null) {
+            return form;
+        }
+        List<String> parameters = definition.parameters();
+        if (form.arguments().size() != parameters.size()) {
+            throw form.position()
+                    .error(
+                            "wrong number of arguments for " + form.head(),
+                            "write (" + form.head() + " " + String.join(" ", parameters) + ")");
+        }
+        Map<String, Syntax> arguments = new HashMap<>();
+        for (int i = 0; i < parameters.size(); i++) {
+            arguments.put(parameters.get(i), form.arguments().get(i));
+        }
+        return copy(definition.body(), arguments, form.position());
+    }
+
+    private static Syntax copy(Syntax body, Map<String, Syntax> arguments, Position use) {
+        return switch (body) {
+            case Atom atom -> arguments.getOrDefault(atom.text(), new Atom(atom.text(), use));
+            case Form form -> {
+                List<Syntax> items = new ArrayList<>();
+                for (Syntax item : form.items()) {
+                    items.add(copy(item, arguments, use));
+                }
+                yield bounded(items, use);
+            }
+        };
+    }
+
+    private static Form bounded(List<Syntax> items, Position position) {
+        Form form = Form.of(items, position);
+        if (form.size() > MAX_EXPANSION) {
+            throw position.error("this expands to more than " + MAX_EXPANSION + " items", "split it up");
+        }
+        return form;
+    }
+}

@@ -1,0 +1,196 @@
+package dev.sinter.rules.typed;
+
+import dev.sinter.ir.eval.Evaluator;
+import dev.sinter.ir.eval.Vector;
+import dev.sinter.rules.syntax.Syntax;
+import dev.sinter.rules.syntax.Syntax.Atom;
+import dev.sinter.rules.syntax.Syntax.Form;
+import dev.sinter.rules.typed.Term.Literal;
+import dev.sinter.rules.typed.Term.Operation;
+import dev.sinter.rules.typed.Term.Variable;
+import dev.sinter.wasm.code.Immediate;
+import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.code.Traits;
+import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.type.FunctionType;
+import dev.sinter.wasm.type.ValueType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Types the terms of one rule at one shape. Types flow from the root down: each operation's signature gives its
+ * operands theirs, so nothing needs a declaration. Operations on literals alone become literals.
+ */
+final class TermChecker {
+    private final String rule;
+    private final Shape shape;
+    private final Map<String, Variable> variables = new HashMap<>();
+
+    /** For each variable that the pattern binds to a lane, how many lanes there are. */
+    private final Map<Term, Integer> laneCounts = new HashMap<>();
+
+    private boolean inPattern;
+
+    TermChecker(String rule, Shape shape) {
+        this.rule = rule;
+        this.shape = shape;
+    }
+
+    /** Checks the pattern, which binds all the variables. Its root alone may be an operation that can trap. */
+    Term pattern(Form form) {
+        inPattern = true;
+        Term pattern = operation(form, opcode(form), shape.valueType);
+        inPattern = false;
+        return pattern;
+    }
+
+    Term term(Syntax syntax, int expected) {
+        Term term = switch (syntax) {
+            case Atom atom -> leaf(atom, expected);
+            case Form form -> operation(form, pure(form), expected);
+        };
+        if (term.type() != expected) {
+            throw error(
+                    syntax,
+                    "expected " + typeName(expected) + " but found " + typeName(term.type()),
+                    "an operation has the rule's type unless it has a prefix, as in i32.eqz");
+        }
+        return term;
+    }
+
+    InputException error(Syntax syntax, String cause, String remedy) {
+        return syntax.position().error("in rule " + rule + " at " + shape.text() + ": " + cause, remedy);
+    }
+
+    private Term leaf(Atom atom, int expected) {
+        String text = atom.is("width") ? Integer.toString(shape.width) : atom.text();
+        if (!Literals.looksLikeNumber(text)) {
+            return variable(atom, expected);
+        }
+        Literal literal = Literals.parse(text, expected);
+        if (literal == null) {
+            throw error(atom, text + " is no literal of type " + typeName(expected), Literals.remedy(expected));
+        }
+        return literal;
+    }
+
+    private Variable variable(Atom atom, int expected) {
+        String name = atom.text();
+        Variable known = variables.get(name);
+        if (known != null) {
+            return known;
+        }
+        if (!name.matches("#?[a-z][a-z0-9-]*")) {
+            throw error(atom, name + " is neither a number nor a variable", "name a value like x, a constant like #c");
+        }
+        if (!inPattern) {
+            throw error(atom, "the pattern does not bind " + name, "check its spelling, and whether it needs a #");
+        }
+        Variable variable = new Variable(name, expected);
+        if (variable.isConstant() && expected == ValueType.V128) {
+            throw error(atom, "a vector cannot be bound as a constant", "match 0 or -1, or drop the #");
+        }
+        variables.put(name, variable);
+        return variable;
+    }
+
+    private Opcode opcode(Form form) {
+        Opcode opcode = shape.resolve(form.head());
+        if (opcode == null) {
+            throw error(form, "unknown operation '" + form.head() + "'", "use its name in WebAssembly's text format");
+        }
+        if (opcode != Opcode.DATA_ADDRESS
+                && (!Evaluator.defines(opcode) || opcode.has(Traits.CONSTANT) || opcode == Opcode.I8X16_SHUFFLE)) {
+            throw error(
+                    form,
+                    "rules cannot use " + opcode,
+                    "use operations on numbers and vectors other than shuffles and relaxed ones; write constants bare");
+        }
+        return opcode;
+    }
+
+    private Opcode pure(Form form) {
+        Opcode opcode = opcode(form);
+        if (!opcode.isPure()) {
+            throw error(form, opcode + " can trap", "only the root of a pattern may be a division or remainder");
+        }
+        return opcode;
+    }
+
+    /** The type of a select or an address is the one expected of it. */
+    private Term operation(Form form, Opcode opcode, int expected) {
+        if (opcode == Opcode.DATA_ADDRESS) {
+            return address(form, expected == ValueType.I64 ? ValueType.I64 : ValueType.I32);
+        }
+        FunctionType signature = opcode.signature();
+        int[] types = signature == null ? new int[] {expected, expected, ValueType.I32} : signature.parameters();
+        int lanes = opcode.immediate() == Immediate.LANE ? 1 : 0;
+        List<Syntax> arguments = arguments(form, lanes + types.length);
+        List<Term> immediates = lanes == 0 ? List.of() : List.of(lane(arguments.getFirst(), opcode));
+        List<Term> operands = new ArrayList<>();
+        for (int i = 0; i < types.length; i++) {
+            operands.add(term(arguments.get(lanes + i), types[i]));
+        }
+        int type = signature == null ? expected : signature.results()[0];
+        return folded(new Operation(opcode, type, immediates, List.copyOf(operands)));
+    }
+
+    private static Term folded(Operation operation) {
+        if (operation.isConstant()
+                && operation.opcode().isPure()
+                && operation.operands().getFirst() instanceof Literal a
+                && operation.operands().getLast() instanceof Literal b) {
+            return new Literal(Evaluator.scalar(operation.opcode(), a.bits(), b.bits()), operation.type());
+        }
+        return operation;
+    }
+
+    private Operation address(Form form, int type) {
+        List<Syntax> arguments = arguments(form, 2);
+        Term symbol = immediate(arguments.getFirst(), Term.SYMBOL);
+        Term addend = immediate(arguments.getLast(), type);
+        return new Operation(Opcode.DATA_ADDRESS, type, List.of(addend, symbol), List.of());
+    }
+
+    private Term lane(Syntax syntax, Opcode opcode) {
+        int count = Vector.BITS / Byte.SIZE / opcode.width();
+        Term lane = immediate(syntax, ValueType.I32);
+        if (inPattern) {
+            laneCounts.merge(lane, count, Math::min);
+        }
+        boolean exists = lane instanceof Literal literal
+                ? literal.bits() >= 0 && literal.bits() < count
+                : laneCounts.getOrDefault(lane, Integer.MAX_VALUE) <= count;
+        if (!exists) {
+            throw error(
+                    syntax, opcode + " may have no such lane", "use a number below " + count + " or a matched lane");
+        }
+        return lane;
+    }
+
+    private Term immediate(Syntax syntax, int type) {
+        Term term = term(syntax, type);
+        if (!term.isConstant() || (inPattern && term instanceof Operation)) {
+            throw error(syntax, "expected an immediate", "write a number, or a name that begins with #");
+        }
+        return term;
+    }
+
+    List<Syntax> arguments(Form form, int count) {
+        List<Syntax> arguments = form.arguments();
+        if (arguments.size() != count) {
+            throw error(
+                    form,
+                    form.head() + " takes " + count + (count == 1 ? " argument" : " arguments") + ", not "
+                            + arguments.size(),
+                    "immediates come first, then operands in the order they are pushed");
+        }
+        return arguments;
+    }
+
+    private static String typeName(int type) {
+        return type == Term.SYMBOL ? "symbol" : ValueType.text(type);
+    }
+}

@@ -10,14 +10,22 @@ import java.nio.file.Path;
 
 /** The programs that tests run as oracles. */
 public final class Tools {
+    /** Where {@code scripts/install} puts the tools that are not Debian's. */
+    public static final Path HOME =
+            Path.of(System.getenv().getOrDefault("SINTER_TOOLS", System.getProperty("user.home") + "/.cache/sinter"));
+
     private Tools() {}
 
-    /** The path of a peer, such as {@code wat2wasm}. If it is absent, the calling test is skipped and says so. */
+    /** The path of a peer, such as {@code wat2wasm}. */
     public static String peer(String name) {
-        String home =
-                Path.of(System.getProperty("user.home"), ".cache", "sinter").toString();
-        Path path = Path.of(System.getenv().getOrDefault("SINTER_TOOLS", home), "peers", "bin", name);
-        assumeTrue(Files.isExecutable(path), name + " is not at " + path);
+        return require(HOME.resolve("peers/bin").resolve(name));
+    }
+
+    /** The path of a tool or library. If it is absent, the calling test is skipped and says so; in CI it fails. */
+    public static String require(Path path) {
+        String advice = path + " is missing; scripts/test installs it";
+        assumeTrue(Files.exists(path) || System.getenv("CI") != null, advice);
+        assertThat(path).withFailMessage(advice).exists();
         return path.toString();
     }
 

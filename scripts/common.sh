@@ -1,0 +1,58 @@
+# shellcheck shell=bash
+# What the project's scripts share: where things are, and how missing tools are installed.
+
+root=$(CDPATH='' cd -P -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
+tools=${SINTER_TOOLS:-$HOME/.cache/sinter}
+
+fail() {
+  printf 'error: %s\n' "$1" >&2
+  exit 1
+}
+
+# apt_install PACKAGE...: installs those that are missing.
+apt_install() {
+  local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  command -v dpkg-query >/dev/null || fail "this script installs Debian's packages; elsewhere, install these yourself: $*"
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "installing ${missing[*]}" >&2
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  "${apt[@]}" update
+  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# conda_install FOLDER PACKAGE[=VERSION]...: makes the environment $tools/FOLDER, unless it has them all.
+conda_install() {
+  local prefix=$tools/$1 package
+  shift
+  for package; do
+    [[ $package == *=* ]] || package+='=[0-9]'
+    (cd "$prefix/conda-meta" 2>/dev/null && compgen -G "${package/=/-}*.json" >/dev/null) && continue
+    command -v micromamba >/dev/null || fail "installing $* from conda-forge needs micromamba on PATH"
+    echo "installing $*" >&2
+    rm -rf -- "$prefix"
+    micromamba create -y -q -p "$prefix" -c conda-forge "$@" >&2
+    return
+  done
+}
+
+# npm_sources NAME@VERSION: prints the folder that holds the files of that package, of which nothing is run.
+npm_sources() {
+  local folder=$tools/sources/${1//\//+}
+  if [[ ! -d $folder ]]; then
+    command -v npm >/dev/null || apt_install npm
+    mkdir -p "$folder.new"
+    (cd "$folder.new" && tar -xzf "$(npm pack --silent "$1" | tail -n 1)") || fail "could not fetch $1"
+    mv "$folder.new" "$folder"
+  fi
+  echo "$folder/package"
+}
+
+# Maven, on a JDK that can build the project.
+maven() {
+  local jdk
+  jdk=$("$root/launcher/find-jdk")
+  (cd "$root" && JAVA_HOME=$jdk mvn --batch-mode --no-transfer-progress "$@")
+}

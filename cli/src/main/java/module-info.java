@@ -6,5 +6,7 @@ module dev.sinter.cli {
     requires dev.sinter.opt;
     requires info.picocli;
     requires static org.jspecify;
-    requires it.unimi.dsi.fastutil.core;
+
+    opens dev.sinter.cli to
+            info.picocli;
 }

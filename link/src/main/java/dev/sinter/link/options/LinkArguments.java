@@ -21,7 +21,6 @@ public final class LinkArguments {
     private static final String STACK_SIZE = "stack-size=";
     private static final String MULTIPLE_DEFINITIONS = "muldefs";
     private static final int STACK_ALIGNMENT = 16;
-    private static final int MAX_THREADS = 1024;
 
     /** The most elements in a table that engines accept. */
     private static final int MAX_TABLE_SIZE = 10_000_000;
@@ -85,7 +84,7 @@ public final class LinkArguments {
             case MACHINE -> expectOneOf(argument, "wasm32", "wasm64");
             case RSP_QUOTING -> expectOneOf(argument, "posix", "windows");
             case LEVEL -> expectOneOf(argument, "0", "1", "2", "3", "s", "z");
-            case THREADS -> expectInRange(argument, MAX_THREADS);
+            case THREADS -> expectInRange(argument, LinkOptions.Optimisation.MAX_THREADS);
             case TABLE_BASE -> expectInRange(argument, MAX_TABLE_SIZE);
             case INITIAL_HEAP, INITIAL_MEMORY, MAX_MEMORY -> expectMultiple(argument, MemoryType.PAGE_SIZE);
             case OUTPUT, MAP, WHY_EXTRACT -> {

@@ -119,6 +119,8 @@ public record LinkOptions(
             List<String> skipPasses,
             boolean verifyIr,
             boolean statistics) {
+        public static final int MAX_THREADS = 1024;
+
         public boolean isEnabled() {
             return level != '0';
         }

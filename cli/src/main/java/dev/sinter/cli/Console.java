@@ -1,0 +1,55 @@
+package dev.sinter.cli;
+
+import dev.sinter.link.Linker;
+import dev.sinter.wasm.io.InputException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
+
+/** Standard output, for results, and standard error, for all else. Text is UTF-8, and each call's comes out whole. */
+final class Console implements Linker.Messages {
+    private final OutputStream out;
+    private final PrintStream err;
+
+    Console(OutputStream out, OutputStream err) {
+        this.out = out;
+        this.err = new PrintStream(err, false, StandardCharsets.UTF_8);
+    }
+
+    @Override
+    public void print(String text) {
+        write(text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    void write(byte[] bytes) {
+        try {
+            out.write(bytes);
+        } catch (IOException cause) {
+            throw new InputException("cannot write to standard output: " + cause.getMessage());
+        }
+    }
+
+    /** Timings, statistics and dumps: lines that are no part of the result. */
+    void report(String text) {
+        err.print(text);
+    }
+
+    @Override
+    public void warn(String message) {
+        report("sinter: warning: " + message + "\n");
+    }
+
+    void error(InputException fault) {
+        report("sinter: error: " + fault.getMessage() + "\n");
+    }
+
+    void internalError(Throwable bug) {
+        StringWriter trace = new StringWriter();
+        bug.printStackTrace(new PrintWriter(trace));
+        report("sinter: internal error: " + trace
+                + "  hint: this is a bug in Sinter; please report it with the command and its inputs\n");
+    }
+}

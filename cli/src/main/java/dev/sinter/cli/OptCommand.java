@@ -1,0 +1,108 @@
+package dev.sinter.cli;
+
+import dev.sinter.ir.program.Program;
+import dev.sinter.link.options.Stripping;
+import dev.sinter.link.output.Assembler;
+import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.module.ModuleWriter;
+import dev.sinter.wasm.module.WasmModule;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code sinter opt}. */
+@Command(
+        name = "opt",
+        description = "Validate and optimise finished modules.",
+        customSynopsis = {
+            "sinter opt [OPTION]... MODULE -o FILE",
+            "       sinter opt [OPTION]... MODULE... --out-dir DIR"
+        },
+        sortOptions = false)
+final class OptCommand implements Commands.Action {
+    @Parameters(paramLabel = "MODULE", arity = "1..*", description = "A module in the binary format.")
+    List<Path> inputs = new ArrayList<>();
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Write the module to FILE, or with - to standard output.")
+    @Nullable
+    Path output;
+
+    @Option(names = "--out-dir", paramLabel = "DIR", description = "Write each module into DIR, under its own name.")
+    @Nullable
+    Path folder;
+
+    @Option(
+            names = {"-s", "--strip-all"},
+            description = "Leave out DWARF, names, producers and target features.")
+    boolean stripAll;
+
+    @Option(
+            names = {"-S", "--strip-debug"},
+            description = "Leave out DWARF.")
+    boolean stripDebug;
+
+    @Mixin
+    OptimiserFlags flags = new OptimiserFlags("2");
+
+    /** A bad module does not keep the others from being written. */
+    @Override
+    public int run(Console console) {
+        int status = Main.SUCCESS;
+        for (Map.Entry<Path, Path> pair : inputsByOutput().entrySet()) {
+            Job job = new Job(flags.settings(), console);
+            try {
+                optimise(pair.getValue(), pair.getKey(), job, console);
+            } catch (InputException fault) {
+                console.error(fault);
+                status = Main.BAD_INPUT;
+            }
+        }
+        return status;
+    }
+
+    private void optimise(Path input, Path target, Job job, Console console) {
+        Program program = job.load(input);
+        job.optimise(program);
+        job.endPhase("optimise");
+        WasmModule module = Assembler.assemble(program, Stripping.of(stripAll, stripDebug, Set.of()), console::warn);
+        if (folder != null) {
+            Output.createFolder(folder);
+        }
+        Output.write(target, ModuleWriter.write(module), console);
+        job.endPhase("write");
+        job.report(inputs.size() > 1 ? input + ":\n" : "");
+    }
+
+    private Map<Path, Path> inputsByOutput() {
+        if (folder == null && output != null && inputs.size() == 1) {
+            return Map.of(output, inputs.getFirst());
+        }
+        if (folder == null || output != null) {
+            throw new InputException(
+                    output == null ? "no output given" : "-o takes one module, and no --out-dir",
+                    "give -o FILE for one module, or --out-dir DIR for any number");
+        }
+        Map<Path, Path> pairs = new LinkedHashMap<>();
+        for (Path input : inputs) {
+            Path target = folder.resolve(String.valueOf(input.getFileName()));
+            Path rival = pairs.put(target, input);
+            if (rival != null) {
+                throw new InputException(
+                        rival + " and " + input + " would both be written to " + target,
+                        "optimise them separately, with -o");
+            }
+        }
+        return pairs;
+    }
+}

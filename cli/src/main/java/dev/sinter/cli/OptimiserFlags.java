@@ -1,0 +1,62 @@
+package dev.sinter.cli;
+
+import dev.sinter.link.options.LinkOptions;
+import dev.sinter.wasm.io.InputException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The optimiser's flags, spelled as {@code link} spells them. */
+final class OptimiserFlags {
+    private static final List<String> LEVELS = List.of("0", "1", "2", "3", "s", "z");
+
+    @Option(
+            names = "-O",
+            paramLabel = "LEVEL",
+            description = "Optimise at level 0, 1, 2, 3, s or z (default: ${DEFAULT-VALUE}).")
+    String level;
+
+    @Option(names = "--threads", paramLabel = "N", description = "Work on N threads (default: all processors).")
+    @Nullable
+    Integer threads;
+
+    @Option(names = "--time-passes", description = "Print the time that each phase and pass takes, and the statistics.")
+    boolean timePasses;
+
+    @Option(names = "--stats", description = "Print what the optimiser did.")
+    boolean statistics;
+
+    @Option(names = "--print-after", paramLabel = "PASS", split = ",", description = "Print each function after PASS.")
+    List<String> printAfter = new ArrayList<>();
+
+    @Option(names = "--skip-pass", paramLabel = "PASS", split = ",", description = "Leave PASS out.")
+    List<String> skipPasses = new ArrayList<>();
+
+    @Option(names = "--verify-ir", description = "Verify each function after each pass.")
+    boolean verifyIr;
+
+    OptimiserFlags(String defaultLevel) {
+        this.level = defaultLevel;
+    }
+
+    LinkOptions.Optimisation settings() {
+        if (!LEVELS.contains(level)) {
+            throw new InputException(
+                    "invalid value for -O: '" + level + "'", "give one of " + String.join(", ", LEVELS));
+        }
+        if (threads != null && (threads < 1 || threads > LinkOptions.Optimisation.MAX_THREADS)) {
+            throw new InputException(
+                    "invalid value for --threads: '" + threads + "'",
+                    "give a number from 1 to " + LinkOptions.Optimisation.MAX_THREADS);
+        }
+        return new LinkOptions.Optimisation(
+                level.charAt(0),
+                threads == null ? 0 : threads,
+                timePasses,
+                printAfter,
+                skipPasses,
+                verifyIr,
+                statistics);
+    }
+}

@@ -1,0 +1,115 @@
+package dev.sinter.cli;
+
+import dev.sinter.wasm.io.InputException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes output files atomically: a reader sees the old content or the new, and after a failure the old is still there.
+ * Devices and pipes cannot be replaced, so they are written directly.
+ */
+final class Output {
+    private static final Set<String> STANDARD_OUTPUT = Set.of("-", "/dev/stdout");
+
+    /** Linux's limit too. */
+    private static final int MOST_LINKS = 40;
+
+    /** A channel copies each write into native memory first; small writes keep that copy small. */
+    private static final int CHUNK = 1 << 18;
+
+    private Output() {}
+
+    static void write(Path path, byte[] content, Console console) {
+        write(path, content, "rw-rw-rw-", console);
+    }
+
+    static void writeExecutable(Path path, byte[] content, Console console) {
+        write(path, content, "rwxrwxrwx", console);
+    }
+
+    static void createFolder(Path folder) {
+        try {
+            Files.createDirectories(folder);
+        } catch (IOException cause) {
+            throw new InputException("cannot create the folder " + folder + ": " + reason(cause));
+        }
+    }
+
+    /** The process's umask applies to the permissions. */
+    private static void write(Path path, byte[] content, String permissions, Console console) {
+        if (STANDARD_OUTPUT.contains(path.toString())) {
+            console.write(content);
+            return;
+        }
+        try {
+            Path file = replaceableFile(path);
+            if (file == null) {
+                Files.write(path, content, StandardOpenOption.APPEND);
+            } else {
+                replace(file, content, permissions);
+            }
+        } catch (IOException cause) {
+            throw new InputException("cannot write " + path + ": " + reason(cause));
+        }
+    }
+
+    /** The regular file, perhaps yet to be made, at the end of the path's symbolic links; null for anything else. */
+    private static @Nullable Path replaceableFile(Path path) throws IOException {
+        if (Files.exists(path) && !Files.isRegularFile(path)) {
+            return null;
+        }
+        Path file = path.toAbsolutePath();
+        for (int links = 0; Files.isSymbolicLink(file); links++) {
+            Path folder = file.resolveSibling(".").toRealPath();
+            // A link in /proc stands for a descriptor, whose holder would not see a file that took its place.
+            if (links == MOST_LINKS || folder.startsWith("/proc")) {
+                return null;
+            }
+            file = folder.resolve(Files.readSymbolicLink(file));
+        }
+        return file;
+    }
+
+    private static void replace(Path file, byte[] content, String permissions) throws IOException {
+        // Files.createTempFile would start a SecureRandom; CREATE_NEW is all the protection that the name needs.
+        long unique = System.nanoTime() ^ ((long) System.identityHashCode(content) << Integer.SIZE);
+        Path partial = file.resolveSibling(".sinter-" + Long.toHexString(unique));
+        SeekableByteChannel channel = Files.newByteChannel(
+                partial,
+                Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions)));
+        try {
+            try (channel) {
+                for (int done = 0; done < content.length; ) {
+                    done += channel.write(ByteBuffer.wrap(content, done, Math.min(CHUNK, content.length - done)));
+                }
+            }
+            Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException cause) {
+            Files.deleteIfExists(partial);
+            throw cause;
+        }
+    }
+
+    private static String reason(IOException cause) {
+        return switch (cause) {
+            case NoSuchFileException _ -> "its folder does not exist";
+            case AccessDeniedException _ -> "permission denied";
+            case FileAlreadyExistsException _ -> "a file is in the way";
+            case FileSystemException fault when fault.getReason() != null -> fault.getReason();
+            default -> String.valueOf(cause.getMessage());
+        };
+    }
+}

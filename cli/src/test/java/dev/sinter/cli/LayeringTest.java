@@ -1,0 +1,57 @@
+package dev.sinter.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The modules form layers. The compiler holds code to its descriptor; this holds the descriptors to the design. */
+class LayeringTest {
+    /** The optimiser knows no encoding of code, and the linker no optimiser: only the command line joins them. */
+    private static final Map<String, Set<String>> MAY_USE = Map.of(
+            "wasm", Set.of(),
+            "ir", Set.of("wasm"),
+            "rules", Set.of("wasm", "ir"),
+            "opt", Set.of("wasm", "ir", "rules"),
+            "codec", Set.of("wasm", "ir"),
+            "link", Set.of("wasm", "ir"),
+            "cli", Set.of("wasm", "ir", "opt", "codec", "link"));
+
+    static List<String> modules() throws IOException {
+        return find("<module>(.+)</module>", Workspace.ROOT.resolve("pom.xml"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("modules")
+    void requiresOnlyWhatItMayUse(String module) throws IOException {
+        assertThat(MAY_USE).containsKey(module);
+        assertThat(modules().subList(0, modules().indexOf(module))).containsAll(MAY_USE.get(module));
+        assertThat(find("requires [a-z ]*dev\\.sinter\\.(\\w+)", descriptor(module)))
+                .isSubsetOf(MAY_USE.get(module));
+    }
+
+    @ParameterizedTest
+    @MethodSource("modules")
+    void hasNoPublicPackages(String module) throws IOException {
+        assertThat(find("exports ([\\w.]+);", descriptor(module))).isEmpty();
+    }
+
+    private static Path descriptor(String module) {
+        return Workspace.ROOT.resolve(module).resolve("src/main/java/module-info.java");
+    }
+
+    private static List<String> find(String pattern, Path file) throws IOException {
+        return Pattern.compile(pattern)
+                .matcher(Files.readString(file))
+                .results()
+                .map(match -> match.group(1))
+                .toList();
+    }
+}

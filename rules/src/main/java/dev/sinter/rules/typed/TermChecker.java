@@ -134,15 +134,22 @@ final class TermChecker {
             operands.add(term(arguments.get(lanes + i), types[i]));
         }
         int type = signature == null ? expected : signature.results()[0];
-        return folded(new Operation(opcode, type, immediates, List.copyOf(operands)));
+        return folded(form, new Operation(opcode, type, immediates, List.copyOf(operands)));
     }
 
-    private static Term folded(Operation operation) {
-        if (operation.isConstant()
-                && operation.opcode().isPure()
-                && operation.operands().getFirst() instanceof Literal a
+    private Term folded(Form form, Operation operation) {
+        if (!operation.isConstant() || !operation.opcode().isPure()) {
+            return operation;
+        }
+        if (operation.operands().getFirst() instanceof Literal a
                 && operation.operands().getLast() instanceof Literal b) {
             return new Literal(Evaluator.scalar(operation.opcode(), a.bits(), b.bits()), operation.type());
+        }
+        if (inPattern) {
+            throw error(
+                    form,
+                    "this never matches, since operations on constants are folded first",
+                    "match one constant here, and relate it to the others in the guard");
         }
         return operation;
     }
@@ -172,7 +179,7 @@ final class TermChecker {
 
     private Term immediate(Syntax syntax, int type) {
         Term term = term(syntax, type);
-        if (!term.isConstant() || (inPattern && term instanceof Operation)) {
+        if (!term.isConstant()) {
             throw error(syntax, "expected an immediate", "write a number, or a name that begins with #");
         }
         return term;

@@ -4,4 +4,7 @@ module dev.sinter.opt {
     requires dev.sinter.rules;
     requires static org.jspecify;
     requires it.unimi.dsi.fastutil.core;
+
+    exports dev.sinter.opt to
+            dev.sinter.cli;
 }

@@ -32,7 +32,7 @@ public final class WasmCodec implements BodyCodec {
     }
 
     @Override
-    public @Nullable Code lower(Body body) {
+    public Code lower(Body body) {
         return Lowering.lower(body, declarations);
     }
 

@@ -25,8 +25,6 @@ public final class Lifter {
 
     /** An open {@code block}, {@code loop} or {@code if}, or the function itself. */
     private static final class Frame {
-        final FunctionType type;
-
         /** The height of the operand stack below the frame's parameters. */
         final int height;
 
@@ -49,8 +47,7 @@ public final class Lifter {
 
         int switchSuccessor;
 
-        Frame(FunctionType type, int height) {
-            this.type = type;
+        Frame(int height) {
             this.height = height;
         }
     }
@@ -181,7 +178,7 @@ public final class Lifter {
     }
 
     private Frame open(FunctionType type, int[] labelTypes) {
-        Frame frame = new Frame(type, stack.height() - type.parameters().length);
+        Frame frame = new Frame(stack.height() - type.parameters().length);
         frame.labelArity = labelTypes.length;
         for (int i = 0; i < labelTypes.length; i++) {
             frame.firstVariable = variables.declare(labelTypes[i]) - i;

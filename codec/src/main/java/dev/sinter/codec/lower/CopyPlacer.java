@@ -198,7 +198,7 @@ final class CopyPlacer {
 
     /** Whether the web is free from a position to the end of its block. */
     private boolean isIdle(int web, int position, int block) {
-        return !Intervals.overlaps(webs.range(web), position, schedule.exit(block) + 1);
+        return !webs.range(web).overlaps(position, schedule.exit(block) + 1);
     }
 
     private void commit(Early copy) {
@@ -208,12 +208,12 @@ final class CopyPlacer {
         }
         IntArrays.quickSort(ranks);
         int[] range = new int[2 * ranks.length + 2];
-        int size = Intervals.append(range, 0, copy.position, schedule.exit(home) + 1);
+        int size = Positions.append(range, 0, copy.position, schedule.exit(home) + 1);
         for (int rank : ranks) {
             int block = flow.order()[rank];
-            size = Intervals.append(range, size, schedule.entry(block), schedule.exit(block) + 1);
+            size = Positions.append(range, size, schedule.entry(block), schedule.exit(block) + 1);
         }
-        webs.extend(copy.web, Arrays.copyOf(range, size));
+        webs.extend(copy.web, Positions.of(Arrays.copyOf(range, size)));
         copies.add(copy);
         release(0);
     }

@@ -1,9 +1,9 @@
 package dev.sinter.codec.lower;
 
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Budget;
 import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.wasm.code.Traits;
-import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
 import java.util.BitSet;
 
@@ -17,7 +17,8 @@ final class LiveRanges {
     private final Body body;
     private final ControlFlow flow;
     private final Schedule schedule;
-    private final int[][] ranges;
+    private final Budget budget;
+    private final Positions[] ranges;
     private final int[] definitions;
 
     // Each value's uses form a linked list. Index 0 ends a list.
@@ -39,13 +40,13 @@ final class LiveRanges {
         this.body = body;
         this.flow = body.flow();
         this.schedule = schedule;
-        ranges = new int[body.valueCount()][];
+        budget = new Budget(body);
+        ranges = new Positions[body.valueCount()];
         definitions = new int[body.valueCount()];
         lastUses = new int[body.valueCount()];
         ends = new int[body.blockCount()];
         pending = new int[body.blockCount()];
         buffer = new int[2 * body.blockCount()];
-        Arrays.fill(ranges, IntArrays.EMPTY_ARRAY);
         Arrays.fill(definitions, NONE);
     }
 
@@ -62,8 +63,8 @@ final class LiveRanges {
         return live;
     }
 
-    /** Each value's {@link Intervals}; empty for one that needs no local. */
-    int[][] ranges() {
+    /** Each value's range; null for one that needs no local. */
+    Positions[] ranges() {
         return ranges;
     }
 
@@ -105,12 +106,12 @@ final class LiveRanges {
         lastUses[value] = useCount++;
     }
 
-    private int[] rangeOf(int value) {
+    private Positions rangeOf(int value) {
         int home = body.block(value);
         int start = definitions[value];
         int lastUse = lastUses[value];
         if (lastUse == 0 || useBlocks[lastUse] == home) {
-            return new int[] {start, lastUse == 0 ? start + 1 : useEnds[lastUse]};
+            return Positions.of(start, lastUse == 0 ? start + 1 : useEnds[lastUse]);
         }
         ranks.set(flow.rank(home));
         for (int use = lastUse; use != 0; use = earlierUses[use]) {
@@ -119,11 +120,11 @@ final class LiveRanges {
         int size = 0;
         for (int rank = flow.rank(home); rank >= 0; rank = ranks.nextSetBit(rank + 1)) {
             int block = flow.order()[rank];
-            size = Intervals.append(buffer, size, block == home ? start : schedule.entry(block), ends[block]);
+            size = Positions.append(buffer, size, block == home ? start : schedule.entry(block), ends[block]);
             ends[block] = 0;
         }
         ranks.clear();
-        return Arrays.copyOf(buffer, size);
+        return Positions.of(Arrays.copyOf(buffer, size));
     }
 
     private void extend(int user, int end) {
@@ -135,6 +136,7 @@ final class LiveRanges {
         pending[0] = user;
         for (int count = 1; count > 0; ) {
             int block = pending[--count];
+            budget.spend(flow.predecessorCount(block));
             for (int i = flow.predecessorCount(block) - 1; i >= 0; i--) {
                 int predecessor = flow.predecessor(block, i);
                 ends[predecessor] = schedule.exit(predecessor) + 1;

@@ -15,13 +15,16 @@ import java.util.List;
 final class Locals {
     private static final int ONE_BYTE_INDICES = 128;
 
+    /** How many locals past those are tried for a web before it gets a new one. */
+    private static final int MAX_FAR_PROBES = 128;
+
     private static final class Local {
         final int type;
-        int[] range;
+        Positions range;
         int accesses;
         int index;
 
-        Local(int type, int[] range) {
+        Local(int type, Positions range) {
             this.type = type;
             this.range = range;
         }
@@ -32,6 +35,8 @@ final class Locals {
     private final int[] accesses;
     private final Local[] byWeb;
     private final List<Local> locals = new ArrayList<>();
+
+    private int lastFarProbe;
 
     private Locals(Body body, Webs webs) {
         this.body = body;
@@ -99,7 +104,7 @@ final class Locals {
         LongArrayList starts = new LongArrayList();
         for (int web = 0; web < accesses.length; web++) {
             if (accesses[web] > 0 && byWeb[web] == null) {
-                starts.add((long) webs.range(web)[0] << Integer.SIZE | web);
+                starts.add((long) webs.range(web).first() << Integer.SIZE | web);
             }
         }
         LongArrays.quickSort(starts.elements(), 0, starts.size());
@@ -117,12 +122,13 @@ final class Locals {
         locals.add(byWeb[web]);
     }
 
+    /** Tries the first locals in order, and some of the rest in rotation. */
     private boolean joinLocal(int web) {
-        int[] range = webs.range(web);
-        for (int i = 0; i < locals.size(); i++) {
-            Local local = locals.get(i);
-            if (local.type == body.type(web) && !Intervals.overlap(local.range, range)) {
-                local.range = Intervals.union(local.range, range, range[0]);
+        int far = locals.size() - ONE_BYTE_INDICES;
+        for (int i = 0; i < Math.min(locals.size(), ONE_BYTE_INDICES + MAX_FAR_PROBES); i++) {
+            Local local = locals.get(i < ONE_BYTE_INDICES ? i : ONE_BYTE_INDICES + ++lastFarProbe % far);
+            if (local.type == body.type(web) && !local.range.overlaps(webs.range(web))) {
+                local.range = local.range.plus(webs.range(web));
                 byWeb[web] = local;
                 return true;
             }

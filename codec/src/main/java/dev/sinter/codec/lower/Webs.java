@@ -3,7 +3,6 @@ package dev.sinter.codec.lower;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.wasm.code.Traits;
-import it.unimi.dsi.fastutil.ints.IntArrays;
 
 /**
  * Values that share a local. An argument joins its parameter's web, so that the edge needs no copy, unless the two
@@ -11,7 +10,7 @@ import it.unimi.dsi.fastutil.ints.IntArrays;
  */
 final class Webs {
     private final LiveRanges live;
-    private final int[][] ranges;
+    private final Positions[] ranges;
     private final int[] parents;
 
     private Webs(LiveRanges live) {
@@ -46,9 +45,8 @@ final class Webs {
     }
 
     private void join(int first, int second) {
-        if (first != second && !Intervals.overlap(ranges[first], ranges[second])) {
+        if (first != second && !ranges[first].overlaps(ranges[second])) {
             extend(first, ranges[second]);
-            ranges[second] = IntArrays.EMPTY_ARRAY;
             parents[second] = first;
         }
     }
@@ -62,14 +60,13 @@ final class Webs {
         return web;
     }
 
-    /** The web's {@link Intervals}. */
-    int[] range(int web) {
+    Positions range(int web) {
         return ranges[web];
     }
 
     /** Claims positions at which the web was not live. */
-    void extend(int web, int[] intervals) {
-        ranges[web] = Intervals.union(ranges[web], intervals, 0);
+    void extend(int web, Positions positions) {
+        ranges[web] = ranges[web].plus(positions);
     }
 
     /** The position at which a value enters its local. */

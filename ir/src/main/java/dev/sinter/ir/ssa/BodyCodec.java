@@ -6,12 +6,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Moves functions between bytes and SSA. A codec serves one program, and one thread at a time. */
 public interface BodyCodec {
-    /** Validates a function's code and gives its SSA form, or null if it uses something that the form cannot hold. */
+    /**
+     * Validates a function's code and gives its SSA form, or null if it uses something that the form cannot hold.
+     *
+     * @throws Budget.Exhausted if that would take too long
+     */
     @Nullable
     Body lift(FunctionType signature, Code code);
 
-    /** The code for a body, which this uses up; null if it would need more locals than engines accept. */
-    @Nullable
+    /**
+     * The code for a body, which this uses up.
+     *
+     * @throws Budget.Exhausted if that would take too long, or more locals than engines accept
+     */
     Code lower(Body body);
 
     /** Checks code that {@link #lower} made, and throws {@link IllegalStateException} if it is invalid. */

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 public final class Variables {
     private static final int NONE = Body.NONE;
 
+    /** An argument takes memory, and every later pass visits it. */
+    private static final int STEPS_PER_ARGUMENT = 8;
+
     /** What one block does with one variable. */
     private static final class Access {
         final int block;
@@ -92,6 +95,7 @@ public final class Variables {
         private final int[] valuesOut = new int[body.blockCount()];
         private final BitSet liveRanks = new BitSet();
         private final int[] pending = new int[body.blockCount()];
+        private final Budget budget = new Budget(body);
         private int stamp;
 
         void resolve(int variable) {
@@ -131,6 +135,7 @@ public final class Variables {
             pending[0] = reader;
             for (int count = 1; count > 0; ) {
                 int block = pending[--count];
+                budget.spend(flow.predecessorCount(block));
                 for (int i = flow.predecessorCount(block) - 1; i >= 0; i--) {
                     int predecessor = flow.predecessor(block, i);
                     if (writeStamps[predecessor] != stamp && !liveRanks.get(flow.rank(predecessor))) {
@@ -158,6 +163,7 @@ public final class Variables {
             liveRanks.clear();
             while (merges > 0) {
                 int block = pending[--merges];
+                budget.spend((long) STEPS_PER_ARGUMENT * flow.predecessorCount(block));
                 for (int i = 0; i < flow.predecessorCount(block); i++) {
                     body.addArgument(flow.incomingEdge(block, i), valuesOut[flow.predecessor(block, i)]);
                 }

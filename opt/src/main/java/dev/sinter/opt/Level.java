@@ -1,0 +1,19 @@
+package dev.sinter.opt;
+
+/** How hard to optimise, and for what. */
+public enum Level {
+    /** No SSA is built. */
+    O0,
+    /** Rules, folding and value numbering, with no code motion. */
+    O1,
+    O2,
+    /** May trade size for speed. */
+    O3,
+    OS,
+    OZ;
+
+    /** Whether bytes are the cost, with time only breaking ties. */
+    public boolean favoursSize() {
+        return this == OS || this == OZ;
+    }
+}

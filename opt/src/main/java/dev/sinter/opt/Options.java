@@ -1,0 +1,14 @@
+package dev.sinter.opt;
+
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * What the optimiser is asked to do.
+ *
+ * @param skipped the names of passes to leave out
+ * @param printAfter the names of passes after which each function is printed to {@code dump}, in the program's order
+ * @param verify whether to check each function after every pass
+ */
+public record Options(
+        Level level, int threads, Set<String> skipped, Set<String> printAfter, boolean verify, Consumer<String> dump) {}

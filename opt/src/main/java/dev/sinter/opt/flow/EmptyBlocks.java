@@ -1,0 +1,101 @@
+package dev.sinter.opt.flow;
+
+import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.ControlFlow;
+import dev.sinter.ir.ssa.Uses;
+import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.code.Traits;
+
+/** Sends edges straight past blocks that do nothing but jump on. */
+final class EmptyBlocks {
+    private final Body body;
+    private final ControlFlow flow;
+
+    /** For a block's parameter, its uses other than as arguments of that block's own jump. */
+    private final int[] otherUses;
+
+    private final int[] parameterIndices;
+    private final boolean[] isBypassed;
+
+    private EmptyBlocks(Body body) {
+        this.body = body;
+        flow = body.flow();
+        otherUses = Uses.count(body);
+        parameterIndices = new int[body.valueCount()];
+        isBypassed = new boolean[body.blockCount()];
+    }
+
+    /** Later blocks go first, so that an edge crosses a whole chain of them in one step. */
+    static void bypass(Body body) {
+        EmptyBlocks pass = new EmptyBlocks(body);
+        int[] order = pass.flow.order();
+        for (int rank = order.length - 1; rank >= 0; rank--) {
+            int block = order[rank];
+            boolean isEmpty = rank > 0 && pass.isEmpty(block);
+            for (int i = 0; i < body.successorCount(block); i++) {
+                pass.forward(body.edge(block, i));
+            }
+            pass.isBypassed[block] = isEmpty && pass.prepare(block);
+        }
+    }
+
+    /** Whether the block has only constants and a jump, and nothing after it uses its parameters. */
+    private boolean isEmpty(int block) {
+        if (body.opcode(body.last(block)) != Opcode.JUMP || !hasOnlyConstants(block)) {
+            return false;
+        }
+        int edge = body.edge(block, 0);
+        for (int i = 0; i < body.argumentCount(edge); i++) {
+            otherUses[body.argument(edge, i)] -= body.block(body.argument(edge, i)) == block ? 1 : 0;
+        }
+        for (int i = 0; i < body.parameterCount(block); i++) {
+            parameterIndices[body.parameter(block, i)] = i;
+            if (otherUses[body.parameter(block, i)] != 0) {
+                return false;
+            }
+        }
+        return !flow.isRetreating(flow.incomingEdge(block, flow.predecessorCount(block) - 1));
+    }
+
+    private boolean hasOnlyConstants(int block) {
+        int instruction = body.first(block);
+        while (body.opcode(instruction).has(Traits.CONSTANT)) {
+            instruction = body.next(instruction);
+        }
+        return instruction == body.last(block);
+    }
+
+    /** Moves the constants to the only predecessor. Where there are several, a block with constants stays for them. */
+    private boolean prepare(int block) {
+        if (flow.predecessorCount(block) > 1) {
+            int edge = body.edge(block, 0);
+            for (int i = 0; i < body.argumentCount(edge); i++) {
+                if (body.opcode(body.argument(edge, i)).has(Traits.CONSTANT)) {
+                    return false;
+                }
+            }
+            return body.first(block) == body.last(block);
+        }
+        while (body.first(block) != body.last(block)) {
+            body.moveBefore(body.last(flow.predecessor(block, 0)), body.first(block));
+        }
+        return true;
+    }
+
+    private void forward(int edge) {
+        int empty = body.target(edge);
+        if (!isBypassed[empty]) {
+            return;
+        }
+        int onward = body.edge(empty, 0);
+        int[] arguments = new int[body.argumentCount(onward)];
+        for (int i = 0; i < arguments.length; i++) {
+            int value = body.argument(onward, i);
+            arguments[i] = body.block(value) == empty ? body.argument(edge, parameterIndices[value]) : value;
+        }
+        body.redirect(edge, body.target(onward));
+        for (int argument : arguments) {
+            body.addArgument(edge, argument);
+        }
+    }
+}

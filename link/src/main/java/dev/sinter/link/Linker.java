@@ -1,9 +1,21 @@
 package dev.sinter.link;
 
 import dev.sinter.ir.program.Program;
+import dev.sinter.link.build.ProgramBuilder;
+import dev.sinter.link.build.TargetFeatures;
+import dev.sinter.link.layout.Layout;
 import dev.sinter.link.options.LinkOptions;
+import dev.sinter.link.output.Assembler;
+import dev.sinter.link.report.Diagnostics;
+import dev.sinter.link.resolve.Liveness;
+import dev.sinter.link.resolve.Resolution;
+import dev.sinter.link.resolve.Resolver;
 import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.module.ModuleWriter;
+import dev.sinter.wasm.module.WasmModule;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -27,11 +39,91 @@ public final class Linker {
     /** The module, the reports that go to files, and the linker's own phases in order. */
     public record Result(OutputFile module, List<OutputFile> reports, List<Timing> timings) {}
 
-    private Linker() {}
+    private final LinkOptions options;
+    private final Messages messages;
+    private final Diagnostics diagnostics;
+    private final List<OutputFile> reports = new ArrayList<>();
+    private final List<Timing> timings = new ArrayList<>();
+    private long phaseStart = System.nanoTime();
+
+    private Linker(LinkOptions options, Messages messages) {
+        this.options = options;
+        this.messages = messages;
+        this.diagnostics = new Diagnostics(options.reports(), messages::warn, messages::print);
+    }
 
     /** Links, and from {@code -O1} up lets {@code optimise} edit the program before it is laid out. */
-    @SuppressWarnings("DoNotCallSuggester")
     public static Result link(LinkOptions options, Consumer<Program> optimise, Messages messages) {
-        throw new InputException("linking is not available yet");
+        return new Linker(options, messages).link(optimise);
+    }
+
+    private Result link(Consumer<Program> optimise) {
+        for (String keyword : options.reports().unknownKeywords()) {
+            diagnostics.warn("unknown -z value: " + keyword);
+        }
+        Resolution resolution = Resolver.resolve(options, diagnostics);
+        TargetFeatures features = TargetFeatures.of(resolution, options, diagnostics);
+        reportExtractions(resolution);
+        endPhase("resolve");
+
+        Liveness.mark(resolution, options, diagnostics);
+        diagnostics.stopOnErrors();
+        endPhase("mark-live");
+
+        Program program = ProgramBuilder.build(resolution, features, options, diagnostics);
+        diagnostics.stopOnErrors();
+        Path mapFile = options.reports().map();
+        LinkMap map = mapFile == null ? null : new LinkMap(program, diagnostics);
+        endPhase("build-program");
+
+        if (options.optimisation().isEnabled()) {
+            optimise.accept(program);
+            phaseStart = System.nanoTime();
+        }
+
+        Layout layout = Layout.of(program, options);
+        endPhase("lay-out");
+
+        WasmModule module = Assembler.assemble(
+                program,
+                layout.addresses(),
+                options.output().compact(),
+                options.reports().demangles());
+        byte[] bytes = ModuleWriter.write(module);
+        endPhase("assemble");
+
+        if (mapFile != null && map != null) {
+            report(mapFile, map.describe(bytes, layout.memory()));
+        }
+        return new Result(new OutputFile(options.output().path(), bytes), reports, timings);
+    }
+
+    private void endPhase(String name) {
+        long now = System.nanoTime();
+        timings.add(new Timing(name, now - phaseStart));
+        phaseStart = now;
+    }
+
+    private void reportExtractions(Resolution resolution) {
+        Path file = options.reports().whyExtract();
+        if (file != null) {
+            StringBuilder text = new StringBuilder("reference\textracted\tsymbol\n");
+            for (Resolution.Extraction extraction : resolution.extractions()) {
+                text.append(extraction.referrer())
+                        .append('\t')
+                        .append(extraction.member())
+                        .append('\t');
+                text.append(diagnostics.display(extraction.symbol())).append('\n');
+            }
+            report(file, text.toString());
+        }
+    }
+
+    private void report(Path file, String text) {
+        if (file.equals(LinkOptions.Reports.STANDARD_OUTPUT)) {
+            messages.print(text);
+        } else {
+            reports.add(new OutputFile(file, text.getBytes(StandardCharsets.UTF_8)));
+        }
     }
 }

@@ -7,6 +7,9 @@ public sealed interface DataSymbol {
     /** The {@code size} bytes at {@code offset} in the data object at index {@code object}. */
     record InObject(String name, int object, long offset, long size) implements DataSymbol {}
 
+    /** How far a place in a thread-local object lies from the start of each thread's data. Only DWARF needs it. */
+    record ThreadOffset(String name, int object, long offset) implements DataSymbol {}
+
     /** A number that layout does not change. An undefined weak symbol, even a function, is the number 0. */
     record Absolute(String name, long address) implements DataSymbol {}
 

@@ -134,6 +134,13 @@ public final class Parser {
         if (in.takeAttribute("landmark")) {
             return new DataSymbol.ByLayout(name, in.oneOf(DataSymbol.Landmark.values(), "a landmark"));
         }
+        if (in.takeAttribute("thread_offset")) {
+            int offset = in.numberBelow(MAX_SYMBOL_SIZE);
+            Slice zeros = Slice.of(new byte[offset]);
+            program.dataObjects()
+                    .add(new DataObject(name, ".tdata", 0, DataObject.THREAD_LOCAL, zeros, Relocations.NONE));
+            return new DataSymbol.ThreadOffset(name, program.dataObjects().size() - 1, offset);
+        }
         in.expectAttribute("section");
         String section = in.string();
         if (in.take("start") || in.take("end")) {

@@ -132,6 +132,7 @@ public final class Printer {
     private String symbol(DataSymbol symbol) {
         return switch (symbol) {
             case DataSymbol.Absolute absolute -> " = " + absolute.address();
+            case DataSymbol.ThreadOffset place -> " thread_offset=" + place.offset();
             case DataSymbol.ByLayout byLayout -> " landmark=" + Literals.word(byLayout.landmark());
             case DataSymbol.Boundary boundary ->
                 " section=" + Literals.quote(boundary.section()) + (boundary.isEnd() ? " end" : " start");

@@ -51,7 +51,7 @@ public final class Relocator {
     public static void writePadded(byte[] bytes, int site, Encoding encoding, long value) {
         int last = site + encoding.paddedSize() - 1;
         long rest = narrow(value, encoding);
-        if (isFixed(encoding)) {
+        if (encoding.isFixed()) {
             for (int at = site; at <= last; at++, rest >>= 8) {
                 bytes[at] = (byte) rest;
             }
@@ -128,9 +128,5 @@ public final class Relocator {
 
     private static boolean isSigned(Encoding encoding) {
         return encoding == Encoding.SLEB32 || encoding == Encoding.SLEB64;
-    }
-
-    private static boolean isFixed(Encoding encoding) {
-        return encoding == Encoding.FIXED32 || encoding == Encoding.FIXED64;
     }
 }

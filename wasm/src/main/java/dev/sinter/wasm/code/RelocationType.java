@@ -62,6 +62,10 @@ public enum RelocationType {
         public int paddedSize() {
             return paddedSize;
         }
+
+        public boolean isFixed() {
+            return this == FIXED32 || this == FIXED64;
+        }
     }
 
     /** What an address is counted from. */

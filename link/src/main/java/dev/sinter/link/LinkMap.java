@@ -1,0 +1,141 @@
+package dev.sinter.link;
+
+import dev.sinter.ir.program.DataObject;
+import dev.sinter.ir.program.DataSymbol;
+import dev.sinter.ir.program.Function;
+import dev.sinter.ir.program.Program;
+import dev.sinter.link.layout.MemoryMap;
+import dev.sinter.link.layout.OutputSection;
+import dev.sinter.link.report.Diagnostics;
+import dev.sinter.wasm.code.InstructionReader;
+import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.io.ByteWriter;
+import dev.sinter.wasm.io.Slice;
+import dev.sinter.wasm.io.Source;
+import dev.sinter.wasm.module.DataSegment;
+import dev.sinter.wasm.module.ModuleReader;
+import dev.sinter.wasm.module.Section;
+import dev.sinter.wasm.module.SectionId;
+import dev.sinter.wasm.module.Sections;
+import dev.sinter.wasm.module.SegmentMode;
+import dev.sinter.wasm.module.WasmModule;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/** The link map, in wasm-ld's columns: where each section, function and data object is, and which file it came from. */
+final class LinkMap {
+    private static final long NOWHERE = -1;
+    private static final String INTERNAL = "<internal>";
+
+    private final Program program;
+    private final Diagnostics diagnostics;
+    private final IdentityHashMap<Function, String> origins = new IdentityHashMap<>();
+    private final StringBuilder text = new StringBuilder("    Addr      Off     Size Out     In      Symbol\n");
+
+    /** Notes where the functions came from, which their code no longer shows once it is optimised. */
+    LinkMap(Program program, Diagnostics diagnostics) {
+        this.program = program;
+        this.diagnostics = diagnostics;
+        for (Function function : program.functions()) {
+            if (function.code() != null) {
+                origins.put(function, origin(function.code().bytes()));
+            }
+        }
+    }
+
+    private static String origin(Slice bytes) {
+        return bytes.source().name().equals(Slice.EMPTY.source().name())
+                ? INTERNAL
+                : bytes.source().name();
+    }
+
+    String describe(byte[] output, MemoryMap memory) {
+        Sections sections = Sections.split(Source.generated(output));
+        WasmModule module = ModuleReader.read(sections);
+        int start = Long.BYTES;
+        for (Section section : sections.all()) {
+            String name = section.id() == SectionId.CUSTOM
+                    ? "CUSTOM(" + section.name() + ")"
+                    : section.id().name();
+            line(NOWHERE, start, section.payload().end() - start, 0, name);
+            start = section.payload().end();
+            if (section.id() == SectionId.CODE) {
+                describeCode(module.functions());
+            }
+            // Zeroed data is in no segment, so a module with data may have no data section.
+            if (section.id() == (module.data().isEmpty() ? SectionId.CODE : SectionId.DATA)) {
+                describeData(module.data(), memory);
+            }
+        }
+        return text.toString();
+    }
+
+    private void describeCode(List<WasmModule.Function> bodies) {
+        int index = program.functions().size() - bodies.size();
+        for (WasmModule.Function body : bodies) {
+            Function function = program.functions().get(index++);
+            Slice bytes = body.code().bytes();
+            int start = bytes.start() - ByteWriter.unsignedSize(bytes.length());
+            String name = diagnostics.display(Objects.requireNonNullElse(function.name(), ""));
+            line(NOWHERE, start, bytes.end() - start, 1, origins.getOrDefault(function, INTERNAL) + ":(" + name + ")");
+            line(NOWHERE, start, bytes.end() - start, 2, name);
+        }
+    }
+
+    private void describeData(List<DataSegment> segments, MemoryMap memory) {
+        NavigableMap<Long, Slice> active = activeSegments(segments);
+        Map<Integer, List<DataSymbol.InObject>> symbols = new HashMap<>();
+        for (DataSymbol symbol : program.dataSymbols()) {
+            if (symbol instanceof DataSymbol.InObject place) {
+                symbols.computeIfAbsent(place.object(), _ -> new ArrayList<>()).add(place);
+            }
+        }
+        for (OutputSection section : memory.sections()) {
+            line(section.start(), fileOffset(active, section.start()), section.size(), 0, section.name());
+            for (int index : section.objects()) {
+                DataObject object = program.dataObjects().get(index);
+                long address = memory.addressOf(index);
+                String name = origin(object.bytes()) + ":(" + object.name() + ")";
+                line(address, fileOffset(active, address), object.bytes().length(), 1, name);
+                for (DataSymbol.InObject symbol : symbols.getOrDefault(index, List.of())) {
+                    long at = memory.addressOf(symbol);
+                    line(at, fileOffset(active, at), symbol.size(), 2, diagnostics.display(symbol.name()));
+                }
+            }
+        }
+    }
+
+    private static NavigableMap<Long, Slice> activeSegments(List<DataSegment> segments) {
+        NavigableMap<Long, Slice> byAddress = new TreeMap<>();
+        for (DataSegment segment : segments) {
+            if (segment.mode() instanceof SegmentMode.Active active) {
+                InstructionReader offset = new InstructionReader(active.offset());
+                boolean is32 = offset.next() == Opcode.I32_CONST;
+                byAddress.put(is32 ? Integer.toUnsignedLong((int) offset.bits()) : offset.bits(), segment.bytes());
+            }
+        }
+        return byAddress;
+    }
+
+    private static long fileOffset(NavigableMap<Long, Slice> segments, long address) {
+        Map.Entry<Long, Slice> segment = segments.floorEntry(address);
+        if (segment == null || address - segment.getKey() >= segment.getValue().length()) {
+            return NOWHERE;
+        }
+        return segment.getValue().start() + address - segment.getKey();
+    }
+
+    private void line(long address, long offset, long size, int depth, String label) {
+        for (long number : new long[] {address, offset, size}) {
+            String digits = number == NOWHERE ? "-" : Long.toHexString(number);
+            text.repeat(' ', Math.max(0, 8 - digits.length())).append(digits).append(' ');
+        }
+        text.repeat(' ', 8 * depth).append(label).append('\n');
+    }
+}

@@ -1,0 +1,122 @@
+package dev.sinter.link.build;
+
+import dev.sinter.ir.program.Program;
+import dev.sinter.link.input.Piece;
+import dev.sinter.link.input.SymbolType;
+import dev.sinter.link.options.LinkOptions;
+import dev.sinter.link.options.Stripping;
+import dev.sinter.link.report.Diagnostics;
+import dev.sinter.link.resolve.Unit;
+import dev.sinter.wasm.custom.NameSection;
+import dev.sinter.wasm.custom.ProducersSection;
+import dev.sinter.wasm.custom.TargetFeaturesSection;
+import dev.sinter.wasm.io.Slice;
+import dev.sinter.wasm.module.CustomSection;
+import dev.sinter.wasm.module.SectionId;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Chooses the custom sections that reach the output. Those of one name are joined in the order of their files. */
+final class CustomSections {
+    /** Read by the linker and made anew, or meant for the compiler alone. */
+    private static final Set<String> NEVER_COPIED = Set.of(
+            "", "linking", NameSection.NAME, ProducersSection.NAME, TargetFeaturesSection.NAME, ".llvmbc", ".llvmcmd");
+
+    private final Program program;
+    private final Placement placement;
+    private final LinkOptions options;
+    private final Diagnostics diagnostics;
+    private final Map<String, JoinedSection> joined = new LinkedHashMap<>();
+    private final Set<Unit> losingDwarf = new LinkedHashSet<>();
+
+    CustomSections(Program program, Placement placement, LinkOptions options, Diagnostics diagnostics) {
+        this.program = program;
+        this.placement = placement;
+        this.options = options;
+        this.diagnostics = diagnostics;
+    }
+
+    void add(List<Unit> units, TargetFeatures features) {
+        for (Unit unit : units) {
+            for (Piece piece : unit.file().pieces()) {
+                if (piece.kind() == SymbolType.Kind.SECTION && !unit.isDiscarded(piece)) {
+                    consider(unit, piece);
+                }
+            }
+        }
+        for (JoinedSection section : joined.values()) {
+            program.metadataSections().add(section.join());
+        }
+        warnOfDwarf();
+        if (options.output().stripping().keeps(ProducersSection.NAME)) {
+            addProducers(units);
+        }
+        TargetFeaturesSection used = features.section();
+        if (options.output().stripping().keeps(TargetFeaturesSection.NAME)
+                && !used.entries().isEmpty()) {
+            program.customSections().add(new CustomSection(TargetFeaturesSection.NAME, used.write(), SectionId.DATA));
+        }
+    }
+
+    private void consider(Unit unit, Piece piece) {
+        String name = piece.name();
+        // Hints about code are lists with a count in front, which joining would make malformed.
+        boolean isCopied =
+                !NEVER_COPIED.contains(name) && !name.startsWith("reloc.") && !name.startsWith("metadata.code.");
+        if (!isCopied
+                || piece.bytes().length() == 0
+                || !options.output().stripping().keeps(name)) {
+            return;
+        }
+        if (options.output().compact() && Stripping.isDwarf(name)) {
+            losingDwarf.add(unit);
+            return;
+        }
+        JoinedSection section = joined.get(name);
+        if (section == null) {
+            section = new JoinedSection(name, program, placement);
+            joined.put(name, section);
+        }
+        section.add(unit, piece);
+    }
+
+    /** Installed libraries often carry DWARF, so the warning says whether any of it is the user's own. */
+    private void warnOfDwarf() {
+        Unit example = null;
+        for (Unit unit : losingDwarf) {
+            if (example == null || (example.wasExtracted() && !unit.wasExtracted())) {
+                example = unit;
+            }
+        }
+        if (example == null) {
+            return;
+        }
+        boolean optimises = options.optimisation().isEnabled();
+        int others = losingDwarf.size() - 1;
+        diagnostics.report(
+                LinkOptions.Severity.WARNING,
+                (optimises ? "-O" + options.optimisation().level() : "--compress-relocations")
+                        + " moves code, so the DWARF in " + example.name()
+                        + (others == 0 ? "" : " and " + others + (others == 1 ? " other file" : " other files"))
+                        + " is dropped",
+                "pass --strip-debug if you do not need it; to keep it, link "
+                        + (optimises ? "with -O0" : "without that flag"));
+    }
+
+    private void addProducers(List<Unit> units) {
+        ProducersSection producers = null;
+        for (Unit unit : units) {
+            Slice payload = unit.file().customSection(ProducersSection.NAME);
+            if (payload != null) {
+                producers = producers == null ? new ProducersSection() : producers;
+                producers.merge(payload);
+            }
+        }
+        if (producers != null) {
+            program.customSections().add(new CustomSection(ProducersSection.NAME, producers.write(), SectionId.DATA));
+        }
+    }
+}

@@ -1,0 +1,190 @@
+package dev.sinter.link.build;
+
+import dev.sinter.ir.program.Convention;
+import dev.sinter.ir.program.DataObject;
+import dev.sinter.ir.program.Entity;
+import dev.sinter.ir.program.ImportName;
+import dev.sinter.ir.program.Program;
+import dev.sinter.link.input.ObjectFile;
+import dev.sinter.link.input.Piece;
+import dev.sinter.link.input.SymbolType.Kind;
+import dev.sinter.link.options.LinkOptions;
+import dev.sinter.link.output.CodeBuilder;
+import dev.sinter.link.report.Diagnostics;
+import dev.sinter.link.resolve.Resolution;
+import dev.sinter.link.resolve.Symbol;
+import dev.sinter.link.resolve.Unit;
+import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.code.RelocationType;
+import dev.sinter.wasm.code.Relocations;
+import dev.sinter.wasm.type.ExternalType;
+import dev.sinter.wasm.type.Limits;
+import dev.sinter.wasm.type.MemoryType;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers what is live in a link into one program, whose addresses are still symbolic. */
+public final class ProgramBuilder {
+    /** The sections that gather the segments whose names are theirs followed by a dot. */
+    private static final List<String> GATHERING_SECTIONS = List.of(".text", ".rodata", ".data", ".bss");
+
+    private final Resolution resolution;
+    private final LinkOptions options;
+    private final Diagnostics diagnostics;
+    private final Program program = new Program();
+    private final Placement placement;
+    private final References references;
+
+    private ProgramBuilder(Resolution resolution, LinkOptions options, Diagnostics diagnostics) {
+        this.resolution = resolution;
+        this.options = options;
+        this.diagnostics = diagnostics;
+        this.placement = new Placement(program, resolution);
+        this.references = new References(placement, resolution, options, diagnostics);
+    }
+
+    /** The program for a resolution whose live parts are marked, and that has no errors. */
+    public static Program build(
+            Resolution resolution, TargetFeatures features, LinkOptions options, Diagnostics diagnostics) {
+        return new ProgramBuilder(resolution, options, diagnostics).build(features);
+    }
+
+    private Program build(TargetFeatures features) {
+        program.conventions().addAll(EnumSet.allOf(Convention.class));
+        features.addTo(program);
+        addMemory();
+        addImports();
+        addBuiltins();
+        Constructors constructors = new Constructors(resolution, placement, diagnostics);
+        for (Unit unit : resolution.units()) {
+            placePieces(unit);
+        }
+        for (Unit unit : resolution.units()) {
+            fillPieces(unit);
+        }
+        constructors.write(program, options.memory().is64());
+        new Exports(program, placement, constructors, options).add(resolution, features, diagnostics);
+        new MemoryInitialisers(program, placement, resolution.symbols(), options.memory())
+                .write(references.threadAddresses());
+        new CustomSections(program, placement, options, diagnostics).add(resolution.units(), features);
+        return program;
+    }
+
+    private void addMemory() {
+        LinkOptions.Memory memory = options.memory();
+        OptionalLong maximum = memory.shared() ? OptionalLong.of(0) : OptionalLong.empty();
+        MemoryType unsized = new MemoryType(new Limits(0, maximum, memory.is64(), memory.shared()));
+        program.memories().add(new Entity<>(null, unsized, memory.importName(), null));
+        if (memory.importName() != null) {
+            program.importOrder().add(ExternalType.Kind.MEMORY);
+        }
+    }
+
+    /** The function table goes first among the imported tables or among the defined ones, to be table 0 if it can. */
+    private void addImports() {
+        if (options.table().imported()) {
+            addFunctionTable(new ImportName("env", ObjectFile.FUNCTION_TABLE));
+        }
+        for (Symbol symbol : resolution.symbols().globals()) {
+            ImportName importName = symbol.importName();
+            if (importName != null) {
+                placement.set(symbol, placement.add(symbol.name(), symbol.type(), importName, null));
+                program.importOrder().add(symbol.type().kind().external());
+            }
+        }
+        if (!options.table().imported()) {
+            addFunctionTable(null);
+        }
+    }
+
+    private void addFunctionTable(@Nullable ImportName importName) {
+        Symbol symbol = Objects.requireNonNull(resolution.symbols().find(ObjectFile.FUNCTION_TABLE));
+        if (!symbol.isLive()) {
+            return;
+        }
+        int index = placement.add(symbol.name(), symbol.type(), importName, null);
+        placement.set(symbol, index);
+        program.setIndirectFunctionTable(index);
+        if (importName != null) {
+            program.importOrder().add(ExternalType.Kind.TABLE);
+        }
+        for (Unit unit : resolution.units()) {
+            if (index != 0 && unit.file().needsTableZero()) {
+                diagnostics.error(
+                        unit.name() + " expects functions in table 0, but that is the import "
+                                + program.tables().getFirst().name(),
+                        "rebuild it with -mreference-types, or pass --import-table");
+            }
+        }
+    }
+
+    private void addBuiltins() {
+        for (Symbol symbol : resolution.symbols().globals()) {
+            if (symbol.builtin() == null || !symbol.isLive()) {
+                continue;
+            }
+            if (symbol.type().kind() == Kind.FUNCTION) {
+                placement.set(symbol, placement.add(symbol.name(), symbol.type(), null, null));
+            } else if (symbol.type().kind() == Kind.GLOBAL) {
+                CodeBuilder value = CodeBuilder.expression(options.memory().is64());
+                value.dataAddress(placement.dataSymbol(symbol), RelocationType.Base.ZERO, 0);
+                placement.set(symbol, placement.add(symbol.name(), symbol.type(), null, value.finish()));
+            }
+        }
+    }
+
+    /** Every piece needs its index before any relocation can be retargeted. */
+    private void placePieces(Unit unit) {
+        for (Piece piece : unit.file().pieces()) {
+            if (!unit.isLive(piece)) {
+                continue;
+            }
+            int index = piece.kind() == Kind.DATA
+                    ? Placement.append(program.dataObjects(), dataObject(piece, Relocations.NONE))
+                    : placement.add(piece.name(), piece.type(), null, Code.of(piece.bytes()));
+            placement.set(unit, piece, index);
+        }
+    }
+
+    private void fillPieces(Unit unit) {
+        for (Piece piece : unit.file().pieces()) {
+            int index = placement.of(unit, piece);
+            if (index == Placement.ABSENT) {
+                continue;
+            }
+            if (piece.kind() == Kind.FUNCTION) {
+                program.functions().get(index).setCode(new Code(piece.bytes(), references.retarget(unit, piece)));
+            } else if (piece.relocations().count() > 0) {
+                program.dataObjects().set(index, dataObject(piece, references.retarget(unit, piece)));
+            }
+        }
+    }
+
+    private DataObject dataObject(Piece segment, Relocations relocations) {
+        String name = segment.name();
+        if (segment.isThreadLocal()) {
+            int traits = DataObject.THREAD_LOCAL | (segment.isRetained() ? DataObject.RETAINED : 0);
+            return new DataObject(name, ".tdata", segment.alignment(), traits, segment.bytes(), relocations);
+        }
+        String family = familyOf(name);
+        // A section without a leading dot is the program's own, and its host or its code may count on the order.
+        int traits = (segment.isRetained() || !name.startsWith(".") ? DataObject.RETAINED : 0)
+                | (family.equals(".rodata") ? DataObject.READ_ONLY : 0)
+                | (family.equals(".bss") && relocations.count() == 0 ? DataObject.ZEROED : 0)
+                | (segment.holdsStrings() ? DataObject.STRING : 0);
+        String section = options.memory().mergesSegments() ? family : name;
+        return new DataObject(name, section, segment.alignment(), traits, segment.bytes(), relocations);
+    }
+
+    private static String familyOf(String segment) {
+        for (String section : GATHERING_SECTIONS) {
+            if (segment.startsWith(section) && segment.startsWith(".", section.length())) {
+                return section;
+            }
+        }
+        return segment;
+    }
+}

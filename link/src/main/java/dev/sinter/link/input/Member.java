@@ -1,0 +1,65 @@
+package dev.sinter.link.input;
+
+import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.io.Source;
+import dev.sinter.wasm.module.Sections;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** A file that may join the link: one named on the command line, or one in an archive. It is read on first use. */
+public abstract class Member {
+    private static final int WASM_MAGIC = 0x0061_736d;
+    private static final int BITCODE_MAGIC = 0x4243_c0de;
+    private static final int WRAPPED_BITCODE_MAGIC = 0xdec0_170b;
+
+    private @Nullable Source source;
+    private @Nullable ObjectFile object;
+
+    static Member of(Source source) {
+        return new Member() {
+            @Override
+            Source load() {
+                return source;
+            }
+        };
+    }
+
+    abstract Source load();
+
+    public final String name() {
+        return source().name();
+    }
+
+    /** Whether it is meant for this linker. Archives hold other things too, such as rustc's metadata. */
+    public final boolean isObject() {
+        return isBitcode()
+                || (magic() == WASM_MAGIC && Sections.split(source()).findCustom(ObjectReader.LINKING) != null);
+    }
+
+    public final ObjectFile object() {
+        if (object == null) {
+            if (isBitcode()) {
+                throw new InputException(
+                        name() + " is LLVM bitcode, which is not supported yet", "compile it without -flto");
+            }
+            object = ObjectFile.read(source());
+        }
+        return object;
+    }
+
+    private boolean isBitcode() {
+        return magic() == BITCODE_MAGIC || magic() == WRAPPED_BITCODE_MAGIC;
+    }
+
+    private int magic() {
+        byte[] bytes = source().bytes();
+        return bytes.length < Integer.BYTES ? 0 : ByteBuffer.wrap(bytes).getInt();
+    }
+
+    private Source source() {
+        if (source == null) {
+            source = load();
+        }
+        return source;
+    }
+}

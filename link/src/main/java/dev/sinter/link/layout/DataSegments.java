@@ -1,0 +1,161 @@
+package dev.sinter.link.layout;
+
+import dev.sinter.ir.program.DataObject;
+import dev.sinter.ir.program.Function;
+import dev.sinter.ir.program.LayoutTask;
+import dev.sinter.ir.program.Program;
+import dev.sinter.link.options.LinkOptions;
+import dev.sinter.link.output.Addresses;
+import dev.sinter.link.output.CodeBuilder;
+import dev.sinter.link.output.Relocator;
+import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.io.ByteWriter;
+import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.io.Slice;
+import dev.sinter.wasm.module.DataSegment;
+import dev.sinter.wasm.module.SegmentMode;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Turns the laid-out sections into data segments, and writes the functions that copy the passive ones. */
+final class DataSegments {
+    /** Engines accept 100,000 segments. Each also costs time at instantiation, so splitting stops well before that. */
+    private static final int MAX_SPLIT_SEGMENTS = 10_000;
+
+    /** A segment's header less its address: the flags, the constant's opcode, {@code end}, and a short length. */
+    private static final int HEADER_SIZE = 4;
+
+    /** What engines accept in a whole module. */
+    private static final int MAX_SECTION_SIZE = 1 << 30;
+
+    private final Program program;
+    private final MemoryMap map;
+    private final Relocator relocator;
+    private final LinkOptions.Memory memory;
+    private final List<String> names = new ArrayList<>();
+
+    /** The sections that became passive segments, by segment index. */
+    private final List<OutputSection> passive = new ArrayList<>();
+
+    private final List<OutputSection> toClear = new ArrayList<>();
+
+    DataSegments(Program program, MemoryMap map, Addresses addresses, LinkOptions.Memory memory) {
+        this.program = program;
+        this.map = map;
+        this.relocator = new Relocator(addresses);
+        this.memory = memory;
+    }
+
+    /** Adds the segments to the program and returns their names. Only a memory that the module defines is all zeros. */
+    List<String> add(boolean compact) {
+        boolean isFresh = memory.importName() == null;
+        for (OutputSection section : map.sections()) {
+            if (section.size() == 0 || (section.isZeroed && isFresh)) {
+                continue;
+            }
+            if (section.isZeroed && program.start().isPresent()) {
+                toClear.add(section);
+            } else if (memory.shared()) {
+                passive.add(section);
+                program.declareDataCount();
+                add(section, SegmentMode.Inactive.PASSIVE, content(section));
+            } else if (compact && isFresh) {
+                addWithoutZeros(section, content(section));
+            } else {
+                add(section, activeAt(section.start), content(section));
+            }
+        }
+        for (Function function : program.functions()) {
+            if (function.layoutTask() != null) {
+                function.setCode(write(function.layoutTask()));
+            }
+        }
+        return names;
+    }
+
+    private Slice content(OutputSection section) {
+        if (section.size() > MAX_SECTION_SIZE) {
+            throw new InputException(
+                    "the data in " + section.name() + " is too large: the limit is 1 GiB",
+                    "load it at run time instead");
+        }
+        byte[] content = new byte[(int) section.size()];
+        for (int index : section.objects()) {
+            DataObject object = program.dataObjects().get(index);
+            Slice bytes = object.bytes();
+            int offset = (int) (map.addressOf(index) - section.start);
+            System.arraycopy(bytes.source().bytes(), bytes.start(), content, offset, bytes.length());
+            relocator.patch(content, offset, object.relocations(), map.addressOf(index));
+        }
+        return Slice.of(content);
+    }
+
+    /** Leaves out the zeros at either end, and each run of them that is longer than a new segment's header. */
+    private void addWithoutZeros(OutputSection section, Slice content) {
+        byte[] bytes = content.source().bytes();
+        int longestKeptRun = HEADER_SIZE + ByteWriter.signedSize(section.end);
+        int start = skipZeros(bytes, 0);
+        while (start < bytes.length) {
+            int end = start;
+            int resume = start;
+            while (resume < bytes.length && (resume - end <= longestKeptRun || names.size() >= MAX_SPLIT_SEGMENTS)) {
+                end = resume + 1;
+                resume = skipZeros(bytes, end);
+            }
+            add(section, activeAt(section.start + start), new Slice(content.source(), start, end));
+            start = resume;
+        }
+    }
+
+    private static int skipZeros(byte[] bytes, int from) {
+        int at = from;
+        while (at < bytes.length && bytes[at] == 0) {
+            at++;
+        }
+        return at;
+    }
+
+    private SegmentMode activeAt(long address) {
+        CodeBuilder offset = CodeBuilder.expression(memory.is64());
+        offset.address(address);
+        return new SegmentMode.Active(0, offset.finish());
+    }
+
+    private void add(OutputSection section, SegmentMode mode, Slice bytes) {
+        program.dataSegments().add(new DataSegment(mode, bytes));
+        names.add(section.name());
+    }
+
+    private Code write(LayoutTask task) {
+        CodeBuilder code = CodeBuilder.body(memory.is64());
+        for (int segment = 0; segment < passive.size(); segment++) {
+            OutputSection section = passive.get(segment);
+            if (task == LayoutTask.COPY_DATA) {
+                code.address(section.start);
+                copy(code, segment);
+            } else if (task == LayoutTask.COPY_THREAD_DATA && section.isThreadLocal) {
+                code.add(Opcode.LOCAL_GET, 0);
+                copy(code, segment);
+            } else if (task == LayoutTask.DROP_DATA && !section.isThreadLocal) {
+                code.add(Opcode.DATA_DROP, segment);
+            }
+        }
+        if (task == LayoutTask.COPY_DATA) {
+            for (OutputSection section : toClear) {
+                code.address(section.start);
+                code.i32(0);
+                code.address(section.size());
+                code.add(Opcode.MEMORY_FILL, 0);
+            }
+        }
+        return code.finish();
+    }
+
+    /** Copies a whole segment to the address on the operand stack. */
+    private void copy(CodeBuilder code, int segment) {
+        code.i32(0);
+        code.i32((int) passive.get(segment).size());
+        code.add(Opcode.MEMORY_INIT, segment, 0);
+    }
+}

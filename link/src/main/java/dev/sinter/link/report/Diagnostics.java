@@ -1,0 +1,69 @@
+package dev.sinter.link.report;
+
+import dev.sinter.link.demangle.Demangler;
+import dev.sinter.link.options.LinkOptions;
+import dev.sinter.link.options.LinkOptions.Severity;
+import dev.sinter.wasm.io.InputException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Passes warnings on at once, and gathers errors so that the user sees them all together. */
+public final class Diagnostics {
+    /** The caller prints this before the first error; the others need their own. */
+    private static final String ERROR_PREFIX = "sinter: error: ";
+
+    private final LinkOptions.Reports options;
+    private final Consumer<String> warnings;
+    private final Consumer<String> output;
+    private final List<String> errors = new ArrayList<>();
+
+    public Diagnostics(LinkOptions.Reports options, Consumer<String> warnings, Consumer<String> output) {
+        this.options = options;
+        this.warnings = warnings;
+        this.output = output;
+    }
+
+    /** A symbol as the user wants to read it. */
+    public String display(String symbol) {
+        return options.demangles() ? Demangler.demangle(symbol) : symbol;
+    }
+
+    public void printLine(String line) {
+        output.accept(line + "\n");
+    }
+
+    public void warn(String message) {
+        if (options.fatalWarnings()) {
+            errors.add(message);
+        } else {
+            warnings.accept(message);
+        }
+    }
+
+    public void error(String cause, String remedy) {
+        report(Severity.ERROR, cause, remedy);
+    }
+
+    public void report(Severity severity, String cause, String remedy) {
+        String message = cause + "\n  hint: " + remedy;
+        switch (severity) {
+            case IGNORE -> {}
+            case WARNING -> warn(message);
+            case ERROR -> errors.add(message);
+        }
+    }
+
+    /** Ends the link if there has been an error. */
+    public void stopOnErrors() {
+        if (errors.isEmpty()) {
+            return;
+        }
+        int shown = options.errorLimit() == 0 ? errors.size() : (int) Math.min(options.errorLimit(), errors.size());
+        List<String> messages = new ArrayList<>(errors.subList(0, shown));
+        if (shown < errors.size()) {
+            messages.add((errors.size() - shown) + " more not shown; --error-limit=0 shows all");
+        }
+        throw new InputException(String.join("\n" + ERROR_PREFIX, messages));
+    }
+}

@@ -1,0 +1,193 @@
+package dev.sinter.link.resolve;
+
+import dev.sinter.link.input.ObjectFile;
+import dev.sinter.link.input.ObjectSymbol;
+import dev.sinter.link.input.SymbolType;
+import dev.sinter.link.input.SymbolType.Kind;
+import dev.sinter.link.options.LinkOptions;
+import dev.sinter.link.report.Diagnostics;
+import dev.sinter.wasm.type.FunctionType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which object files make up the link, what each of their symbols means, and what is exported. */
+public final class Resolver {
+    private final LinkOptions options;
+    private final LinkOptions.Symbols wishes;
+    private final Diagnostics diagnostics;
+    private final Loader loader;
+
+    private Resolver(LinkOptions options, Diagnostics diagnostics) {
+        this.options = options;
+        this.wishes = options.symbols();
+        this.diagnostics = diagnostics;
+        this.loader = new Loader(options, diagnostics);
+    }
+
+    public static Resolution resolve(LinkOptions options, Diagnostics diagnostics) {
+        return new Resolver(options, diagnostics).resolve();
+    }
+
+    private Resolution resolve() {
+        for (LinkOptions.Input input : options.inputs().files()) {
+            loader.load(input);
+        }
+        demandAll(wishes.needed(), "--undefined");
+        List<Symbol> named = demandAll(wishes.exports().required(), "--export");
+        named.addAll(demandAll(wishes.exports().ifDefined(), "--export-if-defined"));
+        if (wishes.entry() != null) {
+            named.add(loader.demand(wishes.entry(), "--entry"));
+        }
+        Map<Symbol, Symbol> redirections = demandWrappers();
+        Symbol constructors = loader.symbols.global(Builtin.CALL_CONSTRUCTORS);
+        boolean isCommand = !constructors.isReferenced && !named.contains(constructors);
+        Symbol destructors = isCommand ? demandDestructors() : null;
+        loader.reportDuplicates();
+
+        Builtins.define(loader.units, loader.symbols, options, diagnostics);
+        for (Unit unit : loader.units) {
+            redirect(unit, redirections);
+            checkTypes(unit);
+        }
+        markExports(named);
+        boolean wrapsExports = !constructors.isReferenced && !constructors.isExported;
+        return new Resolution(loader.units, loader.symbols, loader.extractions, wrapsExports, destructors);
+    }
+
+    private List<Symbol> demandAll(List<String> names, String flag) {
+        List<Symbol> symbols = new ArrayList<>();
+        for (String name : names) {
+            symbols.add(loader.demand(name, flag));
+        }
+        return symbols;
+    }
+
+    private @Nullable Symbol demandDestructors() {
+        Symbol symbol = loader.demand(Builtin.CALL_DESTRUCTORS, "<internal>");
+        if (!symbol.isDefined()) {
+            return null;
+        }
+        if (!symbol.type.matches(SymbolType.function(FunctionType.NOTHING))) {
+            diagnostics.error(
+                    symbol.name() + " is a " + symbol.type.text() + " in " + symbol.origin(),
+                    "it must be a function with no parameters and no results");
+        }
+        return symbol;
+    }
+
+    /** Loads what {@code --wrap} needs, and returns where it sends each symbol. */
+    private Map<Symbol, Symbol> demandWrappers() {
+        Map<Symbol, Symbol> redirections = new HashMap<>();
+        // A wrapper that is loaded for one symbol may be the first to mention another.
+        for (int known = -1; known < loader.units.size() && !wishes.wrapped().isEmpty(); ) {
+            known = loader.units.size();
+            for (String name : wishes.wrapped()) {
+                Symbol original = loader.symbols.global(name);
+                if (original.isReferenced || original.isDefined()) {
+                    redirections.put(original, loader.demand("__wrap_" + name, "--wrap"));
+                }
+                Symbol real = loader.symbols.global("__real_" + name);
+                if (real.isReferenced) {
+                    redirections.put(real, real.strongReferrer != null ? loader.demand(name, "--wrap") : original);
+                }
+            }
+        }
+        return redirections;
+    }
+
+    private static void redirect(Unit unit, Map<Symbol, Symbol> redirections) {
+        for (int i = 0; i < unit.symbols.length && !redirections.isEmpty(); i++) {
+            Symbol target = redirections.get(unit.symbols[i]);
+            if (target == null) {
+                continue;
+            }
+            ObjectSymbol entry = unit.file().symbols().get(i);
+            unit.symbols[i] = target;
+            if (!target.isDefined() && (!target.isReferenced || (unit.file().calls(i) && !target.isCalled))) {
+                target.type = entry.type();
+                target.unit = unit;
+            }
+            target.isReferenced = true;
+            target.isCalled |= unit.file().calls(i);
+            if (target.strongReferrer == null && (!entry.isWeak() || entry.isDefined())) {
+                target.strongReferrer = unit;
+            }
+        }
+    }
+
+    private void checkTypes(Unit unit) {
+        for (int i = 0; i < unit.symbols.length; i++) {
+            Symbol symbol = unit.symbols[i];
+            SymbolType expected = unit.file().symbols().get(i).type();
+            if (expected.matches(symbol.type) || differsHarmlessly(expected, symbol)) {
+                continue;
+            }
+            boolean areFunctions = expected.kind() == Kind.FUNCTION && symbol.type.kind() == Kind.FUNCTION;
+            if (areFunctions && !unit.file().calls(i)) {
+                continue;
+            }
+            String conflict = diagnostics.display(symbol.name())
+                    + "\n  declared as " + expected.text() + " in " + unit.name()
+                    + (symbol.isDefined() ? "\n  defined as " : "\n  declared as ") + symbol.type.text()
+                    + " in " + symbol.origin();
+            if (areFunctions) {
+                unit.miscalled[i] = true;
+                diagnostics.report(
+                        LinkOptions.Severity.WARNING,
+                        "function signature mismatch: " + conflict,
+                        "calls from " + unit.name() + " will trap; make the declarations agree");
+            } else {
+                diagnostics.error("symbol type mismatch: " + conflict, "make the declarations agree, or rename one");
+            }
+        }
+    }
+
+    /** Compilers disagree on whether the linker's own globals are mutable. */
+    private static boolean differsHarmlessly(SymbolType expected, Symbol symbol) {
+        return symbol.builtin != null
+                && expected instanceof SymbolType.Global one
+                && symbol.type instanceof SymbolType.Global other
+                && one.type().type() == other.type().type();
+    }
+
+    private void markExports(List<Symbol> named) {
+        LinkOptions.Exports exports = wishes.exports();
+        for (Symbol symbol : loader.symbols.globals()) {
+            ObjectSymbol definition = symbol.definition;
+            if (definition != null) {
+                symbol.isExported =
+                        exports.all() || definition.isExported() || (exports.allVisible() && !definition.isHidden());
+            } else if (symbol.builtin != null) {
+                symbol.isExported = exports.all();
+            }
+        }
+        Symbol table = loader.symbols.global(ObjectFile.FUNCTION_TABLE);
+        table.isExported = options.table().exported()
+                || (exports.all() && table.isReferenced && !options.table().imported());
+        for (Symbol symbol : named) {
+            symbol.isExported = symbol.isDefined();
+        }
+        reportMissingExports();
+    }
+
+    private void reportMissingExports() {
+        String entry = wishes.entry();
+        if (entry != null && !loader.symbols.global(entry).isDefined()) {
+            diagnostics.error(
+                    "entry symbol not defined: " + entry,
+                    "link the C runtime's start file, name another entry with --entry, or pass --no-entry");
+        }
+        for (String name : new LinkedHashSet<>(wishes.exports().required())) {
+            if (!loader.symbols.global(name).isDefined()) {
+                diagnostics.report(
+                        wishes.undefined(),
+                        "symbol exported via --export not found: " + name,
+                        "define it, and not as static; or use --export-if-defined");
+            }
+        }
+    }
+}

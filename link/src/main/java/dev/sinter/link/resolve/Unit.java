@@ -1,0 +1,72 @@
+package dev.sinter.link.resolve;
+
+import dev.sinter.link.input.ObjectFile;
+import dev.sinter.link.input.Piece;
+import org.jspecify.annotations.Nullable;
+
+/** An object file that has joined the link, with what the link has decided about its symbols and pieces. */
+public final class Unit {
+    private final int id;
+    private final ObjectFile file;
+
+    final Symbol[] symbols;
+    final boolean[] discarded;
+    final boolean[] live;
+    final boolean[] miscalled;
+
+    /** Whether it joined only because something needed it. Its constructors then run only if some of it is live. */
+    final boolean wasExtracted;
+
+    boolean isLive;
+
+    Unit(int id, ObjectFile file, boolean wasExtracted) {
+        this.id = id;
+        this.file = file;
+        this.wasExtracted = wasExtracted;
+        this.symbols = new Symbol[file.symbols().size()];
+        this.miscalled = new boolean[symbols.length];
+        this.discarded = new boolean[file.pieces().size()];
+        this.live = new boolean[discarded.length];
+    }
+
+    /** A dense number, for side tables. */
+    public int id() {
+        return id;
+    }
+
+    public ObjectFile file() {
+        return file;
+    }
+
+    public String name() {
+        return file.name();
+    }
+
+    public boolean wasExtracted() {
+        return wasExtracted;
+    }
+
+    /** Whether the output has its constructors and retained data. */
+    public boolean isLive() {
+        return isLive;
+    }
+
+    /** What an entry of the file's symbol table has been resolved to. */
+    public Symbol symbol(int index) {
+        return symbols[index];
+    }
+
+    /** Whether the file calls this entry with a signature that the function does not have. */
+    public boolean miscalls(int index) {
+        return miscalled[index];
+    }
+
+    public boolean isLive(Piece piece) {
+        return live[piece.id()];
+    }
+
+    /** Whether the piece belongs to a comdat that another file supplies. */
+    public boolean isDiscarded(@Nullable Piece piece) {
+        return piece != null && discarded[piece.id()];
+    }
+}

@@ -32,6 +32,8 @@
               <goal>test-jar</goal>
             </goals>
             <configuration>
+              <!-- Maven resolves the jar even under -Dmaven.test.skip. -->
+              <skip>false</skip>
               <includes>
                 <include>dev/sinter/wasm/spec/**</include>
               </includes>

@@ -16,7 +16,7 @@ import picocli.CommandLine.ScopeType;
         description = "A link-time optimising compiler for WebAssembly.",
         footer = "Run 'sinter COMMAND --help' for a command's options.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {Commands.Link.class, OptCommand.class})
+        subcommands = {Commands.Link.class, OptCommand.class, PrintCommand.class})
 final class Commands {
     /** A command whose fields picocli has filled in. */
     interface Action {

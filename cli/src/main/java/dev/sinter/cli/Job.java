@@ -1,10 +1,16 @@
 package dev.sinter.cli;
 
+import dev.sinter.codec.WasmCodec;
 import dev.sinter.ir.program.Program;
 import dev.sinter.link.Linker;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.options.UserFiles;
 import dev.sinter.link.output.ModuleImporter;
+import dev.sinter.opt.Level;
+import dev.sinter.opt.Optimizer;
+import dev.sinter.opt.Options;
+import dev.sinter.opt.Statistics;
+import dev.sinter.opt.Workers;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.module.ModuleReader;
@@ -15,6 +21,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The work on one program: joins the optimiser to the codec under the user's settings, and times the phases. */
 final class Job {
@@ -23,6 +31,7 @@ final class Job {
     private final int threads;
     private final List<Linker.Timing> phases = new ArrayList<>();
     private long phaseStart = System.nanoTime();
+    private @Nullable Statistics statistics;
 
     Job(LinkOptions.Optimisation settings, Console console) {
         this.settings = settings;
@@ -30,6 +39,20 @@ final class Job {
         this.threads = settings.threads() > 0
                 ? settings.threads()
                 : Runtime.getRuntime().availableProcessors();
+        // Asking for the names builds the pass table, which a link at -O0 has no other use for.
+        if (!settings.skipPasses().isEmpty() || !settings.printAfter().isEmpty()) {
+            checkNames("--skip-pass", settings.skipPasses(), Optimizer.passNames());
+            checkNames("--print-after", settings.printAfter(), Optimizer.printableNames());
+        }
+    }
+
+    private static void checkNames(String flag, List<String> given, List<String> known) {
+        for (String name : given) {
+            if (!known.contains(name)) {
+                throw new InputException(
+                        "invalid value for " + flag + ": '" + name + "'", "give one of " + String.join(", ", known));
+            }
+        }
     }
 
     /** Reads and validates a finished module. */
@@ -43,15 +66,25 @@ final class Job {
         WasmModule module = ModuleReader.read(source);
         endPhase("read");
         ModuleValidator validator = ModuleValidator.validateDeclarations(module, source);
+        Workers.forEach(Math.min(threads, module.functions().size()), threads, _ -> validator.validateBodies());
         Program program = ModuleImporter.toProgram(module, validator.finish());
         endPhase("validate");
         return program;
     }
 
     void optimise(Program program) {
-        if (settings.isEnabled()) {
-            throw new InputException("optimising is not available yet");
-        }
+        Options options = new Options(
+                level(),
+                threads,
+                Set.copyOf(settings.skipPasses()),
+                Set.copyOf(settings.printAfter()),
+                settings.verifyIr(),
+                console::report);
+        statistics = Optimizer.run(program, () -> new WasmCodec(program), options);
+    }
+
+    private Level level() {
+        return Level.valueOf("O" + Character.toUpperCase(settings.level()));
     }
 
     /** Gives a name to the time since the last phase ended. */
@@ -67,8 +100,19 @@ final class Job {
 
     /** Prints the times and statistics that the user asked for, if any, under a heading. */
     void report(String heading) {
-        if (settings.timePasses()) {
-            console.report(heading + phases + threads);
+        if (!settings.timePasses() && !settings.statistics()) {
+            return;
         }
+        Report report = new Report(heading);
+        if (settings.timePasses()) {
+            report.addPhases(phases);
+        }
+        if (statistics != null && settings.isEnabled()) {
+            if (settings.timePasses()) {
+                report.addPasses(statistics);
+            }
+            report.addCounts(statistics);
+        }
+        console.report(report.toString());
     }
 }

@@ -1,0 +1,76 @@
+package dev.sinter.cli;
+
+import dev.sinter.codec.WasmCodec;
+import dev.sinter.ir.program.Function;
+import dev.sinter.ir.program.Program;
+import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.BodyCodec;
+import dev.sinter.ir.text.Printer;
+import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.io.InputException;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code sinter print}. */
+@Command(
+        name = "print",
+        description = "Print a module's functions in SSA form.",
+        customSynopsis = "sinter print [OPTION]... MODULE",
+        sortOptions = false)
+final class PrintCommand implements Commands.Action {
+    @Parameters(paramLabel = "MODULE", description = "A module in the binary format.")
+    Path input = Path.of("");
+
+    @Option(names = "--function", paramLabel = "NAME", description = "Print only the function with this name or index.")
+    @Nullable
+    String wanted;
+
+    @Mixin
+    OptimiserFlags flags = new OptimiserFlags("0");
+
+    @Override
+    public int run(Console console) {
+        Job job = new Job(flags.settings(), console);
+        Program program = job.load(input);
+        int[] chosen = IntStream.range(0, program.functions().size())
+                .filter(index -> isChosen(index, program.functions().get(index)))
+                .toArray();
+        if (wanted != null && chosen.length == 0) {
+            throw new InputException(
+                    input + " has no function " + wanted, "give a name from its name section, or an index");
+        }
+        job.optimise(program);
+        job.endPhase("optimise");
+        print(program, chosen, console);
+        job.endPhase("print");
+        job.report("");
+        return Main.SUCCESS;
+    }
+
+    /** Imports are printed with the declarations, unless they are asked for by name. */
+    private boolean isChosen(int index, Function function) {
+        if (wanted == null) {
+            return function.code() != null;
+        }
+        return wanted.equals(function.name()) || wanted.equals(Integer.toString(index));
+    }
+
+    private void print(Program program, int[] chosen, Console console) {
+        Printer printer = new Printer(program);
+        BodyCodec codec = new WasmCodec(program);
+        if (wanted == null) {
+            console.print(printer.declarations());
+        }
+        for (int index : chosen) {
+            Code code = program.functions().get(index).code();
+            Body body = code == null ? null : codec.lift(program.functionType(index), code);
+            String note = code != null && body == null ? "; uses a feature that the SSA form does not cover\n" : "";
+            console.print((wanted == null ? "\n" : "") + note + printer.function(index, body));
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.sinter.cli;
+
+import dev.sinter.link.Linker;
+import dev.sinter.opt.Statistics;
+import java.util.List;
+import java.util.Locale;
+
+/** The text of {@code --time-passes} and {@code --stats}: a column of figures, each with its label. */
+final class Report {
+    private static final double NANOSECONDS_PER_MILLISECOND = 1e6;
+
+    private final StringBuilder text;
+
+    Report(String heading) {
+        text = new StringBuilder(heading);
+    }
+
+    void addPhases(List<Linker.Timing> phases) {
+        text.append("phases, in milliseconds\n");
+        long total = 0;
+        for (Linker.Timing timing : phases) {
+            addTime(timing.phase(), timing.nanoseconds());
+            total += timing.nanoseconds();
+        }
+        addTime("total", total);
+    }
+
+    void addPasses(Statistics statistics) {
+        text.append("passes, in milliseconds summed over threads\n");
+        statistics.nanoseconds().forEach(this::addTime);
+    }
+
+    void addCounts(Statistics statistics) {
+        text.append("statistics\n");
+        addCount("functions optimised", statistics.optimised());
+        addCount("functions kept, because the new body was larger", statistics.kept());
+        addCount("functions carried through unoptimised", statistics.carriedThrough());
+        addCount("bytes of code before", statistics.bytesBefore());
+        addCount("bytes of code after", statistics.bytesAfter());
+    }
+
+    private void addTime(String label, long nanoseconds) {
+        text.append(String.format(Locale.ROOT, "%10.1f  %s\n", nanoseconds / NANOSECONDS_PER_MILLISECOND, label));
+    }
+
+    private void addCount(String label, long count) {
+        text.append(String.format(Locale.ROOT, "%10d  %s\n", count, label));
+    }
+
+    @Override
+    public String toString() {
+        return text.toString();
+    }
+}

@@ -1,0 +1,24 @@
+package dev.sinter.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.charset.StandardCharsets;
+
+/** How a command ended, and what it printed. */
+record Outcome(int status, byte[] output, String errors) {
+    String text() {
+        return new String(output, StandardCharsets.UTF_8);
+    }
+
+    /** Fails the test unless the command succeeded. */
+    Outcome succeeded() {
+        assertThat(status).as("exit status, after:%n%s%s", text(), errors).isZero();
+        return this;
+    }
+
+    /** Fails the test unless Sinter refused its input, in words that include all of these. */
+    void refused(String... fragments) {
+        assertThat(errors).contains("sinter: error: ").contains(fragments).doesNotContain("\tat ");
+        assertThat(status).as("exit status, after:%n%s", errors).isEqualTo(Main.BAD_INPUT);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.sinter.cli;
+
+import dev.sinter.wasm.spec.Tools;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The compilers, reference linkers and libraries that {@code scripts/install} provides. */
+final class Toolchain {
+    private static final Path LLVM = Path.of("/usr/lib/llvm-19");
+    private static final Path WASI = Path.of("/usr/lib/wasm32-wasi");
+
+    private Toolchain() {}
+
+    static String llvm(String tool) {
+        return Tools.require(LLVM.resolve("bin").resolve(tool));
+    }
+
+    static String clang() {
+        return llvm("clang");
+    }
+
+    static String rustc() {
+        return Tools.require(Tools.HOME.resolve("rust/bin/rustc"));
+    }
+
+    /** The command for wasm-ld of this major version: 19 is Debian's, and 22 comes with Rust. */
+    static List<String> wasmLd(String version) {
+        if (version.equals("19")) {
+            return List.of(llvm("wasm-ld"));
+        }
+        String host = System.getProperty("os.arch").replace("amd64", "x86_64") + "-unknown-linux-gnu";
+        return List.of(
+                Tools.require(Tools.HOME.resolve("rust/lib/rustlib/" + host + "/bin/rust-lld")), "-flavor", "wasm");
+    }
+
+    /** The start-up code and libraries of a WASI {@code command} or {@code reactor}. */
+    static List<String> runtime(String model) {
+        return List.of(
+                "-L" + WASI,
+                Tools.require(WASI.resolve("crt1-" + model + ".o")),
+                "-lc",
+                Tools.require(LLVM.resolve("lib/clang/19/lib/wasi/libclang_rt.builtins-wasm32.a")),
+                model.equals("reactor") ? "--entry=_initialize" : "--entry=_start");
+    }
+}

@@ -9,6 +9,7 @@ import dev.sinter.ir.text.Printer;
 import dev.sinter.ir.verify.Verifier;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.validate.CodeValidator;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -71,7 +72,7 @@ final class FunctionOptimizer {
         try {
             replaceCode(index);
         } catch (InputException e) {
-            throw e;
+            throw CodeValidator.within(e, "function " + nameOf(index));
         } catch (RuntimeException e) {
             throw new PassFailure(phases.get(phase), nameOf(index), e);
         }

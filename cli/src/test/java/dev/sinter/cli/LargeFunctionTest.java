@@ -1,0 +1,188 @@
+package dev.sinter.cli;
+
+import static dev.sinter.wasm.code.Opcode.BLOCK;
+import static dev.sinter.wasm.code.Opcode.BR;
+import static dev.sinter.wasm.code.Opcode.BR_IF;
+import static dev.sinter.wasm.code.Opcode.BR_TABLE;
+import static dev.sinter.wasm.code.Opcode.END;
+import static dev.sinter.wasm.code.Opcode.I32_ADD;
+import static dev.sinter.wasm.code.Opcode.I32_CONST;
+import static dev.sinter.wasm.code.Opcode.I32_EQ;
+import static dev.sinter.wasm.code.Opcode.I32_GT_U;
+import static dev.sinter.wasm.code.Opcode.I32_LT_U;
+import static dev.sinter.wasm.code.Opcode.I32_MUL;
+import static dev.sinter.wasm.code.Opcode.I32_SUB;
+import static dev.sinter.wasm.code.Opcode.IF;
+import static dev.sinter.wasm.code.Opcode.LOCAL_GET;
+import static dev.sinter.wasm.code.Opcode.LOCAL_SET;
+import static dev.sinter.wasm.code.Opcode.LOOP;
+import static dev.sinter.wasm.code.Opcode.SELECT;
+import static dev.sinter.wasm.type.ValueType.I32;
+import static dev.sinter.wasm.type.ValueType.VOID;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sinter.codec.WasmCodec;
+import dev.sinter.ir.eval.Vector;
+import dev.sinter.ir.interpret.Host;
+import dev.sinter.ir.interpret.Instance;
+import dev.sinter.ir.interpret.Interpreter;
+import dev.sinter.ir.program.Function;
+import dev.sinter.ir.program.Program;
+import dev.sinter.ir.ssa.Body;
+import dev.sinter.opt.Level;
+import dev.sinter.opt.Optimizer;
+import dev.sinter.opt.Options;
+import dev.sinter.opt.Statistics;
+import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.io.ByteWriter;
+import dev.sinter.wasm.type.DefinedType;
+import dev.sinter.wasm.type.FunctionType;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Shapes of function on which optimisers have overflowed their stacks, or taken quadratic or exponential time. */
+class LargeFunctionTest {
+    private static final int SIZE = 30_000;
+    private static final int X = 0;
+    private static final int Y = 1;
+
+    private final ByteWriter code = new ByteWriter();
+    private final Program program = new Program();
+
+    @Test
+    void aSwitchInsideNestedBlocks() {
+        repeat(SIZE + 1, _ -> op(BLOCK, VOID));
+        op(LOCAL_GET, X).op(BR_TABLE, SIZE - 1);
+        repeat(SIZE, code::u32);
+        repeat(SIZE, i -> op(END).constant(3 * i).op(LOCAL_SET, Y).op(BR, SIZE - 1 - i));
+        op(END);
+        assertOptimised(12_345, 3 * 12_345);
+    }
+
+    @Test
+    void nestedIfs() {
+        repeat(SIZE, i -> op(LOCAL_GET, X).constant(i).op(I32_GT_U).op(IF, VOID));
+        repeat(SIZE, _ -> addToY(2).op(END));
+        assertOptimised(20_000, 40_000);
+    }
+
+    @Test
+    void nestedLoops() {
+        repeat(SIZE, _ -> op(LOOP, VOID).addToY(1));
+        repeat(
+                SIZE,
+                _ -> op(LOCAL_GET, Y).op(LOCAL_GET, X).op(I32_LT_U).op(BR_IF, 0).op(END));
+        assertOptimised(SIZE + 7, SIZE + 7);
+    }
+
+    @Test
+    void manyExitsToOneLabel() {
+        op(BLOCK, VOID);
+        repeat(
+                SIZE,
+                i -> constant(i % 5)
+                        .op(LOCAL_SET, Y)
+                        .op(LOCAL_GET, X)
+                        .constant(i)
+                        .op(I32_EQ)
+                        .op(BR_IF, 0));
+        op(END);
+        assertOptimised(20_003, 3);
+    }
+
+    @Test
+    void aDeepExpression() {
+        repeat(SIZE, i -> op(LOCAL_GET, X).constant(i).op(I32_MUL));
+        repeat(SIZE - 1, _ -> op(I32_SUB));
+        op(LOCAL_SET, Y);
+        assertOptimised(7, -7 * SIZE / 2);
+    }
+
+    @Test
+    void chainedSelects() {
+        repeat(
+                SIZE,
+                i -> op(LOCAL_GET, Y)
+                        .constant(3)
+                        .op(I32_ADD)
+                        .op(LOCAL_GET, Y)
+                        .op(LOCAL_GET, X)
+                        .constant(i)
+                        .op(I32_GT_U)
+                        .op(SELECT)
+                        .op(LOCAL_SET, Y));
+        assertOptimised(1_000, 3_000);
+    }
+
+    @Test
+    void tooManyLocalsAcrossTooManyBlocksAreLeftAloneAndCounted() {
+        int locals = 8_000;
+        repeat(
+                locals,
+                i -> op(LOCAL_GET, X)
+                        .op(IF, VOID)
+                        .constant(i)
+                        .op(LOCAL_SET, 2 + i)
+                        .op(END));
+        repeat(locals, i -> op(LOCAL_GET, Y).op(LOCAL_GET, 2 + i).op(I32_ADD).op(LOCAL_SET, Y));
+        Code input = define(locals);
+        assertThat(optimise().tooLarge()).isEqualTo(1);
+        assertThat(program.functions().getFirst().code()).isSameAs(input);
+    }
+
+    private void assertOptimised(int argument, int expected) {
+        define(0);
+        assertThat(optimise().optimised()).isEqualTo(1);
+        Body body = new WasmCodec(program)
+                .lift(program.functionType(0), program.functions().getFirst().code());
+        Interpreter interpreter = new Interpreter(100L * SIZE);
+        Instance instance = interpreter.instantiate(program, _ -> body, Host.EMPTY);
+        assertThat(interpreter.call(instance.function(0), List.of(Vector.scalar(argument))))
+                .containsExactly(Vector.scalar(expected));
+    }
+
+    /** Makes the code so far the body of a function of X that returns Y. */
+    private Code define(int moreLocals) {
+        op(LOCAL_GET, Y).op(END);
+        ByteWriter body = new ByteWriter();
+        body.u32(1);
+        body.u32(1 + moreLocals);
+        body.u8(I32);
+        body.bytes(code.toSlice());
+        program.types().add(DefinedType.plain(new FunctionType(new int[] {I32}, new int[] {I32}), 0));
+        program.functions().add(new Function("large", 0, null));
+        program.functions().getFirst().setCode(Code.of(body.toSlice()));
+        return program.functions().getFirst().code();
+    }
+
+    /** At this level no input body is kept for its size. */
+    private Statistics optimise() {
+        Options options = new Options(Level.O3, 1, Set.of(), Set.of(), true, _ -> {});
+        return Optimizer.run(program, () -> new WasmCodec(program), options);
+    }
+
+    private static void repeat(int count, IntConsumer step) {
+        IntStream.range(0, count).forEach(step);
+    }
+
+    private LargeFunctionTest addToY(int amount) {
+        return op(LOCAL_GET, Y).constant(amount).op(I32_ADD).op(LOCAL_SET, Y);
+    }
+
+    private LargeFunctionTest constant(int value) {
+        op(I32_CONST);
+        code.signed(value);
+        return this;
+    }
+
+    private LargeFunctionTest op(Opcode opcode, int... immediates) {
+        code.u8(opcode.code());
+        Arrays.stream(immediates).forEach(code::u32);
+        return this;
+    }
+}

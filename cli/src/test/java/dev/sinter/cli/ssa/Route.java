@@ -1,0 +1,71 @@
+package dev.sinter.cli.ssa;
+
+import dev.sinter.codec.WasmCodec;
+import dev.sinter.ir.program.Program;
+import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.text.ParsedProgram;
+import dev.sinter.ir.text.Parser;
+import dev.sinter.ir.verify.InvalidBodyException;
+import dev.sinter.ir.verify.Verifier;
+import dev.sinter.opt.Goal;
+import dev.sinter.opt.Level;
+import dev.sinter.opt.Pipeline;
+import dev.sinter.wasm.code.Feature;
+import java.util.EnumSet;
+import java.util.List;
+
+/**
+ * A way through the compiler that must not change what a body does. The body is verified after every step.
+ *
+ * @param lowers whether the passes are followed by lowering to WebAssembly, validating that, and lifting it again
+ */
+record Route(Level level, List<Pipeline.Step> steps, boolean lowers) {
+    static final Route DIRECT = new Route(Level.O0, List.of(), false);
+
+    /** A level's passes, then lowering. Unlike the optimiser, it never falls back on the input. */
+    static Route of(Level level) {
+        return new Route(
+                level,
+                Pipeline.STEPS.stream()
+                        .filter(step -> step.levels().contains(level))
+                        .toList(),
+                true);
+    }
+
+    /** Changes the body on the way. */
+    Body apply(Body body, Program program) {
+        verify(body, program, "before the passes");
+        for (Pipeline.Step step : steps) {
+            step.pass().run(body, new Goal(level, EnumSet.allOf(Feature.class)));
+            verify(body, program, "after " + step.name());
+        }
+        if (!lowers) {
+            return body;
+        }
+        WasmCodec codec = new WasmCodec(program);
+        Body lifted = codec.lift(body.signature(), codec.lower(body));
+        verify(lifted, program, "after lowering and lifting");
+        return lifted;
+    }
+
+    private static void verify(Body body, Program program, String when) {
+        try {
+            Verifier.verify(body, program);
+        } catch (InvalidBodyException fault) {
+            throw new IllegalStateException(when + ": " + fault.getMessage(), fault);
+        }
+    }
+
+    /** Reads a program and takes each of its bodies this way. */
+    ParsedProgram apply(String file, String text) {
+        ParsedProgram parsed = Parser.parse(file, text);
+        parsed.bodies().replaceAll((_, body) -> apply(body, parsed.program()));
+        return parsed;
+    }
+
+    @Override
+    public String toString() {
+        List<String> names = steps.stream().map(Pipeline.Step::name).toList();
+        return level + " " + names + (lowers ? " and lowering" : "");
+    }
+}

@@ -14,6 +14,10 @@ final class LinkCommand {
         switch (options.action()) {
             case PRINT_HELP -> console.print(LinkArguments.help());
             case PRINT_VERSION -> console.print(Version.line());
+            case PRINT_VERSION_AND_LINK -> {
+                console.print(Version.line());
+                link(options, console);
+            }
             case LINK -> link(options, console);
         }
     }

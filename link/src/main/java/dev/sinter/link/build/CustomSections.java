@@ -83,11 +83,11 @@ final class CustomSections {
         section.add(unit, piece);
     }
 
-    /** Installed libraries often carry DWARF, so the warning says whether any of it is the user's own. */
+    /** Installed libraries and start files often carry DWARF, so the warning names the user's own file if it can. */
     private void warnOfDwarf() {
         Unit example = null;
         for (Unit unit : losingDwarf) {
-            if (example == null || (example.wasExtracted() && !unit.wasExtracted())) {
+            if (example == null || !unit.wasExtracted()) {
                 example = unit;
             }
         }
@@ -96,13 +96,12 @@ final class CustomSections {
         }
         boolean optimises = options.optimisation().isEnabled();
         int others = losingDwarf.size() - 1;
-        diagnostics.report(
-                LinkOptions.Severity.WARNING,
+        diagnostics.advise(
                 (optimises ? "-O" + options.optimisation().level() : "--compress-relocations")
                         + " moves code, so the DWARF in " + example.name()
                         + (others == 0 ? "" : " and " + others + (others == 1 ? " other file" : " other files"))
                         + " is dropped",
-                "pass --strip-debug if you do not need it; to keep it, link "
+                "libraries may bring DWARF even without -g; --strip-debug silences this, and to keep DWARF, link "
                         + (optimises ? "with -O0" : "without that flag"));
     }
 

@@ -49,16 +49,10 @@ public final class LinkArguments {
         for (Argument argument : line.arguments()) {
             check(argument);
         }
-        Action action = line.has(Option.HELP)
-                ? Action.PRINT_HELP
-                : line.has(Option.VERSION) ? Action.PRINT_VERSION : Action.LINK;
         LinkOptions.Inputs inputs = inputs();
-        if (action == Action.LINK && inputs.files().isEmpty()) {
-            throw new InputException("no input files", "name the object files and archives to link, or see --help");
-        }
         LinkOptions.Optimisation optimisation = optimisation();
         return new LinkOptions(
-                action,
+                action(!inputs.files().isEmpty()),
                 inputs,
                 symbols(),
                 memory(),
@@ -67,6 +61,19 @@ public final class LinkArguments {
                 output(optimisation),
                 reports(),
                 optimisation);
+    }
+
+    private Action action(boolean hasInputs) {
+        if (line.has(Option.HELP)) {
+            return Action.PRINT_HELP;
+        }
+        if (line.has(Option.VERSION) || (line.has(Option.VERSION_FIRST) && !hasInputs)) {
+            return Action.PRINT_VERSION;
+        }
+        if (!hasInputs) {
+            throw new InputException("no input files", "name the object files and archives to link, or see --help");
+        }
+        return line.has(Option.VERSION_FIRST) ? Action.PRINT_VERSION_AND_LINK : Action.LINK;
     }
 
     /** Refuses what is not supported, and the values that an option does not take. */

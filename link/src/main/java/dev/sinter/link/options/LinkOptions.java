@@ -21,7 +21,8 @@ public record LinkOptions(
     public enum Action {
         LINK,
         PRINT_HELP,
-        PRINT_VERSION
+        PRINT_VERSION,
+        PRINT_VERSION_AND_LINK
     }
 
     public record Inputs(List<Input> files, List<Path> libraryPath) {}

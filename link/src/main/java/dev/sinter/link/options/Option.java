@@ -88,7 +88,8 @@ enum Option {
     NO_FATAL_WARNINGS("no-fatal-warnings", "Undo --fatal-warnings"),
     ERROR_LIMIT("error-limit", "N", "Print at most N errors (default: 0, for all)"),
     HELP("help", "Print this help"),
-    VERSION("v V version", "Print the version"),
+    VERSION("version", "Print the version"),
+    VERSION_FIRST("v V", "Print the version, then link if there are inputs"),
 
     // These choose a driver, or steer dynamic linking, LLVM's code generator or LLD's log: nothing that a static link
     // of object files depends on.

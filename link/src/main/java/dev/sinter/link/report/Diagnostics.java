@@ -41,17 +41,26 @@ public final class Diagnostics {
         }
     }
 
+    /** A warning that wasm-ld would not give. It is never fatal, or a driver's --fatal-warnings would fail sound links. */
+    public void advise(String cause, String remedy) {
+        warnings.accept(withHint(cause, remedy));
+    }
+
     public void error(String cause, String remedy) {
         report(Severity.ERROR, cause, remedy);
     }
 
     public void report(Severity severity, String cause, String remedy) {
-        String message = cause + "\n  hint: " + remedy;
+        String message = withHint(cause, remedy);
         switch (severity) {
             case IGNORE -> {}
             case WARNING -> warn(message);
             case ERROR -> errors.add(message);
         }
+    }
+
+    private static String withHint(String cause, String remedy) {
+        return cause + "\n  hint: " + remedy;
     }
 
     /** Ends the link if there has been an error. */

@@ -1,0 +1,211 @@
+package dev.sinter.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sinter.cli.LinkerCase.Member;
+import dev.sinter.cli.LinkerCase.Stanza;
+import dev.sinter.wasm.spec.Tools;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicContainer;
+import org.junit.jupiter.api.DynamicNode;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Runs the files in {@code src/test/resources/linker}. Each link is made by Sinter at -O0 and -O2 and by wasm-ld 19 and
+ * 22. All must fail, or all must give modules that have the same imports and exports and behave as the file says.
+ */
+class LinkerTest {
+    private static final Path RESOURCES = Workspace.ROOT.resolve("cli/src/test/resources");
+    private static final Pattern BRACES = Pattern.compile("(.*)\\{(.*)}");
+
+    /** {@code -Dcase=archives} runs one file. */
+    @TestFactory
+    Stream<DynamicNode> links(@TempDir Path scratch) throws IOException {
+        try (Stream<Path> files = Files.list(RESOURCES.resolve("linker"))) {
+            return files
+                    .filter(file -> file.getFileName().toString().startsWith(System.getProperty("case", "")))
+                    .sorted()
+                    .toList()
+                    .stream()
+                    .map(file -> testsIn(file, new Workspace(scratch.resolve(file.getFileName()))));
+        }
+    }
+
+    private static DynamicNode testsIn(Path file, Workspace here) {
+        try {
+            LinkerCase test = LinkerCase.read(file);
+            buildInputs(test, here);
+            return DynamicContainer.dynamicContainer(
+                    file.getFileName().toString(), test.stanzas().stream().map(stanza -> {
+                        String name = file.getFileName() + ": " + stanza.one("link", "");
+                        return DynamicTest.dynamicTest(name, () -> new Link(name, stanza, here).check());
+                    }));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static void buildInputs(LinkerCase test, Workspace here) throws IOException {
+        for (Member member : test.members()) {
+            here.write(
+                    member.name(),
+                    member.content().replace("$here", here.folder().toString()));
+        }
+        for (Member member : test.members()) {
+            if (member.isSource()) {
+                List<String> flags = new ArrayList<>();
+                test.everywhere("clang").forEach(flags::addAll);
+                flags.addAll(member.flags());
+                here.compile(member.name(), flags);
+            }
+        }
+        for (List<String> arguments : test.everywhere("ar")) {
+            here.run(Toolchain.llvm("llvm-ar"), arguments).succeeded();
+        }
+    }
+
+    private record Link(String name, Stanza stanza, Workspace here) {
+        void check() throws IOException {
+            Map<String, String> interfaces = new LinkedHashMap<>();
+            for (String version : LinkerCase.words(stanza.one("references", "19 22"))) {
+                if (!version.equals("none")) {
+                    interfaces.put("wasm-ld " + version, linkWithReference(version));
+                }
+            }
+            for (String level : List.of("-O0", "-O2")) {
+                interfaces.put("Sinter " + level, linkWithSinter(level));
+            }
+            assertThat(Set.copyOf(interfaces.values()))
+                    .as("%s%nimports and exports: %s", name, interfaces)
+                    .hasSize(1);
+        }
+
+        /** The wording of wasm-ld's messages is its own affair. */
+        private String linkWithReference(String version) throws IOException {
+            String who = name + "\nwasm-ld " + version;
+            removeOutputs();
+            // wasm-ld 19 has no flag for what is its default.
+            List<String> arguments = arguments().stream()
+                    .filter(word -> !(version.equals("19") && word.equals("--no-stack-first")))
+                    .toList();
+            Outcome outcome = here.run(Toolchain.wasmLd(version), arguments);
+            if (mustFail()) {
+                assertThat(outcome.errors()).as(who).contains("error: ");
+                assertThat(outcome.status()).as(who).isEqualTo(1);
+                return "";
+            }
+            assertThat(outcome.status()).as("%s%n%s", who, outcome.errors()).isZero();
+            assertThat(outcome.errors().contains("warning: ")
+                            || stanza.all("warning").isEmpty())
+                    .as(who)
+                    .isTrue();
+            return checkOutputs(who);
+        }
+
+        private String linkWithSinter(String level) throws IOException {
+            String who = name + "\nSinter " + level;
+            removeOutputs();
+            Outcome outcome = Workspace.sinter("link", arguments(), level, "--verify-ir", "--threads=3");
+            String messages = shortened(outcome.errors());
+            assertThat(outcome.status())
+                    .as("%s%n%s", who, messages)
+                    .isEqualTo(mustFail() ? Main.BAD_INPUT : Main.SUCCESS);
+            if (mustFail()) {
+                assertThat(messages).as(who).contains("sinter: error: ").contains(stanza.all("error"));
+                assertThat(module()).as(who).doesNotExist();
+                return "";
+            }
+            checkWarnings(who, messages);
+            byte[] parallel = Files.readAllBytes(module());
+            Workspace.sinter("link", arguments(), level, "--threads=1").succeeded();
+            assertThat(module()).as("%s on one thread", who).hasBinaryContent(parallel);
+            return checkOutputs(who);
+        }
+
+        /** Debian's libraries have DWARF, so that an optimising link with them warns that it is dropped. */
+        private void checkWarnings(String who, String messages) {
+            if (stanza.all("warning").isEmpty()) {
+                assertThat(messages.replaceFirst("sinter: warning: .*DWARF.*\n(  .*\n)*", ""))
+                        .as(who)
+                        .isEmpty();
+            } else {
+                assertThat(messages).as(who).startsWith("sinter: warning: ").contains(stanza.all("warning"));
+            }
+        }
+
+        /** Returns the module's imports and exports. */
+        private String checkOutputs(String who) throws IOException {
+            for (int i = 0; i < stanza.all("writes").size(); i++) {
+                assertThat(shortened(Files.readString(
+                                here.file(stanza.sides("writes", true).get(i)))))
+                        .as(who)
+                        .contains(stanza.sides("writes", false).get(i));
+            }
+            Outcome run = here.run(
+                    Tools.peer("node"),
+                    RESOURCES.resolve("host.mjs"),
+                    module(),
+                    stanza.one("imports", "{}"),
+                    stanza.sides("check", true));
+            assertThat(run.status()).as("%s%n%s", who, run.errors()).isZero();
+            List<String> lines = run.text().lines().toList();
+            assertThat(lines.subList(1, lines.size()))
+                    .as(who)
+                    .isEqualTo(stanza.all("check").isEmpty() ? stanza.all("prints") : stanza.sides("check", false));
+            return lines.getFirst();
+        }
+
+        private boolean mustFail() {
+            return !stanza.all("error").isEmpty();
+        }
+
+        private Path module() {
+            return here.file("out.wasm");
+        }
+
+        private void removeOutputs() throws IOException {
+            Files.deleteIfExists(module());
+            for (String report : stanza.sides("writes", true)) {
+                Files.deleteIfExists(here.file(report));
+            }
+        }
+
+        private String shortened(String text) {
+            return text.replace(here.folder() + "/", "");
+        }
+
+        private List<String> arguments() {
+            Stream<String> words =
+                    LinkerCase.words(stanza.one("link", "")).stream().flatMap(this::expand);
+            return Stream.concat(words, Stream.of("-o", module().toString())).toList();
+        }
+
+        private Stream<String> expand(String word) {
+            Matcher braces = BRACES.matcher(word);
+            if (braces.matches()) {
+                return Stream.of(braces.group(2).split(",")).map(item -> braces.group(1) + item);
+            }
+            return switch (word) {
+                case "$library" -> Stream.of("--no-entry");
+                case "$command", "$reactor" -> Toolchain.runtime(word.substring(1)).stream();
+                case String file
+                when Files.isRegularFile(here.file(file)) ->
+                    Stream.of(here.file(file).toString());
+                default -> Stream.of(word.replace("$here", here.folder().toString()));
+            };
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package dev.sinter.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Where and how results are written. */
+class OutputTest {
+    private static final byte[] EMPTY_MODULE = {0, 'a', 's', 'm', 1, 0, 0, 0};
+
+    private Workspace here;
+    private Path input;
+
+    @BeforeEach
+    void enter(@TempDir Path folder) throws IOException {
+        here = new Workspace(folder);
+        input = here.write("in.wasm", EMPTY_MODULE);
+    }
+
+    @Test
+    void replacesTheFileRatherThanItsContent() throws IOException {
+        Path output = here.write("out.wasm", "old");
+        Path heldOpen = Files.createLink(here.file("held"), output);
+
+        writeTo(output).succeeded();
+
+        assertThat(output).hasBinaryContent(EMPTY_MODULE);
+        assertThat(heldOpen).hasContent("old");
+        assertThat(here.folder().toFile().list()).containsExactlyInAnyOrder("in.wasm", "out.wasm", "held");
+    }
+
+    @Test
+    void writesThroughSymbolicLinks() throws IOException {
+        Path link = Files.createSymbolicLink(here.file("link.wasm"), Path.of("target.wasm"));
+
+        writeTo(link).succeeded();
+
+        assertThat(link).isSymbolicLink();
+        assertThat(here.file("target.wasm")).hasBinaryContent(EMPTY_MODULE);
+    }
+
+    @Test
+    void writesToStandardOutput() {
+        assertThat(writeTo("-").succeeded().output()).isEqualTo(EMPTY_MODULE);
+        assertThat(writeTo("/dev/stdout").succeeded().output()).isEqualTo(EMPTY_MODULE);
+    }
+
+    @Test
+    void writesIntoAPipe() throws IOException {
+        here.run("mkfifo", "pipe").succeeded();
+        CompletableFuture<Outcome> writer = CompletableFuture.supplyAsync(() -> writeTo(here.file("pipe")));
+
+        assertThat(here.run("cat", "pipe").output()).isEqualTo(EMPTY_MODULE);
+        writer.join().succeeded();
+        assertThat(Files.isRegularFile(here.file("pipe"))).isFalse();
+    }
+
+    @Test
+    void saysWhyItCannotWrite() throws IOException {
+        writeTo(here.file("absent/out.wasm")).refused("absent/out.wasm", "folder does not exist");
+        writeTo(Files.createDirectory(here.file("folder"))).refused("cannot write", "directory");
+        writeTo(input.resolve("out.wasm")).refused("cannot write", "directory");
+        writeTo(Files.createSymbolicLink(here.file("loop"), Path.of("loop"))).refused("cannot write", "symbolic links");
+        Workspace.sinter("opt", input, "--out-dir", input).refused("cannot create the folder", "in.wasm");
+
+        assertThat(here.folder().toFile().list()).containsExactlyInAnyOrder("in.wasm", "folder", "loop");
+    }
+
+    @Test
+    void linkedModulesAreExecutable() throws IOException {
+        Path object = here.compile("main.c", "void _start(void) {}");
+
+        Workspace.sinter("link", object, "-o", here.file("linked.wasm")).succeeded();
+
+        assertThat(here.file("linked.wasm")).isExecutable();
+    }
+
+    private Outcome writeTo(Object output) {
+        return Workspace.sinter("opt", input, "-o", output);
+    }
+}

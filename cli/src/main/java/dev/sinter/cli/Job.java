@@ -4,7 +4,9 @@ import dev.sinter.codec.WasmCodec;
 import dev.sinter.ir.program.Program;
 import dev.sinter.link.Linker;
 import dev.sinter.link.options.LinkOptions;
+import dev.sinter.link.options.Stripping;
 import dev.sinter.link.options.UserFiles;
+import dev.sinter.link.output.Assembler;
 import dev.sinter.link.output.ModuleImporter;
 import dev.sinter.opt.Level;
 import dev.sinter.opt.Optimizer;
@@ -14,6 +16,7 @@ import dev.sinter.opt.Workers;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.module.ModuleReader;
+import dev.sinter.wasm.module.ModuleWriter;
 import dev.sinter.wasm.module.WasmModule;
 import dev.sinter.wasm.validate.ModuleValidator;
 import java.io.IOException;
@@ -53,6 +56,15 @@ final class Job {
                         "invalid value for " + flag + ": '" + name + "'", "give one of " + String.join(", ", known));
             }
         }
+    }
+
+    /** Optimises a finished module. */
+    void rewrite(Path input, Path output, Stripping stripping) {
+        Program program = load(input);
+        optimise(program);
+        endPhase("optimise");
+        Output.write(output, ModuleWriter.write(Assembler.assemble(program, stripping, console::warn)), console);
+        endPhase("write");
     }
 
     /** Reads and validates a finished module. */

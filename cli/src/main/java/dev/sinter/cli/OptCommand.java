@@ -1,11 +1,8 @@
 package dev.sinter.cli;
 
-import dev.sinter.ir.program.Program;
+import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.options.Stripping;
-import dev.sinter.link.output.Assembler;
 import dev.sinter.wasm.io.InputException;
-import dev.sinter.wasm.module.ModuleWriter;
-import dev.sinter.wasm.module.WasmModule;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -58,30 +55,23 @@ final class OptCommand implements Commands.Action {
     /** A bad module does not keep the others from being written. */
     @Override
     public int run(Console console) {
+        LinkOptions.Optimisation settings = flags.settings();
+        Map<Path, Path> inputsByOutput = inputsByOutput();
+        if (folder != null) {
+            Output.createFolder(folder);
+        }
         int status = Main.SUCCESS;
-        for (Map.Entry<Path, Path> pair : inputsByOutput().entrySet()) {
-            Job job = new Job(flags.settings(), console);
+        for (Map.Entry<Path, Path> pair : inputsByOutput.entrySet()) {
+            Job job = new Job(settings, console);
             try {
-                optimise(pair.getValue(), pair.getKey(), job, console);
+                job.rewrite(pair.getValue(), pair.getKey(), Stripping.of(stripAll, stripDebug, Set.of()));
+                job.report(inputs.size() > 1 ? pair.getValue() + ":\n" : "");
             } catch (InputException fault) {
                 console.error(fault);
                 status = Main.BAD_INPUT;
             }
         }
         return status;
-    }
-
-    private void optimise(Path input, Path target, Job job, Console console) {
-        Program program = job.load(input);
-        job.optimise(program);
-        job.endPhase("optimise");
-        WasmModule module = Assembler.assemble(program, Stripping.of(stripAll, stripDebug, Set.of()), console::warn);
-        if (folder != null) {
-            Output.createFolder(folder);
-        }
-        Output.write(target, ModuleWriter.write(module), console);
-        job.endPhase("write");
-        job.report(inputs.size() > 1 ? input + ":\n" : "");
     }
 
     private Map<Path, Path> inputsByOutput() {

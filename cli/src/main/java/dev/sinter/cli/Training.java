@@ -1,5 +1,7 @@
 package dev.sinter.cli;
 
+import dev.sinter.link.options.LinkArguments;
+import dev.sinter.link.options.Stripping;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,7 +9,10 @@ import java.util.List;
 
 /**
  * The run from which the launcher makes the JVM's AOT cache. The cache holds the classes that this run loads and the
- * profiles of the methods that it makes hot, so it takes each command down its usual path, and repeats the heavy ones.
+ * profiles of the methods that it makes hot, so it takes the commands down their usual paths, many times.
+ *
+ * <p>It keeps away from picocli. Its class files are too old to be cached, and a cached class that names one of them
+ * makes every launch open the jar.
  */
 public final class Training {
     private static final int ROUNDS = 8;
@@ -18,22 +23,22 @@ public final class Training {
     public static void main(String[] arguments) throws IOException {
         Path objects = Path.of(arguments[0]);
         Path scratch = Path.of(arguments[1]);
-        String linked = scratch.resolve("linked.wasm").toString();
-        String optimised = scratch.resolve("optimised.wasm").toString();
+        Path module = scratch.resolve("training.wasm");
         String flags = "@" + Files.writeString(scratch.resolve("flags.rsp"), "-m wasm32 -z stack-size=1048576\n");
         String main = objects.resolve("main.o").toString();
+        Console console = new Console(System.out, System.err);
         for (int round = 0; round < ROUNDS; round++) {
-            for (String strip : List.of("--strip-all", "--strip-debug", "--demangle")) {
-                run("link", flags, main, "-L" + objects, "-ltraining", "-o", optimised, strip, "-O2");
-                run("link", flags, main, "-L" + objects, "-ltraining", "-o", linked, strip);
+            for (String form : List.of("--strip-all", "--demangle", "--strip-debug")) {
+                for (String level : List.of("-O2", "-O0")) {
+                    List<String> link = List.of(
+                            "link", flags, main, "-L" + objects, "-ltraining", "-o", module.toString(), form, level);
+                    if (Main.run(link, console) != Main.SUCCESS) {
+                        throw new IllegalStateException("failed: sinter " + String.join(" ", link));
+                    }
+                }
             }
-            run("opt", linked, "-o", optimised, "--strip-debug", round % 2 == 0 ? "-O2" : "-Oz");
-        }
-    }
-
-    private static void run(String... arguments) {
-        if (Main.run(List.of(arguments), new Console(System.out, System.err)) != Main.SUCCESS) {
-            throw new IllegalStateException("failed: sinter " + String.join(" ", arguments));
+            String level = round % 2 == 0 ? "-O2" : "-Oz";
+            new Job(LinkArguments.parse(main, level).optimisation(), console).rewrite(module, module, Stripping.NONE);
         }
     }
 }

@@ -4,7 +4,7 @@ import dev.sinter.codec.lift.Lifter;
 import dev.sinter.codec.lower.Lowering;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.BodyCodec;
-import dev.sinter.ir.ssa.Constants;
+import dev.sinter.ir.ssa.ByteSizes;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.io.ByteWriter;
@@ -57,8 +57,8 @@ public final class WasmCodec implements BodyCodec {
                 size--;
             } while (bytes[position++] < 0);
             size += switch (relocations.type(i).value()) {
-                case DATA_ADDRESS -> Constants.DATA_ADDRESS_SIZE;
-                case FUNCTION_ADDRESS -> Constants.FUNCTION_ADDRESS_SIZE;
+                case DATA_ADDRESS -> ByteSizes.DATA_ADDRESS;
+                case FUNCTION_ADDRESS -> ByteSizes.FUNCTION_ADDRESS;
                 default -> ByteWriter.unsignedSize(relocations.target(i));
             };
         }

@@ -5,6 +5,7 @@ import dev.sinter.opt.egraph.Simplifier;
 import dev.sinter.opt.flow.DeadCode;
 import dev.sinter.opt.flow.FlowCleaner;
 import dev.sinter.opt.motion.Hoister;
+import dev.sinter.opt.motion.Recomputer;
 import dev.sinter.opt.motion.Sinker;
 import java.util.EnumSet;
 import java.util.List;
@@ -29,6 +30,7 @@ public final class Pipeline {
             new Step("dead-code", ALWAYS, (body, _) -> DeadCode.remove(body)),
             new Step("clean-flow", ALWAYS, (body, _) -> FlowCleaner.run(body)),
             new Step("sink", FROM_O2, Sinker::run),
+            new Step("recompute", FROM_O2, Recomputer::run),
             new Step("hoist", FOR_SPEED, Hoister::run));
 
     private Pipeline() {}

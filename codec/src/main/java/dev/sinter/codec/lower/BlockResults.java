@@ -1,10 +1,8 @@
 package dev.sinter.codec.lower;
 
-import static dev.sinter.codec.lower.Lowering.LOCAL_ACCESS_SIZE;
-
 import dev.sinter.codec.lower.Copies.Early;
 import dev.sinter.ir.ssa.Body;
-import dev.sinter.ir.ssa.Constants;
+import dev.sinter.ir.ssa.ByteSizes;
 import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
@@ -103,7 +101,7 @@ final class BlockResults {
             int edge = flow.incomingEdge(block, p);
             int value = body.argument(edge, index);
             saving += copySize(edge, index);
-            saving += removableSet(edge, value) != NONE ? LOCAL_ACCESS_SIZE : -pushSize(value);
+            saving += removableSet(edge, value) != NONE ? ByteSizes.LOCAL_ACCESS : -pushSize(value);
             if (body.successorCount(body.source(edge)) > 1 && !copies.hasAnyOnEdge(edge)) {
                 saving -= predecessors == 2 ? ELSE_SIZE : IF_SIZE;
             }
@@ -113,7 +111,7 @@ final class BlockResults {
 
     /** The bytes that the argument's copy takes, or its share of them. */
     private int copySize(int edge, int index) {
-        int whole = pushSize(body.argument(edge, index)) + LOCAL_ACCESS_SIZE;
+        int whole = pushSize(body.argument(edge, index)) + ByteSizes.LOCAL_ACCESS;
         Early early = copies.server(edge, index);
         if (early == null) {
             return copies.isOnEdge(edge, index) ? whole : 0;
@@ -121,12 +119,12 @@ final class BlockResults {
         if (early.position == Early.ON_ENTRY) {
             return 0;
         }
-        return (schedule.kind(early.position) == Schedule.NOTHING ? whole : LOCAL_ACCESS_SIZE) / early.clients;
+        return (schedule.kind(early.position) == Schedule.NOTHING ? whole : ByteSizes.LOCAL_ACCESS) / early.clients;
     }
 
     private int pushSize(int value) {
         Opcode opcode = body.opcode(value);
-        return opcode.has(Traits.CONSTANT) ? Constants.size(opcode, body.immediate(value)) : LOCAL_ACCESS_SIZE;
+        return opcode.has(Traits.CONSTANT) ? ByteSizes.of(opcode, body.immediate(value)) : ByteSizes.LOCAL_ACCESS;
     }
 
     /** The step that sets a jump's argument, if without it the value would simply stay at the bottom of the stack. */
@@ -151,9 +149,9 @@ final class BlockResults {
 
     private int savingAtEntry(int block, int parameter) {
         if (removableGet(block, parameter) == NONE) {
-            return -LOCAL_ACCESS_SIZE;
+            return -ByteSizes.LOCAL_ACCESS;
         }
-        return schedule.uses(parameter) == 1 ? LOCAL_ACCESS_SIZE : 0;
+        return schedule.uses(parameter) == 1 ? ByteSizes.LOCAL_ACCESS : 0;
     }
 
     /** A step that gets the parameter onto an empty stack, where the result would be waiting. */

@@ -12,9 +12,6 @@ import java.util.List;
  * bytes.
  */
 public final class Lowering {
-    /** The bytes in a {@code local.get}, {@code local.set} or {@code local.tee}. */
-    static final int LOCAL_ACCESS_SIZE = 2;
-
     private Lowering() {}
 
     /** The code for a body, which this changes on the way. */

@@ -1,7 +1,7 @@
 package dev.sinter.codec.lower;
 
 import dev.sinter.ir.ssa.Body;
-import dev.sinter.ir.ssa.Constants;
+import dev.sinter.ir.ssa.ByteSizes;
 import dev.sinter.ir.ssa.Uses;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
@@ -154,9 +154,8 @@ final class Scheduler {
         if (uses[constant] < 2) {
             return false;
         }
-        int savedByEachGet =
-                Constants.size(body.opcode(constant), body.immediate(constant)) - Lowering.LOCAL_ACCESS_SIZE;
-        return (uses[constant] - 1) * savedByEachGet > Lowering.LOCAL_ACCESS_SIZE + 1;
+        int savedByEachGet = ByteSizes.of(body.opcode(constant), body.immediate(constant)) - ByteSizes.LOCAL_ACCESS;
+        return (uses[constant] - 1) * savedByEachGet > ByteSizes.LOCAL_ACCESS + 1;
     }
 
     /**

@@ -151,6 +151,17 @@ public final class Body {
         return value;
     }
 
+    /** A new instruction, in no block yet, that does the same as this one. */
+    public int copy(int instruction) {
+        int count = operandCount(instruction);
+        int copy = create(opcode(instruction), types[instruction], count, immediates[instruction], extras[instruction]);
+        locations[copy] = locations[instruction];
+        for (int i = 0; i < count; i++) {
+            setOperand(copy, i, operand(instruction, i));
+        }
+        return copy;
+    }
+
     private void growValues() {
         int capacity = 2 * valueCount;
         opcodes = Arrays.copyOf(opcodes, capacity);

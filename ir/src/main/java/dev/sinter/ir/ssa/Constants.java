@@ -1,16 +1,10 @@
 package dev.sinter.ir.ssa;
 
 import dev.sinter.wasm.code.Opcode;
-import dev.sinter.wasm.io.ByteWriter;
 import dev.sinter.wasm.type.ValueType;
 
-/** Makes and measures constant instructions. */
+/** Makes and recognises constant instructions. */
 public final class Constants {
-    /** The bytes that a symbol's LEB128 is expected to take, before layout has decided. */
-    public static final int DATA_ADDRESS_SIZE = 3;
-
-    public static final int FUNCTION_ADDRESS_SIZE = 2;
-
     private Constants() {}
 
     /** The operation that makes a constant of this type. */
@@ -34,18 +28,5 @@ public final class Constants {
         Opcode opcode = body.opcode(value);
         return opcode == opcode(body.type(value))
                 && (opcode == Opcode.REF_NULL || (body.immediate(value) | body.extra(value)) == 0);
-    }
-
-    /** The bytes that a constant takes in WebAssembly. */
-    public static int size(Opcode opcode, long immediate) {
-        return 1
-                + switch (opcode) {
-                    case F32_CONST -> Float.BYTES;
-                    case F64_CONST -> Double.BYTES;
-                    case V128_CONST -> 1 + 2 * Long.BYTES;
-                    case DATA_ADDRESS -> DATA_ADDRESS_SIZE;
-                    case FUNC_ADDRESS -> FUNCTION_ADDRESS_SIZE;
-                    default -> ByteWriter.signedSize(immediate);
-                };
     }
 }

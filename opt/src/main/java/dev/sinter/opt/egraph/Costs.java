@@ -1,12 +1,9 @@
 package dev.sinter.opt.egraph;
 
-import dev.sinter.ir.ssa.Constants;
+import dev.sinter.ir.ssa.ByteSizes;
 import dev.sinter.opt.Goal;
 import dev.sinter.wasm.code.Feature;
-import dev.sinter.wasm.code.Immediate;
 import dev.sinter.wasm.code.Opcode;
-import dev.sinter.wasm.code.Traits;
-import dev.sinter.wasm.io.ByteWriter;
 import java.util.Set;
 
 /** The price by which the e-graph chooses among equal expressions: their bytes, and their time as the goal weighs it. */
@@ -14,7 +11,7 @@ final class Costs {
     private static final int BYTE = 16;
 
     /** The price of a value that is in a local anyway. */
-    static final int LOCAL = 2 * BYTE;
+    static final int LOCAL = ByteSizes.LOCAL_ACCESS * BYTE;
 
     /** More than any usable expression costs, and small enough that three of them add up without overflow. */
     static final int PROHIBITIVE = 1 << 28;
@@ -32,13 +29,6 @@ final class Costs {
         if (!features.contains(opcode.feature())) {
             return PROHIBITIVE;
         }
-        if (opcode.has(Traits.CONSTANT)) {
-            return BYTE * Constants.size(opcode, immediate);
-        }
-        int bytes = opcode.prefix() == 0 ? 1 : 1 + ByteWriter.unsignedSize(opcode.code());
-        bytes += opcode.immediate() == Immediate.V128_BITS
-                ? 2 * Long.BYTES
-                : opcode.immediate() == Immediate.LANE ? 1 : 0;
-        return BYTE * bytes + cycle * Goal.time(opcode);
+        return BYTE * ByteSizes.of(opcode, immediate) + cycle * Goal.time(opcode);
     }
 }

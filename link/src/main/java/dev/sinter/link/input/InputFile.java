@@ -4,10 +4,6 @@ import dev.sinter.link.options.UserFiles;
 import dev.sinter.link.report.Diagnostics;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,19 +12,22 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** A file that the command line names: an archive or a single object, as its content and not its name says. */
-public final class InputFile {
-    /** Below this size, reading a file is cheaper than mapping it. */
-    private static final int SMALLEST_MAPPED = 1 << 16;
-
+public final class InputFile implements AutoCloseable {
     /** A symbol that some member defines. */
     public record Definition(String symbol, Member member) {}
 
+    private final OpenFile file;
     private final @Nullable Archive archive;
-    private final List<Member> single;
 
-    private InputFile(@Nullable Archive archive, List<Member> single) {
-        this.archive = archive;
-        this.single = single;
+    private InputFile(OpenFile file) {
+        this.file = file;
+        String magic = file.text(0, Archive.MAGIC_SIZE);
+        if (magic.startsWith("#STUB")) {
+            throw new InputException(
+                    file.path() + " is a stub library, which is not supported yet",
+                    "list its symbols in an --allow-undefined-file instead");
+        }
+        this.archive = Archive.isArchive(magic) ? new Archive(file, magic) : null;
     }
 
     /** Finds the file that follows {@code -l}. */
@@ -46,41 +45,20 @@ public final class InputFile {
                 "name the directory that holds it with -L");
     }
 
+    /** The file must stay open for as long as members may be read from it. */
     public static InputFile open(Path path) {
-        ByteBuffer content = load(path);
-        if (Archive.isArchive(content)) {
-            return new InputFile(new Archive(path, content), List.of());
-        }
-        if (startsWith(content, "#STUB")) {
-            throw new InputException(
-                    path + " is a stub library, which is not supported yet",
-                    "list its symbols in an --allow-undefined-file instead");
-        }
-        byte[] bytes = new byte[content.limit()];
-        content.get(0, bytes);
-        return new InputFile(null, List.of(Member.of(new Source(path.toString(), bytes))));
-    }
-
-    private static ByteBuffer load(Path path) {
+        OpenFile file = new OpenFile(path);
         try {
-            long size = Files.size(path);
-            if (size < SMALLEST_MAPPED || !Files.isRegularFile(path)) {
-                return ByteBuffer.wrap(Files.readAllBytes(path));
-            }
-            if (size > Integer.MAX_VALUE - SMALLEST_MAPPED) {
-                throw new InputException(path + " is too large: the limit is 2 GiB", "split it");
-            }
-            try (FileChannel channel = FileChannel.open(path)) {
-                return channel.map(FileChannel.MapMode.READ_ONLY, 0, size);
-            }
-        } catch (IOException e) {
-            throw UserFiles.cannotRead(path, e);
+            return new InputFile(file);
+        } catch (InputException e) {
+            file.close();
+            throw e;
         }
     }
 
-    static boolean startsWith(ByteBuffer content, String magic) {
-        byte[] bytes = magic.getBytes(StandardCharsets.US_ASCII);
-        return content.limit() >= bytes.length && content.slice(0, bytes.length).equals(ByteBuffer.wrap(bytes));
+    @Override
+    public void close() {
+        file.close();
     }
 
     public boolean isArchive() {
@@ -90,7 +68,7 @@ public final class InputFile {
     /** Its object files. If an archive has members but none is an object, that earns a warning. */
     public List<Member> objects(Diagnostics diagnostics) {
         if (archive == null) {
-            return single;
+            return List.of(Member.of(new Source(file.path().toString(), file.read(0, file.size()))));
         }
         List<Member> members = archive.members();
         List<Member> objects = new ArrayList<>();

@@ -26,7 +26,7 @@ import java.util.Set;
  * Brings object files into the link and binds their symbols. An archive only offers its definitions; a member joins
  * when a reference that is not weak meets its offer, whichever of the two came first.
  */
-final class Loader {
+final class Loader implements AutoCloseable {
     /** A file whose symbols are bound up to {@code next}. */
     private static final class Cursor {
         final Unit unit;
@@ -43,6 +43,7 @@ final class Loader {
 
     private final LinkOptions options;
     private final Diagnostics diagnostics;
+    private final List<InputFile> openFiles = new ArrayList<>();
     private final Set<Member> loaded = new HashSet<>();
     private final Set<String> comdats = new HashSet<>();
     private final Deque<Cursor> unfinished = new ArrayDeque<>();
@@ -58,6 +59,7 @@ final class Loader {
                 ? InputFile.findLibrary(input.name(), options.inputs().libraryPath())
                 : UserFiles.path(input.name());
         InputFile file = InputFile.open(path);
+        openFiles.add(file);
         if (input.loading() == Loading.ALWAYS || (input.loading() == Loading.USUAL && !file.isArchive())) {
             for (Member member : file.objects(diagnostics)) {
                 if (file.isArchive()) {
@@ -70,6 +72,16 @@ final class Loader {
             for (InputFile.Definition definition : file.definitions(diagnostics)) {
                 offer(symbols.global(definition.symbol()), definition.member());
             }
+        }
+        if (!file.isArchive()) {
+            openFiles.removeLast().close();
+        }
+    }
+
+    @Override
+    public void close() {
+        for (InputFile file : openFiles) {
+            file.close();
         }
     }
 

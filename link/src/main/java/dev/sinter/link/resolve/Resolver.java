@@ -21,15 +21,17 @@ public final class Resolver {
     private final Diagnostics diagnostics;
     private final Loader loader;
 
-    private Resolver(LinkOptions options, Diagnostics diagnostics) {
+    private Resolver(Loader loader, LinkOptions options, Diagnostics diagnostics) {
         this.options = options;
         this.wishes = options.symbols();
         this.diagnostics = diagnostics;
-        this.loader = new Loader(options, diagnostics);
+        this.loader = loader;
     }
 
     public static Resolution resolve(LinkOptions options, Diagnostics diagnostics) {
-        return new Resolver(options, diagnostics).resolve();
+        try (Loader loader = new Loader(options, diagnostics)) {
+            return new Resolver(loader, options, diagnostics).resolve();
+        }
     }
 
     private Resolution resolve() {

@@ -167,8 +167,8 @@ final class UndefinedSymbols {
     }
 
     private static List<InputFile.Definition> definitionsIn(Path archive) {
-        try {
-            return InputFile.open(archive).indexedDefinitions();
+        try (InputFile file = InputFile.open(archive)) {
+            return file.indexedDefinitions();
         } catch (InputException unreadable) {
             return List.of();
         }

@@ -1,0 +1,70 @@
+package dev.sinter.link.input;
+
+import dev.sinter.link.options.UserFiles;
+import dev.sinter.wasm.io.InputException;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * A file from which ranges are read as they are needed. Mapping it would save no copy, since each object needs an array
+ * of its own, and a JVM's first mapping takes longer than a small link.
+ */
+final class OpenFile implements AutoCloseable {
+    /** Leaves room for the sums of offsets that archives need. */
+    private static final int MAX_SIZE = Integer.MAX_VALUE - (1 << 16);
+
+    private final Path path;
+    private final int size;
+    private final RandomAccessFile file;
+
+    OpenFile(Path path) {
+        this.path = path;
+        try {
+            long length = Files.size(path);
+            if (length > MAX_SIZE) {
+                throw new InputException(path + " is too large: the limit is 2 GiB", "split it");
+            }
+            this.size = (int) length;
+            this.file = new RandomAccessFile(path.toFile(), "r");
+        } catch (IOException e) {
+            throw UserFiles.cannotRead(path, e);
+        }
+    }
+
+    Path path() {
+        return path;
+    }
+
+    int size() {
+        return size;
+    }
+
+    /** The bytes of a range that lies within the file. */
+    byte[] read(int start, int length) {
+        byte[] bytes = new byte[length];
+        try {
+            file.seek(start);
+            file.readFully(bytes);
+        } catch (IOException e) {
+            throw UserFiles.cannotRead(path, e);
+        }
+        return bytes;
+    }
+
+    /** Up to this many bytes, as text. */
+    String text(int start, int length) {
+        return new String(read(start, Math.min(length, size - start)), StandardCharsets.UTF_8);
+    }
+
+    @Override
+    public void close() {
+        try {
+            file.close();
+        } catch (IOException e) {
+            throw UserFiles.cannotRead(path, e);
+        }
+    }
+}

@@ -23,6 +23,7 @@ import dev.sinter.wasm.code.Traits;
 import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -76,6 +77,7 @@ final class RandomProgram {
     private final IntArrayList[] available;
 
     private final int[] counters;
+    private final BitSet used = new BitSet();
     private int block;
 
     // Each program has its own temper: how much a block does, and how far back operands come from.
@@ -83,6 +85,9 @@ final class RandomProgram {
     private final int mostParameters;
     private final int deepestExpression;
     private final int nearShare;
+
+    /** Whether many operations trap, so that their order shows. */
+    private final boolean isReckless;
 
     private RandomProgram(long seed, Program program) {
         random = new SplittableRandom(seed);
@@ -95,6 +100,7 @@ final class RandomProgram {
         mostStatements = size(6);
         mostParameters = size(5);
         deepestExpression = random.nextInt(4);
+        isReckless = random.nextInt(5) == 0;
         nearShare = random.nextInt(3, 11);
     }
 
@@ -308,6 +314,22 @@ final class RandomProgram {
     }
 
     private int operand(int type, int depth) {
+        int value = random.nextInt(15) < nearShare ? latestUnused(type) : Body.NONE;
+        value = value == Body.NONE ? anyOperand(type, depth) : value;
+        used.set(value);
+        return value;
+    }
+
+    /** A value with one use, far from its definition, is what lowering works hardest to keep on the stack. */
+    private int latestUnused(int type) {
+        return available[block]
+                .intStream()
+                .filter(value -> body.block(value) == block && body.type(value) == type && !used.get(value))
+                .filter(_ -> random.nextInt(3) != 0)
+                .reduce(Body.NONE, (_, later) -> later);
+    }
+
+    private int anyOperand(int type, int depth) {
         int choice = random.nextInt(10);
         if (choice < 4 && depth > 0) {
             return expression(type, Math.min(depth - 1, deepestExpression));
@@ -326,6 +348,11 @@ final class RandomProgram {
     }
 
     private int expression(int type, int depth) {
+        if (isReckless && type == I32 && random.nextInt(3) == 0) {
+            return random.nextBoolean()
+                    ? emit(Opcode.I32_DIV_S, 0, 0, operand(I32, depth), masked(1))
+                    : access(Opcode.I32_LOAD, emit(Opcode.I32_SHL, 0, 0, masked(1), integer(20)));
+        }
         return switch (random.nextInt(12)) {
             case 0, 1 ->
                 access(LOADS.get(type).get(random.nextInt(LOADS.get(type).size())), address());
@@ -383,6 +410,7 @@ final class RandomProgram {
         int value = body.create(opcode, type, operands.length, immediate, extra);
         for (int i = 0; i < operands.length; i++) {
             body.setOperand(value, i, operands[i]);
+            used.set(operands[i]);
         }
         body.append(block, value);
         available[block].add(value);

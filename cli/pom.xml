@@ -54,6 +54,15 @@
         <filtering>true</filtering>
       </resource>
     </resources>
+    <plugins>
+      <!-- These tests mostly wait for compilers and engines, one at a time. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>

@@ -44,11 +44,9 @@ _Noreturn void die(const char *format, ...) {
 #define RUN(variant) report(#variant, variant##_interpret(script) + variant##_compute(size) + variant##_collect(size));
 
 VARIANTS(DECLARE)
-void __wasm_call_ctors(void);
 
 __attribute__((export_name("run"))) void run(const char *script, int size) { VARIANTS(RUN) }
 
 void _start(void) {
-  __wasm_call_ctors();
   run("n = 27; steps = 0; while n > 1 { if n % 2 { n = 3 * n + 1; } n = n / 2; steps = steps + 1; } print steps;", 100);
 }

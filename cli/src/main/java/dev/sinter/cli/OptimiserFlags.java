@@ -14,7 +14,7 @@ final class OptimiserFlags {
     @Option(
             names = "-O",
             paramLabel = "LEVEL",
-            description = "Optimise at level 0, 1, 2, 3, s or z (default: ${DEFAULT-VALUE}).")
+            description = "Optimise at level 0, 1, 2, 3, s or z, as in -Oz (default: ${DEFAULT-VALUE}).")
     String level;
 
     @Option(names = "--threads", paramLabel = "N", description = "Work on N threads (default: all processors).")

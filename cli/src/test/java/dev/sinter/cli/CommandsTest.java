@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sinter.opt.Optimizer;
 import dev.sinter.wasm.spec.Tools;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -52,6 +55,22 @@ class CommandsTest {
         opt("--fast").refused("--fast");
         opt("--skip-pass=polish").refused("polish", Optimizer.passNames().getFirst());
         Workspace.sinter("link", "absent.o", "--print-after=polish").refused("polish");
+    }
+
+    @Test
+    void aBugIsCalledOneAndLocated() {
+        OutputStream buggy = new OutputStream() {
+            @Override
+            public void write(int b) {
+                throw new IllegalStateException("impossible");
+            }
+        };
+        ByteArrayOutputStream errors = new ByteArrayOutputStream();
+
+        assertThat(Main.run(List.of("--version"), new Console(buggy, errors))).isEqualTo(Main.INTERNAL_ERROR);
+        assertThat(errors.toString(StandardCharsets.UTF_8))
+                .startsWith("sinter: internal error: ")
+                .contains("impossible", "CommandsTest.java");
     }
 
     @Test

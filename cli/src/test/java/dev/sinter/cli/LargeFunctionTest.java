@@ -135,6 +135,32 @@ class LargeFunctionTest {
         assertThat(program.functions().getFirst().code()).isSameAs(input);
     }
 
+    @Test
+    void nestedConstantIfsDoNotEachRebuildTheExpressionInside() {
+        repeat(SIZE / 4, _ -> constant(1).op(IF, VOID));
+        op(LOCAL_GET, X);
+        repeat(SIZE / 4, _ -> op(LOCAL_GET, X).op(I32_MUL));
+        op(LOCAL_SET, Y);
+        repeat(SIZE / 4, _ -> op(END));
+        assertOptimised(-1, -1);
+    }
+
+    /** One case's values take over the locals, which leaves a copy of each constant for every other case's edge. */
+    @Test
+    void aBodyThatWouldGrowManyTimesOverIsKeptEvenAtO3() {
+        int count = 100;
+        repeat(count, i -> op(LOCAL_GET, X).constant(i).op(I32_GT_U).op(LOCAL_SET, 2 + count + i));
+        repeat(count, i -> constant(i + 1).op(LOCAL_SET, 2 + i).op(BLOCK, VOID));
+        op(LOCAL_GET, X).op(BR_TABLE, count - 1);
+        repeat(count, code::u32);
+        op(END);
+        repeat(count, i -> op(LOCAL_GET, 2 + count + i).op(LOCAL_SET, 2 + i));
+        repeat(count - 1, _ -> addToY(1).op(END));
+        repeat(count, i -> op(LOCAL_GET, Y).op(LOCAL_GET, 2 + i).op(I32_ADD).op(LOCAL_SET, Y));
+        define(2 * count);
+        assertThat(optimise().kept()).isEqualTo(1);
+    }
+
     private void assertOptimised(int argument, int expected) {
         define(0);
         assertThat(optimise().optimised()).isEqualTo(1);
@@ -160,7 +186,7 @@ class LargeFunctionTest {
         return program.functions().getFirst().code();
     }
 
-    /** At this level no input body is kept for its size. */
+    /** At this level a body may grow a little, so these shapes do not hide behind their input. */
     private Statistics optimise() {
         Options options = new Options(Level.O3, 1, Set.of(), Set.of(), true, _ -> {});
         return Optimizer.run(program, () -> new WasmCodec(program), options);

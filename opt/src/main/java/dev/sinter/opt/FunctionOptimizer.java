@@ -22,6 +22,11 @@ final class FunctionOptimizer {
     static final String LIFT = "lift";
     private static final String LOWER = "lower";
 
+    private static final int FREE_GROWTH = 256;
+
+    /** Engines refuse more than 7,654,321 bytes, and sizes here are estimates. */
+    private static final int MAX_FUNCTION_SIZE = 6_000_000;
+
     private enum Outcome {
         OPTIMISED,
         KEPT,
@@ -108,11 +113,17 @@ final class FunctionOptimizer {
         if (options.verify()) {
             codec.verify(body.signature(), output);
         }
-        if (options.level() != Level.O3 && codec.size(output) > codec.size(input)) {
+        if (codec.size(output) > largestAcceptable(codec.size(input))) {
             return Outcome.KEPT;
         }
         program.functions().get(index).setCode(output);
         return Outcome.OPTIMISED;
+    }
+
+    /** Only {@code -O3} lets a function grow: to about twice its size, and no further than engines accept. */
+    private int largestAcceptable(int inputSize) {
+        long doubled = Math.min(2L * inputSize + FREE_GROWTH, MAX_FUNCTION_SIZE);
+        return options.level() == Level.O3 ? (int) Math.max(inputSize, doubled) : inputSize;
     }
 
     private void endPhase(int index, Body body) {

@@ -8,7 +8,7 @@ import java.util.Map;
  * @param optimised functions that have a new body
  * @param kept functions that keep their input body because the new one was larger
  * @param carriedThrough functions left as they were because they use exceptions, garbage collection or relaxed SIMD
- * @param tooLarge functions left as they were because their live ranges exhausted the budget
+ * @param tooLarge functions left as they were because they exhausted a budget or needed too many locals
  * @param bytesBefore the size of all bodies before, estimated as if relocations had their shortest encodings
  * @param nanoseconds the time in each pass, in the pipeline's order, summed over threads
  */

@@ -119,7 +119,7 @@ final class BlockResults {
         if (early.position == Early.ON_ENTRY) {
             return 0;
         }
-        return (schedule.kind(early.position) == Schedule.NOTHING ? whole : ByteSizes.LOCAL_ACCESS) / early.clients;
+        return (early.isTee ? ByteSizes.LOCAL_ACCESS : whole) / early.clients;
     }
 
     private int pushSize(int value) {

@@ -14,7 +14,9 @@ final class Copies {
         final int web;
 
         /** The step that defines the source, where a tee serves; the exit of a block; or {@link #ON_ENTRY}. */
-        int position;
+        final int position;
+
+        final boolean isTee;
 
         /** How many edge arguments rely on the copy. */
         int clients;
@@ -22,10 +24,11 @@ final class Copies {
         @Nullable
         Early nextAtPosition;
 
-        Early(int source, int web, int position) {
+        Early(int source, int web, int position, boolean isTee) {
             this.source = source;
             this.web = web;
             this.position = position;
+            this.isTee = isTee;
         }
     }
 
@@ -82,7 +85,7 @@ final class Copies {
         copy.clients++;
     }
 
-    /** Records a copy whose position is final. */
+    /** Records a copy, once it has clients. */
     void add(Early copy) {
         if (copy.position != Early.ON_ENTRY) {
             copy.nextAtPosition = byPosition[copy.position];

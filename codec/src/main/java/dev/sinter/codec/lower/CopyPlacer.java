@@ -114,7 +114,7 @@ final class CopyPlacer {
                         || body.opcode(source).has(Traits.CONSTANT))) {
             return requests;
         }
-        Early copy = new Early(source, first.web, isZero ? Early.ON_ENTRY : webs.definition(source));
+        Early copy = new Early(source, first.web, isZero ? Early.ON_ENTRY : webs.definition(source), !isZero);
         home = isZero ? Body.ENTRY : body.block(source);
         if (!isIdle(copy.web, copy.position, home)) {
             return requests;
@@ -147,7 +147,7 @@ final class CopyPlacer {
                 copies.copyOnEdge(first.edge, first.argument);
                 continue;
             }
-            Early copy = new Early(body.argument(first.edge, first.argument), first.web, schedule.exit(home));
+            Early copy = new Early(body.argument(first.edge, first.argument), first.web, schedule.exit(home), false);
             for (Request request : requests.subList(start, end)) {
                 copies.serve(request.edge, request.argument, copy);
             }
@@ -172,7 +172,8 @@ final class CopyPlacer {
         claim(second, origin);
         for (int i = start; i < claimed.size(); i++) {
             int block = claimed.getInt(i);
-            if (i - start >= MAX_BLOCKS_CLAIMED || !isIdle(web, schedule.entry(block), block)) {
+            if (claimed.size() - start + flow.predecessorCount(block) > MAX_BLOCKS_CLAIMED
+                    || !isIdle(web, schedule.entry(block), block)) {
                 release(start);
                 return false;
             }

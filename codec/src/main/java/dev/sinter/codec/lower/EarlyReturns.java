@@ -17,6 +17,7 @@ final class EarlyReturns {
             }
             int value = body.argument(body.edge(block, 0), 0);
             if (body.block(value) == block || body.opcode(value).has(Traits.CONSTANT)) {
+                body.setCurrentLocation(body.location(jump));
                 int exit = body.create(Opcode.RETURN, ValueType.VOID, 1, 0, 0);
                 body.setOperand(exit, 0, value);
                 body.remove(jump);

@@ -2,6 +2,7 @@ package dev.sinter.codec.lower;
 
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.ByteSizes;
+import dev.sinter.ir.ssa.Typing;
 import dev.sinter.ir.ssa.Uses;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
@@ -198,7 +199,7 @@ final class Scheduler {
 
     private void storeResults(int tuple) {
         int result = body.next(tuple);
-        for (int i = 0; i < StackForwarding.resultCount(body, declarations, tuple); i++) {
+        for (int i = 0; i < Typing.resultCount(body, declarations, tuple); i++) {
             boolean isPicked = body.opcode(result) == Opcode.RESULT && body.immediate(result) == i;
             schedule.add(isPicked && uses[result] > 0 ? Schedule.SET : Schedule.DROP, result);
             result = isPicked ? body.next(result) : result;

@@ -1,9 +1,8 @@
 package dev.sinter.codec.lower;
 
 import dev.sinter.ir.ssa.Body;
-import dev.sinter.wasm.code.Opcode;
+import dev.sinter.ir.ssa.Typing;
 import dev.sinter.wasm.type.Declarations;
-import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 
 /**
@@ -29,15 +28,6 @@ final class StackForwarding {
         this.body = body;
         this.declarations = declarations;
         this.schedule = schedule;
-    }
-
-    static int resultCount(Body body, Declarations declarations, int instruction) {
-        if (body.type(instruction) != ValueType.TUPLE) {
-            return body.type(instruction) == ValueType.VOID ? 0 : 1;
-        }
-        int callee = (int) body.immediate(instruction);
-        boolean isDirect = body.opcode(instruction) == Opcode.CALL;
-        return (isDirect ? declarations.functionType(callee) : declarations.signature(callee)).results().length;
     }
 
     /** Rewrites a block's steps, and records the stack's height after each. */
@@ -101,7 +91,7 @@ final class StackForwarding {
 
     private int pushes(int position) {
         return switch (schedule.kind(position)) {
-            case Schedule.COMPUTE -> resultCount(body, declarations, schedule.value(position));
+            case Schedule.COMPUTE -> Typing.resultCount(body, declarations, schedule.value(position));
             case Schedule.GET, Schedule.TEE -> 1;
             default -> 0;
         };

@@ -3,6 +3,7 @@ package dev.sinter.codec.lower;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.wasm.code.Traits;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 
 /**
  * Values that share a local. An argument joins its parameter's web, so that the edge needs no copy, unless the two
@@ -12,6 +13,9 @@ final class Webs {
     private final LiveRanges live;
     private final Positions[] ranges;
     private final int[] parents;
+
+    /** Pairs of webs known to overlap. Many edges may ask about the same two, and the test is not free. */
+    private final LongOpenHashSet conflicts = new LongOpenHashSet(0);
 
     private Webs(LiveRanges live) {
         this.live = live;
@@ -45,7 +49,13 @@ final class Webs {
     }
 
     private void join(int first, int second) {
-        if (first != second && !ranges[first].overlaps(ranges[second])) {
+        long pair = (long) first << Integer.SIZE | second;
+        if (first == second || conflicts.contains(pair)) {
+            return;
+        }
+        if (ranges[first].overlaps(ranges[second])) {
+            conflicts.add(pair);
+        } else {
             extend(first, ranges[second]);
             parents[second] = first;
         }

@@ -49,6 +49,16 @@ public final class Typing {
         return results.length == 1 ? results[0] : results.length == 0 ? ValueType.VOID : ValueType.TUPLE;
     }
 
+    /** How many values an instruction leaves on WebAssembly's operand stack. */
+    public static int resultCount(Body body, Declarations declarations, int instruction) {
+        if (body.type(instruction) != ValueType.TUPLE) {
+            return body.type(instruction) == ValueType.VOID ? 0 : 1;
+        }
+        int callee = (int) body.immediate(instruction);
+        boolean isDirect = body.opcode(instruction) == Opcode.CALL;
+        return (isDirect ? declarations.functionType(callee) : declarations.signature(callee)).results().length;
+    }
+
     private static @Nullable FunctionType tabulated(
             Opcode opcode, long immediate, long extra, Declarations declarations) {
         FunctionType signature = opcode.signature();

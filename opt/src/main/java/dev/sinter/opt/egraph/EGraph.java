@@ -153,7 +153,7 @@ final class EGraph implements Terms {
 
     @Override
     public boolean offer(int rule, int eclass) {
-        if (eclass == subject) {
+        if (eclass == subject || cost(eclass) >= Costs.PROHIBITIVE) {
             return false;
         }
         boolean isOlderAndNoWorse = eclass < subject && (cost(eclass) <= cost(subject) || isShared(eclass));

@@ -71,7 +71,7 @@ public final class Simplifier {
         int first = body.first(block);
         for (int i = 0; block != Body.ENTRY && i < body.parameterCount(block); i++) {
             int agreed = agreedArgument(block, i);
-            if (agreed != NONE) {
+            if (agreed != NONE && isAtHand(agreed, block)) {
                 replace(body.parameter(block, i), agreed, first);
             }
         }
@@ -107,6 +107,11 @@ public final class Simplifier {
         return agreed;
     }
 
+    /** Anything else would be computed a second time. If it has become the only value, flow clean-up will find it. */
+    private boolean isAtHand(int eclass, int block) {
+        return nodes.opcode(eclass).has(Traits.CONSTANT) || elaborator.available(graph.best(eclass), block) != NONE;
+    }
+
     private void visitInstruction(int instruction) {
         Opcode opcode = body.opcode(instruction);
         if (body.isMovable(instruction)) {
@@ -115,7 +120,9 @@ public final class Simplifier {
             visitBranch(instruction);
         } else if (opcode == Opcode.SWITCH) {
             visitSwitch(instruction);
-        } else if (opcode.traits() != Traits.TRAPS || !replaceTrapping(instruction)) {
+        } else if (opcode.traits() == Traits.TRAPS) {
+            visitTrapping(instruction);
+        } else {
             substitution.applyToOperands(instruction);
         }
     }
@@ -140,7 +147,7 @@ public final class Simplifier {
         }
     }
 
-    private boolean replaceTrapping(int instruction) {
+    private void visitTrapping(int instruction) {
         int eclass = graph.replaceTrapping(
                 body.opcode(instruction),
                 body.type(instruction),
@@ -149,8 +156,9 @@ public final class Simplifier {
         if (eclass != NONE) {
             replace(instruction, eclass, instruction);
             body.remove(instruction);
+        } else {
+            substitution.applyToOperands(instruction);
         }
-        return eclass != NONE;
     }
 
     private void replace(int value, int eclass, int position) {

@@ -5,9 +5,10 @@ import dev.sinter.ir.ssa.ByteSizes;
 import dev.sinter.opt.Goal;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
+import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 
-/** Recomputes a quick operation on locals and constants at each use, where that is shorter than a local for it. */
+/** Recomputes a quick integer operation on locals and constants at each use, where that is shorter than a local for it. */
 public final class Recomputer {
     private static final int NONE = Body.NONE;
 
@@ -74,7 +75,9 @@ public final class Recomputer {
 
     private boolean isShorterRecomputed(int value) {
         Opcode opcode = body.opcode(value);
-        if (!body.isMovable(value) || opcode.has(Traits.CONSTANT) || Goal.time(opcode) >= threshold) {
+        // Two copies of a float operation could give two different NaNs.
+        boolean isInteger = body.type(value) == ValueType.I32 || body.type(value) == ValueType.I64;
+        if (!isInteger || !body.isMovable(value) || opcode.has(Traits.CONSTANT) || Goal.time(opcode) >= threshold) {
             return false;
         }
         int size = ByteSizes.of(opcode, body.immediate(value));

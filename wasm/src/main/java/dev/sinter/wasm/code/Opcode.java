@@ -138,7 +138,8 @@ public enum Opcode {
     I64_STORE8(0x3c, "i64.store8", "al:", ACCESS, STORES, 1),
     I64_STORE16(0x3d, "i64.store16", "al:", ACCESS, STORES, 2),
     I64_STORE32(0x3e, "i64.store32", "al:", ACCESS, STORES, 4),
-    MEMORY_SIZE(0x3f, "memory.size", ":a", MEMORY, READS_MEMORY),
+    // Reading the size of a shared memory is sequentially consistent, so it keeps its order as a write does.
+    MEMORY_SIZE(0x3f, "memory.size", ":a", MEMORY, READS_MEMORY | WRITES_MEMORY),
     MEMORY_GROW(0x40, "memory.grow", "a:a", MEMORY, READS_MEMORY | WRITES_MEMORY),
     MEMORY_INIT(0xfc_0008, "memory.init", "aii:", DATA_AND_MEMORY, STORES | READS_STORE),
     DATA_DROP(0xfc_0009, "data.drop", ":", DATA, WRITES_STORE),

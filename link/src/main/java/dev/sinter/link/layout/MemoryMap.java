@@ -48,7 +48,7 @@ public final class MemoryMap {
         this.sections = gatherSections();
         if (mergesStrings) {
             for (OutputSection section : sections) {
-                StringMerger.findHosts(objects, section.objects, hosts);
+                StringMerger.merge(objects, section.objects, hosts);
             }
         }
         placeAll();

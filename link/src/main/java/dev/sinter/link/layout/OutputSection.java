@@ -4,7 +4,7 @@ import dev.sinter.ir.program.DataObject;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.List;
 
-/** The data objects that share a section name, which lie together in memory in the program's order. */
+/** The data objects that share a section name, which lie together in memory. */
 public final class OutputSection implements Comparable<OutputSection> {
     private static final List<String> ORDER = List.of(".tdata", ".rodata", ".data");
 

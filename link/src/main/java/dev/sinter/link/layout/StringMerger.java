@@ -18,14 +18,25 @@ final class StringMerger implements Comparator<Integer> {
         this.objects = objects;
     }
 
-    /** Sets the host of each of these objects that another of them ends with. A host has no host itself. */
-    static void findHosts(List<DataObject> objects, IntArrayList members, int[] hosts) {
+    /**
+     * Sets the host of each of these objects that another of them ends with; a host has no host itself. It also moves
+     * the strings up to the first of them, where they cause no padding between aligned objects.
+     */
+    static void merge(List<DataObject> objects, IntArrayList members, int[] hosts) {
         List<Integer> strings = new ArrayList<>();
-        for (int i = 0; i < members.size(); i++) {
-            if (isMergeable(objects.get(members.getInt(i)))) {
-                strings.add(members.getInt(i));
+        IntArrayList following = new IntArrayList();
+        int placed = 0;
+        for (int member : members.toIntArray()) {
+            if (isMergeable(objects.get(member))) {
+                strings.add(member);
+                members.set(placed++, member);
+            } else if (strings.isEmpty()) {
+                placed++;
+            } else {
+                following.add(member);
             }
         }
+        members.setElements(placed, following.elements(), 0, following.size());
         strings.sort(new StringMerger(objects));
         for (int i = strings.size() - 2; i >= 0; i--) {
             Slice string = objects.get(strings.get(i)).bytes();

@@ -9,6 +9,10 @@ public final class Demangler {
 
     /** The source name; or the symbol itself if it is not mangled, is malformed, or passes the limits of size. */
     public static String demangle(String symbol) {
+        // WebAssembly cannot call a function with too many arguments, so clang renames the main that takes two.
+        if (symbol.equals("__main_argc_argv")) {
+            return "main";
+        }
         if (!symbol.startsWith("_Z") && !symbol.startsWith("_R")) {
             return symbol;
         }

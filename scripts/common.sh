@@ -20,7 +20,7 @@ apt_install() {
   echo "installing ${missing[*]}" >&2
   ((EUID == 0)) || apt=(sudo "${apt[@]}")
   "${apt[@]}" update
-  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
+  "${apt[@]}" install -y "${missing[@]}" >/dev/null
 }
 
 # conda_install FOLDER PACKAGE[=VERSION]...: makes the environment $tools/FOLDER, unless it has them all.

@@ -75,19 +75,25 @@ final class CodeWriter {
         }
     }
 
+    /** A pattern switch would have the JVM generate a class on every run. */
     private void write(Item item) {
-        switch (item) {
-            case Steps(int block) -> writeSteps(block);
-            case Open(Label label) -> open(label);
-            case Close(Label label) -> close(label);
-            case Branch(Opcode opcode, Label target) -> {
-                instructions.writeOpcode(opcode);
-                out.u32(depth - target.depth);
-            }
-            case Transfer(int edge) -> writeTransfer(edge);
-            case Bare(Opcode opcode) -> instructions.writeOpcode(opcode);
-            case Leave(int terminator) -> instructions.write(terminator);
-            case Table(Label[] targets) -> writeTable(targets);
+        if (item instanceof Steps(int block)) {
+            writeSteps(block);
+        } else if (item instanceof Open(Label label)) {
+            open(label);
+        } else if (item instanceof Close(Label label)) {
+            close(label);
+        } else if (item instanceof Branch(Opcode opcode, Label target)) {
+            instructions.writeOpcode(opcode);
+            out.u32(depth - target.depth);
+        } else if (item instanceof Transfer(int edge)) {
+            writeTransfer(edge);
+        } else if (item instanceof Bare(Opcode opcode)) {
+            instructions.writeOpcode(opcode);
+        } else if (item instanceof Leave(int terminator)) {
+            instructions.write(terminator);
+        } else {
+            writeTable(((Table) item).targets());
         }
     }
 

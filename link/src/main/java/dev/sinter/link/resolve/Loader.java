@@ -203,11 +203,12 @@ final class Loader implements AutoCloseable {
         }
         symbol.isReferenced = true;
         symbol.isCalled |= isCall;
-        // A definition that lost its comdat needs the winner's as much as a strong reference would.
-        if (!entry.isWeak() || entry.isDefined()) {
-            if (symbol.strongReferrer == null) {
-                symbol.strongReferrer = unit;
-            }
+        // A definition that lost its comdat must not end up null. But the winner may not be bound yet, so if it is weak
+        // it loads no member.
+        if (symbol.strongReferrer == null && (!entry.isWeak() || entry.isDefined())) {
+            symbol.strongReferrer = unit;
+        }
+        if (!entry.isWeak()) {
             extract(symbol, unit.name());
         }
     }

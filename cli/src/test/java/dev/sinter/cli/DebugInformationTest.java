@@ -41,6 +41,23 @@ class DebugInformationTest {
                 .containsAll(sourceOfEachFunction("theirs.wasm"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"-gdwarf-4", "-gdwarf-5"})
+    void mergedStringsReadTheSame(String version) throws IOException {
+        List<Object> inputs = inputs(version);
+        Workspace.sinter("link", inputs, "-o", here.file("merged.wasm")).succeeded();
+        Workspace.sinter("link", inputs, "-O0", "-o", here.file("apart.wasm")).succeeded();
+        here.run(Toolchain.wasmLd("22"), inputs, "-o", "theirs.wasm").succeeded();
+
+        assertThat(quotedStrings("merged.wasm", "--debug-info", "--debug-line"))
+                .contains("triple")
+                .isEqualTo(quotedStrings("apart.wasm", "--debug-info", "--debug-line"));
+        assertThat(quotedStrings("merged.wasm", "--debug-str", "--debug-line-str"))
+                .hasSizeLessThan(quotedStrings("apart.wasm", "--debug-str", "--debug-line-str")
+                        .size())
+                .hasSameSizeAs(quotedStrings("theirs.wasm", "--debug-str", "--debug-line-str"));
+    }
+
     @Test
     void isDroppedWithOneWarningWhenOptimising() throws IOException {
         List<Object> inputs = inputs("-g");
@@ -73,6 +90,13 @@ class DebugInformationTest {
                 """, "-O0", debugFlag));
         inputs.addAll(Toolchain.runtime("command"));
         return inputs;
+    }
+
+    private List<String> quotedStrings(String module, String... sections) throws IOException {
+        Outcome dump = here.run(Toolchain.llvm("llvm-dwarfdump"), List.of(sections), module);
+        return matches("\"(.*)\"", dump.succeeded().text()).stream()
+                .map(match -> match.group(1))
+                .toList();
     }
 
     private List<String> complaints(String module) throws IOException {

@@ -68,6 +68,16 @@ class LayoutTest {
         }
     }
 
+    @Test
+    void onlyAnExplicitLevelZeroKeepsStringsApart() {
+        String object =
+                files.write("s.o", new ObjectBuilder().string("a", "link time").string("b", "time"));
+        WasmModule merged = files.link(object, "--no-entry");
+        WasmModule apart = files.link(object, "--no-entry", "-O0");
+        assertThat(exported(merged, "b") - exported(merged, "a")).isEqualTo("link ".length());
+        assertThat(exported(apart, "b") - exported(apart, "a")).isEqualTo("link time\0".length());
+    }
+
     private static String randomWord(Random random) {
         return random.ints(random.nextInt(5), 0, 3)
                 .mapToObj(List.of("a", "b", "é")::get)

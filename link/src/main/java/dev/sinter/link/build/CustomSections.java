@@ -13,6 +13,7 @@ import dev.sinter.wasm.custom.TargetFeaturesSection;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.module.CustomSection;
 import dev.sinter.wasm.module.SectionId;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,7 +31,10 @@ final class CustomSections {
     private final LinkOptions options;
     private final Diagnostics diagnostics;
     private final Map<String, JoinedSection> joined = new LinkedHashMap<>();
+    private final Map<String, StringTable> stringTables = new HashMap<>();
+    private final Map<String, CodeMetadata> codeMetadata = new LinkedHashMap<>();
     private final Set<Unit> losingDwarf = new LinkedHashSet<>();
+    private final Set<Unit> losingCodeMetadata = new LinkedHashSet<>();
 
     CustomSections(Program program, Placement placement, LinkOptions options, Diagnostics diagnostics) {
         this.program = program;
@@ -47,10 +51,20 @@ final class CustomSections {
                 }
             }
         }
+        if (options.output().mergesStrings()) {
+            mergeStrings();
+        }
         for (JoinedSection section : joined.values()) {
             program.metadataSections().add(section.join());
         }
-        warnOfDwarf();
+        for (Map.Entry<String, CodeMetadata> entry : codeMetadata.entrySet()) {
+            program.customSections().add(entry.getValue().section(entry.getKey()));
+        }
+        warnOfLoss(
+                losingDwarf,
+                "DWARF",
+                "libraries may bring DWARF even without -g; --strip-debug silences this, and to keep DWARF");
+        warnOfLoss(losingCodeMetadata, "code metadata", "that includes branch hints; to keep it");
         if (options.output().stripping().keeps(ProducersSection.NAME)) {
             addProducers(units);
         }
@@ -63,30 +77,46 @@ final class CustomSections {
 
     private void consider(Unit unit, Piece piece) {
         String name = piece.name();
-        // Hints about code are lists with a count in front, which joining would make malformed.
-        boolean isCopied =
-                !NEVER_COPIED.contains(name) && !name.startsWith("reloc.") && !name.startsWith("metadata.code.");
+        boolean isCopied = !NEVER_COPIED.contains(name) && !name.startsWith("reloc.");
         if (!isCopied
                 || piece.bytes().length() == 0
                 || !options.output().stripping().keeps(name)) {
             return;
         }
-        if (options.output().compact() && Stripping.isDwarf(name)) {
+        boolean movesCode = options.output().compact();
+        if (movesCode && Stripping.isDwarf(name)) {
             losingDwarf.add(unit);
-            return;
+        } else if (!name.startsWith(CodeMetadata.PREFIX)) {
+            joinedSection(name).add(unit, piece);
+        } else if (movesCode) {
+            losingCodeMetadata.add(unit);
+        } else {
+            codeMetadata.computeIfAbsent(name, _ -> new CodeMetadata(placement)).add(unit, piece);
         }
+    }
+
+    private JoinedSection joinedSection(String name) {
         JoinedSection section = joined.get(name);
         if (section == null) {
-            section = new JoinedSection(name, program, placement);
+            section = new JoinedSection(name, program, placement, stringTables);
             joined.put(name, section);
         }
-        section.add(unit, piece);
+        return section;
+    }
+
+    private void mergeStrings() {
+        for (String name : StringTable.SECTIONS) {
+            JoinedSection section = joined.get(name);
+            if (section != null && !section.hasRelocations()) {
+                stringTables.put(name, new StringTable(section.concatenate()));
+            }
+        }
     }
 
     /** Installed libraries and start files often carry DWARF, so the warning names the user's own file if it can. */
-    private void warnOfDwarf() {
+    private void warnOfLoss(Set<Unit> losers, String what, String remedy) {
         Unit example = null;
-        for (Unit unit : losingDwarf) {
+        for (Unit unit : losers) {
             if (example == null || !unit.wasExtracted()) {
                 example = unit;
             }
@@ -95,14 +125,13 @@ final class CustomSections {
             return;
         }
         boolean optimises = options.optimisation().isEnabled();
-        int others = losingDwarf.size() - 1;
+        int others = losers.size() - 1;
         diagnostics.advise(
                 (optimises ? "-O" + options.optimisation().level() : "--compress-relocations")
-                        + " moves code, so the DWARF in " + example.name()
+                        + " moves code, so the " + what + " in " + example.name()
                         + (others == 0 ? "" : " and " + others + (others == 1 ? " other file" : " other files"))
                         + " is dropped",
-                "libraries may bring DWARF even without -g; --strip-debug silences this, and to keep DWARF, link "
-                        + (optimises ? "with -O0" : "without that flag"));
+                remedy + ", link " + (optimises ? "with -O0" : "without that flag"));
     }
 
     private void addProducers(List<Unit> units) {

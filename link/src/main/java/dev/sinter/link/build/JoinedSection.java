@@ -17,6 +17,7 @@ import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Slice;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /**
@@ -29,12 +30,15 @@ final class JoinedSection {
     private final String name;
     private final Program program;
     private final Placement placement;
+    private final Map<String, StringTable> stringTables;
     private final List<Part> parts = new ArrayList<>();
     private final Relocations symbolic = new Relocations(0);
     private byte[] bytes = new byte[0];
     private int size;
 
-    JoinedSection(String name, Program program, Placement placement) {
+    /** By the time of joining, {@code stringTables} must hold the sections whose strings are merged. */
+    JoinedSection(String name, Program program, Placement placement, Map<String, StringTable> stringTables) {
+        this.stringTables = stringTables;
         this.name = name;
         this.program = program;
         this.placement = placement;
@@ -49,13 +53,34 @@ final class JoinedSection {
         size += piece.bytes().length();
     }
 
-    /** Sections refer to each other, so all must have their parts before any is joined. */
-    MetadataSection join() {
-        bytes = new byte[size];
+    boolean hasRelocations() {
+        for (Part part : parts) {
+            if (part.unit().file().readRelocations(part.piece()).count() > 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    byte[] concatenate() {
+        byte[] all = new byte[size];
         for (Part part : parts) {
             Slice content = part.piece().bytes();
             int start = placement.of(part.unit(), part.piece());
-            System.arraycopy(content.source().bytes(), content.start(), bytes, start, content.length());
+            System.arraycopy(content.source().bytes(), content.start(), all, start, content.length());
+        }
+        return all;
+    }
+
+    /** Sections refer to each other, so all must have their parts before any is joined. */
+    MetadataSection join() {
+        StringTable strings = stringTables.get(name);
+        if (strings != null) {
+            return new MetadataSection(name, strings.bytes(), Relocations.NONE);
+        }
+        bytes = concatenate();
+        for (Part part : parts) {
+            int start = placement.of(part.unit(), part.piece());
             Relocations relocations = part.unit().file().readRelocations(part.piece());
             for (int i = 0; i < relocations.count(); i++) {
                 relocate(
@@ -74,10 +99,15 @@ final class JoinedSection {
         if (target == Placement.ABSENT) {
             Relocator.writePadded(bytes, site, type.encoding(), tombstone(addend));
         } else if (type.value() == Value.SECTION_OFFSET) {
-            Relocator.writePadded(bytes, site, type.encoding(), target + addend);
+            Relocator.writePadded(bytes, site, type.encoding(), moved(unit.symbol(entry), target + addend));
         } else {
             symbolic.add(site, type, target, addend);
         }
+    }
+
+    private long moved(Symbol section, long offset) {
+        StringTable strings = stringTables.get(section.name());
+        return strings == null ? offset : strings.moved(offset);
     }
 
     private int target(Unit unit, Value value, int entry) {

@@ -16,7 +16,7 @@ public record Layout(MemoryMap memory, Addresses addresses) {
     /** Sizes the program's memory and table, and adds its segments and the names that only layout knows. */
     public static Layout of(Program program, LinkOptions options) {
         MemoryMap map =
-                new MemoryMap(program, options.memory(), options.optimisation().isEnabled());
+                new MemoryMap(program, options.memory(), options.output().mergesStrings());
         Entity<MemoryType> memory = program.memories().getFirst();
         program.memories().set(0, new Entity<>(memory.name(), new MemoryType(map.limits()), memory.importName(), null));
 

@@ -264,7 +264,8 @@ public final class LinkArguments {
                 path,
                 Objects.requireNonNullElse(line.value(Option.SONAME), String.valueOf(path.getFileName())),
                 Stripping.of(line.has(Option.STRIP_ALL), line.has(Option.STRIP_DEBUG), kept),
-                optimisation.isEnabled() || line.has(Option.COMPRESS_RELOCATIONS));
+                optimisation.isEnabled() || line.has(Option.COMPRESS_RELOCATIONS),
+                !"0".equals(line.value(Option.LEVEL)));
     }
 
     private LinkOptions.Reports reports() {

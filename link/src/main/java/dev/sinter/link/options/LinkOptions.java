@@ -89,8 +89,9 @@ public record LinkOptions(
      * The module's file and form.
      *
      * @param compact whether relocated numbers take their shortest form, which moves code
+     * @param mergesStrings whether strings share bytes, in data and in DWARF; only an explicit {@code -O0} says no
      */
-    public record Output(Path path, String moduleName, Stripping stripping, boolean compact) {}
+    public record Output(Path path, String moduleName, Stripping stripping, boolean compact, boolean mergesStrings) {}
 
     /** What the linker tells the user. A report's file is {@link #STANDARD_OUTPUT}, or null if it is not wanted. */
     public record Reports(

@@ -15,7 +15,7 @@ enum Option {
     END_LIB("end-lib", "End what --start-lib began"),
     RSP_QUOTING("rsp-quoting", "STYLE", "Read @FILE with posix (default) or windows quoting"),
 
-    LEVEL("O", "LEVEL", "Optimise at level 0 (default), 1, 2, 3, s or z"),
+    LEVEL("O", "LEVEL", "Optimise at level 1, 2, 3, s or z; with 0, do not even merge strings"),
     THREADS("threads", "N", "Optimise on N threads (default: all processors)"),
     TIME_PASSES("time-passes", "Print the time that each pass takes"),
     PRINT_AFTER("print-after", "PASS", "Print each function after PASS"),

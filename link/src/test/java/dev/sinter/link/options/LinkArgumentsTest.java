@@ -43,9 +43,9 @@ class LinkArgumentsTest {
             --gc-sections --no-gc-sections    | --no-gc-sections
             -z muldefs                        | --allow-multiple-definition
             --allow-undefined                 | --import-undefined --unresolved-symbols=ignore-all
-            -flavor wasm --build-id=none      | -O0
-            -mllvm -x -mllvm=-y --lto-O2      | -O0
-            -lto-CGO3 --color-diagnostics     | -O0
+            -flavor wasm --build-id=none      | --gc-sections
+            -mllvm -x -mllvm=-y --lto-O2      | --gc-sections
+            -lto-CGO3 --color-diagnostics     | --gc-sections
             """)
     void spellingsMeanTheSame(String one, String other) {
         assertThat(parse("a.o " + one)).isEqualTo(parse("a.o " + other));

@@ -108,9 +108,11 @@ public final class Resolver {
                 continue;
             }
             ObjectSymbol entry = unit.file().symbols().get(i);
+            // A file that only takes the address may not know the signature.
+            SymbolType expected = unit.file().calls(i) ? entry.type() : unit.symbols[i].type;
             unit.symbols[i] = target;
             if (!target.isDefined() && (!target.isReferenced || (unit.file().calls(i) && !target.isCalled))) {
-                target.type = entry.type();
+                target.type = expected;
                 target.unit = unit;
             }
             target.isReferenced = true;

@@ -5,6 +5,7 @@ import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.BodyCodec;
+import dev.sinter.ir.ssa.Budget;
 import dev.sinter.ir.text.Printer;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.io.InputException;
@@ -67,10 +68,18 @@ final class PrintCommand implements Commands.Action {
             console.print(printer.declarations());
         }
         for (int index : chosen) {
-            Code code = program.functions().get(index).code();
+            console.print((wanted == null ? "\n" : "") + text(program, index, codec, printer));
+        }
+    }
+
+    private static String text(Program program, int index, BodyCodec codec, Printer printer) {
+        Code code = program.functions().get(index).code();
+        try {
             Body body = code == null ? null : codec.lift(program.functionType(index), code);
             String note = code != null && body == null ? "; uses a feature that the SSA form does not cover\n" : "";
-            console.print((wanted == null ? "\n" : "") + note + printer.function(index, body));
+            return note + printer.function(index, body);
+        } catch (Budget.Exhausted tooLarge) {
+            return "; has too many locals across too many blocks for the SSA form\n" + printer.function(index, null);
         }
     }
 }

@@ -34,7 +34,10 @@ final class Report {
         text.append("statistics\n");
         addCount("functions optimised", statistics.optimised());
         addCount("functions kept, because the new body was larger", statistics.kept());
-        addCount("functions carried through unoptimised", statistics.carriedThrough());
+        addCount(
+                "functions carried through unoptimised, for exceptions, garbage collection or relaxed SIMD",
+                statistics.carriedThrough());
+        addCount("functions too large to optimise", statistics.tooLarge());
         addCount("bytes of code before", statistics.bytesBefore());
         addCount("bytes of code after", statistics.bytesAfter());
     }

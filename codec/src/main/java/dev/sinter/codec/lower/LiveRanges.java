@@ -3,13 +3,12 @@ package dev.sinter.codec.lower;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Budget;
 import dev.sinter.ir.ssa.ControlFlow;
+import dev.sinter.ir.ssa.LiveBlocks;
 import dev.sinter.wasm.code.Traits;
 import java.util.Arrays;
-import java.util.BitSet;
 
 /**
  * The positions at which each value that lives in a local must be kept: those on a path from its definition to a use.
- * They are found by walking backwards from the uses, so the work is proportional to the ranges themselves.
  */
 final class LiveRanges {
     private static final int NONE = Body.NONE;
@@ -17,7 +16,6 @@ final class LiveRanges {
     private final Body body;
     private final ControlFlow flow;
     private final Schedule schedule;
-    private final Budget budget;
     private final Positions[] ranges;
     private final int[] definitions;
 
@@ -29,38 +27,36 @@ final class LiveRanges {
     private int[] useEnds = new int[64];
     private int useCount = 1;
 
-    // The range under construction: the ranks of the blocks that it touches, and where it ends in each.
+    // The range under construction: the blocks that it enters, and where it ends in each.
 
-    private final BitSet ranks = new BitSet();
+    private final LiveBlocks live;
     private final int[] ends;
-    private final int[] pending;
     private final int[] buffer;
 
     private LiveRanges(Body body, Schedule schedule) {
         this.body = body;
         this.flow = body.flow();
         this.schedule = schedule;
-        budget = new Budget(body);
         ranges = new Positions[body.valueCount()];
         definitions = new int[body.valueCount()];
         lastUses = new int[body.valueCount()];
         ends = new int[body.blockCount()];
-        pending = new int[body.blockCount()];
+        live = new LiveBlocks(body, new Budget(body));
         buffer = new int[2 * body.blockCount()];
         Arrays.fill(definitions, NONE);
     }
 
     static LiveRanges compute(Body body, Schedule schedule) {
-        LiveRanges live = new LiveRanges(body, schedule);
-        for (int block : live.flow.order()) {
-            live.collect(block);
+        LiveRanges result = new LiveRanges(body, schedule);
+        for (int block : result.flow.order()) {
+            result.collect(block);
         }
         for (int value = 0; value < body.valueCount(); value++) {
-            if (live.definitions[value] != NONE) {
-                live.ranges[value] = live.rangeOf(value);
+            if (result.definitions[value] != NONE) {
+                result.ranges[value] = result.rangeOf(value);
             }
         }
-        return live;
+        return result;
     }
 
     /** Each value's range; null for one that needs no local. */
@@ -113,38 +109,35 @@ final class LiveRanges {
         if (lastUse == 0 || useBlocks[lastUse] == home) {
             return Positions.of(start, lastUse == 0 ? start + 1 : useEnds[lastUse]);
         }
-        ranks.set(flow.rank(home));
+        live.addWriter(home);
         for (int use = lastUse; use != 0; use = earlierUses[use]) {
-            extend(useBlocks[use], useEnds[use]);
+            ends[useBlocks[use]] = Math.max(ends[useBlocks[use]], useEnds[use]);
+            if (useBlocks[use] != home) {
+                live.addReader(useBlocks[use]);
+            }
         }
-        int size = 0;
-        for (int rank = flow.rank(home); rank >= 0; rank = ranks.nextSetBit(rank + 1)) {
-            int block = flow.order()[rank];
-            size = Positions.append(buffer, size, block == home ? start : schedule.entry(block), ends[block]);
-            ends[block] = 0;
+        int count = live.sort();
+        for (int i = 0; i < count; i++) {
+            outlivePredecessors(live.get(i));
         }
-        ranks.clear();
+        int size = Positions.append(buffer, 0, start, takeEnd(home));
+        for (int i = 0; i < count; i++) {
+            size = Positions.append(buffer, size, schedule.entry(live.get(i)), takeEnd(live.get(i)));
+        }
+        live.clear();
         return Positions.of(Arrays.copyOf(buffer, size));
     }
 
-    private void extend(int user, int end) {
-        ends[user] = Math.max(ends[user], end);
-        if (ranks.get(flow.rank(user))) {
-            return;
+    private void outlivePredecessors(int block) {
+        for (int i = flow.predecessorCount(block) - 1; i >= 0; i--) {
+            int predecessor = flow.predecessor(block, i);
+            ends[predecessor] = schedule.exit(predecessor) + 1;
         }
-        ranks.set(flow.rank(user));
-        pending[0] = user;
-        for (int count = 1; count > 0; ) {
-            int block = pending[--count];
-            budget.spend(flow.predecessorCount(block));
-            for (int i = flow.predecessorCount(block) - 1; i >= 0; i--) {
-                int predecessor = flow.predecessor(block, i);
-                ends[predecessor] = schedule.exit(predecessor) + 1;
-                if (!ranks.get(flow.rank(predecessor))) {
-                    ranks.set(flow.rank(predecessor));
-                    pending[count++] = predecessor;
-                }
-            }
-        }
+    }
+
+    private int takeEnd(int block) {
+        int end = ends[block];
+        ends[block] = 0;
+        return end;
     }
 }

@@ -11,6 +11,7 @@ public final class ControlFlow {
     private final int[] ranks;
     private final int[] incomingStarts;
     private final int[] incoming;
+    private final int[] predecessors;
     private @Nullable Dominators dominators;
     private @Nullable Loops loops;
 
@@ -31,10 +32,13 @@ public final class ControlFlow {
             incomingStarts[block + 1] += incomingStarts[block];
         }
         incoming = new int[incomingStarts[body.blockCount()]];
+        predecessors = new int[incoming.length];
         for (int rank = order.length - 1; rank >= 0; rank--) {
             for (int i = body.successorCount(order[rank]) - 1; i >= 0; i--) {
                 int edge = body.edge(order[rank], i);
-                incoming[--incomingStarts[body.target(edge)]] = edge;
+                int slot = --incomingStarts[body.target(edge)];
+                incoming[slot] = edge;
+                predecessors[slot] = order[rank];
             }
         }
     }
@@ -90,7 +94,7 @@ public final class ControlFlow {
     }
 
     public int predecessor(int block, int index) {
-        return body.source(incomingEdge(block, index));
+        return predecessors[incomingStarts[block] + index];
     }
 
     /** Whether the edge leads to a block no later than its source. In a reducible graph these are the back edges. */

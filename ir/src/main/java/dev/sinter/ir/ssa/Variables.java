@@ -3,7 +3,6 @@ package dev.sinter.ir.ssa;
 import dev.sinter.wasm.code.Opcode;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,18 +83,17 @@ public final class Variables {
         resolver.substitution.apply();
     }
 
-    /** The state for one variable at a time. A block's entry in a table counts only if its stamp is current. */
+    /** The state for one variable at a time. A loop writes it if the loop's stamp is current. */
     private final class Resolver {
         final Substitution substitution = new Substitution(body);
         private final ControlFlow flow = body.flow();
         private final Loops loops = flow.loops();
-        private final int[] writeStamps = new int[body.blockCount()];
         private final int[] loopStamps = new int[body.blockCount()];
         private final int[] valuesIn = new int[body.blockCount()];
         private final int[] valuesOut = new int[body.blockCount()];
-        private final BitSet liveRanks = new BitSet();
         private final int[] pending = new int[body.blockCount()];
         private final Budget budget = new Budget(body);
+        private final LiveBlocks live = new LiveBlocks(body, budget);
         private int stamp;
 
         void resolve(int variable) {
@@ -107,7 +105,7 @@ public final class Variables {
             }
             for (Access access = latest[variable]; access != null; access = access.earlier) {
                 if (access.placeholder != NONE) {
-                    markLive(access.block);
+                    live.addReader(access.block);
                 }
             }
             propagate(types.getInt(variable));
@@ -119,7 +117,7 @@ public final class Variables {
         }
 
         private void noteWrite(int block, int value) {
-            writeStamps[block] = stamp;
+            live.addWriter(block);
             valuesOut[block] = value;
             for (int loop = loops.innermost(block); loop != NONE && loopStamps[loop] != stamp; ) {
                 loopStamps[loop] = stamp;
@@ -127,40 +125,21 @@ public final class Variables {
             }
         }
 
-        private void markLive(int reader) {
-            if (liveRanks.get(flow.rank(reader))) {
-                return;
-            }
-            liveRanks.set(flow.rank(reader));
-            pending[0] = reader;
-            for (int count = 1; count > 0; ) {
-                int block = pending[--count];
-                budget.spend(flow.predecessorCount(block));
-                for (int i = flow.predecessorCount(block) - 1; i >= 0; i--) {
-                    int predecessor = flow.predecessor(block, i);
-                    if (writeStamps[predecessor] != stamp && !liveRanks.get(flow.rank(predecessor))) {
-                        liveRanks.set(flow.rank(predecessor));
-                        pending[count++] = predecessor;
-                    }
-                }
-            }
-        }
-
         private void propagate(int type) {
             int merges = 0;
-            for (int rank = liveRanks.nextSetBit(0); rank >= 0; rank = liveRanks.nextSetBit(rank + 1)) {
-                int block = flow.order()[rank];
+            for (int i = 0, count = live.sort(); i < count; i++) {
+                int block = live.get(i);
                 int value = block == Body.ENTRY ? initialValue(type) : agreedValue(block);
                 if (value == NONE) {
                     value = body.addParameter(block, type);
                     pending[merges++] = block;
                 }
                 valuesIn[block] = value;
-                if (writeStamps[block] != stamp) {
+                if (!live.isWriter(block)) {
                     valuesOut[block] = value;
                 }
             }
-            liveRanks.clear();
+            live.clear();
             while (merges > 0) {
                 int block = pending[--merges];
                 budget.spend((long) STEPS_PER_ARGUMENT * flow.predecessorCount(block));
@@ -182,8 +161,9 @@ public final class Variables {
                 return NONE;
             }
             int value = valuesOut[flow.predecessor(block, 0)];
-            for (int i = 1; i < flow.predecessorCount(block) && !flow.isRetreating(flow.incomingEdge(block, i)); i++) {
-                if (valuesOut[flow.predecessor(block, i)] != value) {
+            for (int i = flow.predecessorCount(block) - 1; i > 0; i--) {
+                int predecessor = flow.predecessor(block, i);
+                if (valuesOut[predecessor] != value && flow.rank(predecessor) < flow.rank(block)) {
                     return NONE;
                 }
             }

@@ -74,13 +74,9 @@ public final class ControlFlow {
         return order;
     }
 
-    /** A block's position in {@link #order}. */
+    /** A block's position in {@link #order}, or {@link Body#NONE} if the entry does not reach it. */
     public int rank(int block) {
         return ranks[block];
-    }
-
-    public boolean isReachable(int block) {
-        return ranks[block] != Body.NONE;
     }
 
     /** How many edges enter the block from reachable ones. */

@@ -122,17 +122,11 @@ final class Operations {
             }
         }
         int[] results = type.results();
-        int operandCount = type.parameters().length;
-        if (results.length == 0 || opcode.has(Traits.TERMINATES)) {
-            append(block, opcode, ValueType.VOID, operandCount, immediate, extra);
-        } else if (results.length == 1) {
-            append(block, opcode, results[0], operandCount, immediate, extra);
-        } else {
-            int tuple = append(block, opcode, ValueType.TUPLE, operandCount, immediate, extra);
-            for (int i = 0; i < results.length; i++) {
-                push(tuple);
-                append(block, Opcode.RESULT, results[i], 1, i, 0);
-            }
+        int resultType = opcode.has(Traits.TERMINATES) ? ValueType.VOID : Typing.resultType(results);
+        int instruction = append(block, opcode, resultType, type.parameters().length, immediate, extra);
+        for (int i = 0; resultType == ValueType.TUPLE && i < results.length; i++) {
+            push(instruction);
+            append(block, Opcode.RESULT, results[i], 1, i, 0);
         }
         return true;
     }

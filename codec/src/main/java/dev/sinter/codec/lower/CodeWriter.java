@@ -55,7 +55,7 @@ final class CodeWriter {
         for (Item item : outline) {
             write(item);
         }
-        instructions.writeOpcode(Opcode.END);
+        Opcode.END.write(out);
         return new Code(Slice.of(out.toArray()), instructions.relocations());
     }
 
@@ -84,12 +84,12 @@ final class CodeWriter {
         } else if (item instanceof Close(Label label)) {
             close(label);
         } else if (item instanceof Branch(Opcode opcode, Label target)) {
-            instructions.writeOpcode(opcode);
+            opcode.write(out);
             out.u32(depth - target.depth);
         } else if (item instanceof Transfer(int edge)) {
             writeTransfer(edge);
         } else if (item instanceof Bare(Opcode opcode)) {
-            instructions.writeOpcode(opcode);
+            opcode.write(out);
         } else if (item instanceof Leave(int terminator)) {
             instructions.write(terminator);
         } else {
@@ -99,7 +99,7 @@ final class CodeWriter {
 
     private void open(Label label) {
         if (label.isNeeded) {
-            instructions.writeOpcode(label.construct);
+            label.construct.write(out);
             ValueType.write(out, label.type);
             label.depth = ++depth;
         }
@@ -107,7 +107,7 @@ final class CodeWriter {
 
     private void close(Label label) {
         if (label.isNeeded) {
-            instructions.writeOpcode(Opcode.END);
+            Opcode.END.write(out);
             depth--;
         }
     }
@@ -118,7 +118,7 @@ final class CodeWriter {
         while (count > 0 && targets[count - 1] == fallback) {
             count--;
         }
-        instructions.writeOpcode(Opcode.BR_TABLE);
+        Opcode.BR_TABLE.write(out);
         out.u32(count);
         for (int i = 0; i < count; i++) {
             out.u32(depth - targets[i].depth);
@@ -148,11 +148,11 @@ final class CodeWriter {
         switch (kind) {
             case Schedule.COMPUTE -> instructions.write(value);
             case Schedule.COMPUTE_NEGATED ->
-                instructions.writeOpcode(Objects.requireNonNull(Negations.of(body.opcode(value))));
+                Objects.requireNonNull(Negations.of(body.opcode(value))).write(out);
             case Schedule.GET -> access(Opcode.LOCAL_GET, value);
             case Schedule.SET -> access(Opcode.LOCAL_SET, value);
             case Schedule.TEE -> access(Opcode.LOCAL_TEE, value);
-            case Schedule.DROP -> instructions.writeOpcode(Opcode.DROP);
+            case Schedule.DROP -> Opcode.DROP.write(out);
             default -> {}
         }
     }
@@ -179,7 +179,7 @@ final class CodeWriter {
     }
 
     private void access(Opcode opcode, int value) {
-        instructions.writeOpcode(opcode);
+        opcode.write(out);
         out.u32(locals.indexOf(value));
     }
 }

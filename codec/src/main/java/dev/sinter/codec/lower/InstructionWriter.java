@@ -31,30 +31,21 @@ final class InstructionWriter {
         return relocations;
     }
 
-    void writeOpcode(Opcode opcode) {
-        if (opcode.prefix() == 0) {
-            out.u8(opcode.code());
-        } else {
-            out.u8(opcode.prefix());
-            out.u32(opcode.code());
-        }
-    }
-
     void write(int instruction) {
         Opcode opcode = body.opcode(instruction);
         int type = body.type(instruction);
         long immediate = body.immediate(instruction);
         long extra = body.extra(instruction);
         if (opcode == Opcode.DATA_ADDRESS || opcode == Opcode.FUNC_ADDRESS) {
-            writeOpcode(Constants.opcode(type));
+            Constants.opcode(type).write(out);
             Value value = opcode == Opcode.DATA_ADDRESS ? Value.DATA_ADDRESS : Value.FUNCTION_ADDRESS;
             writeAddress(value, type == ValueType.I32 ? Encoding.SLEB32 : Encoding.SLEB64, immediate, extra);
         } else if (opcode == Opcode.SELECT && ValueType.isReference(type)) {
-            writeOpcode(Opcode.SELECT_TYPED);
+            Opcode.SELECT_TYPED.write(out);
             out.u32(1);
             ValueType.write(out, type);
         } else {
-            writeOpcode(opcode);
+            opcode.write(out);
             writeImmediate(opcode.immediate(), immediate, extra);
         }
     }

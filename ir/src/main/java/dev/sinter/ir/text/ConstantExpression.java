@@ -60,11 +60,7 @@ public final class ConstantExpression {
         ByteWriter out = new ByteWriter();
         for (Step step : steps) {
             Opcode opcode = step.opcode();
-            if (opcode.prefix() != 0) {
-                out.u8(opcode.prefix());
-            }
-            // Each of these operations has a code that fits one byte.
-            out.u8(opcode.code());
+            opcode.write(out);
             switch (opcode.immediate()) {
                 case I32_BITS, I64_BITS, HEAP_TYPE -> out.signed(step.immediate());
                 case GLOBAL, FUNCTION -> out.u64(step.immediate());

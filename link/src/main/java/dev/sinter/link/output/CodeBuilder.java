@@ -33,12 +33,7 @@ public final class CodeBuilder {
 
     /** An instruction whose immediates are all unsigned numbers. */
     public void add(Opcode opcode, int... immediates) {
-        if (opcode.prefix() == 0) {
-            out.u8(opcode.code());
-        } else {
-            out.u8(opcode.prefix());
-            out.u32(opcode.code());
-        }
+        opcode.write(out);
         for (int immediate : immediates) {
             out.u32(immediate);
         }

@@ -51,6 +51,7 @@ import static dev.sinter.wasm.code.Traits.WRITES_GLOBAL;
 import static dev.sinter.wasm.code.Traits.WRITES_MEMORY;
 import static dev.sinter.wasm.code.Traits.WRITES_STORE;
 
+import dev.sinter.wasm.io.ByteWriter;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.ValueType;
 import org.jspecify.annotations.Nullable;
@@ -757,6 +758,16 @@ public enum Opcode {
     /** The only byte, or the number after the prefix. */
     public int code() {
         return code & 0xffff;
+    }
+
+    /** Writes the prefix, if there is one, and the code. */
+    public void write(ByteWriter out) {
+        if (prefix() == 0) {
+            out.u8(code());
+        } else {
+            out.u8(prefix());
+            out.u32(code());
+        }
     }
 
     public String text() {

@@ -34,6 +34,10 @@ final class Job {
     private final int threads;
     private final List<Linker.Timing> phases = new ArrayList<>();
     private long phaseStart = System.nanoTime();
+
+    /** A finished module is validated as it is loaded; linked code only as it is lifted. */
+    private boolean isValidated;
+
     private @Nullable Statistics statistics;
 
     Job(LinkOptions.Optimisation settings, Console console) {
@@ -80,6 +84,7 @@ final class Job {
         ModuleValidator validator = ModuleValidator.validateDeclarations(module, source);
         Workers.forEach(Math.min(threads, module.functions().size()), threads, _ -> validator.validateBodies());
         Program program = ModuleImporter.toProgram(module, validator.finish());
+        isValidated = true;
         endPhase("validate");
         return program;
     }
@@ -92,7 +97,7 @@ final class Job {
                 Set.copyOf(settings.printAfter()),
                 settings.verifyIr(),
                 console::report);
-        statistics = Optimizer.run(program, () -> new WasmCodec(program), options);
+        statistics = Optimizer.run(program, () -> new WasmCodec(program, isValidated), options);
     }
 
     private Level level() {

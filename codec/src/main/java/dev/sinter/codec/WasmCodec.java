@@ -19,15 +19,25 @@ import org.jspecify.annotations.Nullable;
 public final class WasmCodec implements BodyCodec {
     private final Declarations declarations;
     private final CodeValidator validator;
+    private final boolean isValidated;
 
+    /** A codec that validates what it lifts, as the bodies of object files need. */
     public WasmCodec(Declarations declarations) {
+        this(declarations, false);
+    }
+
+    /** With {@code isValidated}, the caller has already validated all code that will be lifted. */
+    public WasmCodec(Declarations declarations, boolean isValidated) {
+        this.isValidated = isValidated;
         this.declarations = declarations;
         this.validator = new CodeValidator(declarations);
     }
 
     @Override
     public @Nullable Body lift(FunctionType signature, Code code) {
-        validator.validate(signature, code);
+        if (!isValidated) {
+            validator.validate(signature, code);
+        }
         return Lifter.lift(declarations, signature, code);
     }
 

@@ -1,6 +1,5 @@
 package dev.sinter.opt;
 
-import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.BodyCodec;
@@ -85,24 +84,28 @@ final class FunctionOptimizer {
     }
 
     private void replaceCode(int index) {
-        Function function = program.functions().get(index);
-        Code input = Objects.requireNonNull(function.code());
+        Code input = Objects.requireNonNull(program.functions().get(index).code());
         Outcome outcome;
         try {
             outcome = tryToImprove(index, input);
         } catch (Budget.Exhausted e) {
-            outcome = Outcome.TOO_LARGE;
+            outcome = leave(input, Outcome.TOO_LARGE);
         }
         outcomes[outcome.ordinal()]++;
-        bytesBefore += codec.size(input);
-        bytesAfter += codec.size(Objects.requireNonNull(function.code()));
         nanoseconds[phase] += System.nanoTime() - phaseStart;
+    }
+
+    private Outcome leave(Code input, Outcome reason) {
+        int size = codec.size(input);
+        bytesBefore += size;
+        bytesAfter += size;
+        return reason;
     }
 
     private Outcome tryToImprove(int index, Code input) {
         Body body = codec.lift(program.functionType(index), input);
         if (body == null) {
-            return Outcome.CARRIED_THROUGH;
+            return leave(input, Outcome.CARRIED_THROUGH);
         }
         endPhase(index, body);
         for (int i = 0; i < steps.size(); i++) {
@@ -113,9 +116,13 @@ final class FunctionOptimizer {
         if (options.verify()) {
             codec.verify(body.signature(), output);
         }
-        if (codec.size(output) > largestAcceptable(codec.size(input))) {
-            return Outcome.KEPT;
+        int inputSize = codec.size(input);
+        int outputSize = codec.size(output);
+        if (outputSize > largestAcceptable(inputSize)) {
+            return leave(input, Outcome.KEPT);
         }
+        bytesBefore += inputSize;
+        bytesAfter += outputSize;
         program.functions().get(index).setCode(output);
         return Outcome.OPTIMISED;
     }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Moves functions between bytes and SSA. A codec serves one program, and one thread at a time. */
 public interface BodyCodec {
     /**
-     * Validates a function's code and gives its SSA form, or null if it uses something that the form cannot hold.
+     * A function's SSA form, or null if it uses something that the form cannot hold. Invalid code is refused.
      *
      * @throws Budget.Exhausted if that would take too long
      */

@@ -36,7 +36,7 @@ final class FunctionOptimizer {
     private final Program program;
     private final BodyCodec codec;
     private final Options options;
-    private final Goal goal;
+    private final Context context;
     private final List<Pipeline.Step> steps = new ArrayList<>();
 
     /** Lifting, each step, then lowering. */
@@ -56,7 +56,7 @@ final class FunctionOptimizer {
         this.program = program;
         this.codec = codec;
         this.options = options;
-        this.goal = new Goal(options.level(), program.features());
+        this.context = new Context(program, new Goal(options.level(), program.features()));
         phases.add(LIFT);
         for (Pipeline.Step step : Pipeline.STEPS) {
             if (step.levels().contains(options.level()) && !options.skipped().contains(step.name())) {
@@ -109,7 +109,7 @@ final class FunctionOptimizer {
         }
         endPhase(index, body);
         for (int i = 0; i < steps.size(); i++) {
-            steps.get(i).pass().run(body, goal);
+            steps.get(i).pass().run(body, context);
             endPhase(index, body);
         }
         Code output = codec.lower(body);

@@ -19,6 +19,11 @@ public final class Optimizer {
         for (Pipeline.Step step : Pipeline.STEPS) {
             names.add(step.name());
         }
+        for (List<Pipeline.ProgramStep> table : List.of(Pipeline.BEFORE, Pipeline.AFTER)) {
+            for (Pipeline.ProgramStep step : table) {
+                names.addFirst(step.name());
+            }
+        }
         return names;
     }
 
@@ -35,6 +40,23 @@ public final class Optimizer {
      * @param codecs makes a codec for each thread
      */
     public static Statistics run(Program program, Supplier<BodyCodec> codecs, Options options) {
+        Compilation compilation =
+                new Compilation(program, new Goal(options.level(), program.features()), options.threads(), codecs);
+        run(Pipeline.BEFORE, compilation, options);
+        Statistics statistics = optimiseFunctions(program, codecs, options);
+        run(Pipeline.AFTER, compilation, options);
+        return statistics;
+    }
+
+    private static void run(List<Pipeline.ProgramStep> steps, Compilation compilation, Options options) {
+        for (Pipeline.ProgramStep step : steps) {
+            if (step.levels().contains(options.level()) && !options.skipped().contains(step.name())) {
+                step.pass().run(compilation);
+            }
+        }
+    }
+
+    private static Statistics optimiseFunctions(Program program, Supplier<BodyCodec> codecs, Options options) {
         int[] order = options.level() == Level.O0 ? new int[0] : largestFirst(program);
         String[] dumps = new String[program.functions().size()];
         List<FunctionOptimizer> workers = new ArrayList<>();

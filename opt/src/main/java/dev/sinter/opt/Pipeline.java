@@ -11,27 +11,41 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
-/** The table of passes that each function goes through. */
+/** The tables of passes. */
 public final class Pipeline {
     /** A transformation of one function. */
     public interface Pass {
-        void run(Body body, Goal goal);
+        void run(Body body, Context context);
     }
 
-    /** A row of the table. */
+    /** A transformation of the whole program, whose functions are bytes before it and after it. */
+    public interface ProgramPass {
+        void run(Compilation compilation);
+    }
+
+    /** A row of the table that each function goes through. */
     public record Step(String name, Set<Level> levels, Pass pass) {}
+
+    /** A row of a table for the whole program. */
+    public record ProgramStep(String name, Set<Level> levels, ProgramPass pass) {}
 
     private static final Set<Level> ALWAYS = EnumSet.range(Level.O1, Level.OZ);
     private static final Set<Level> FROM_O2 = EnumSet.range(Level.O2, Level.OZ);
     private static final Set<Level> FOR_SPEED = EnumSet.of(Level.O2, Level.O3);
 
+    /** What comes before each round of {@link #STEPS}. */
+    static final List<ProgramStep> BEFORE = List.of();
+
     public static final List<Step> STEPS = List.of(
             new Step("simplify", ALWAYS, Simplifier::run),
             new Step("dead-code", ALWAYS, (body, _) -> DeadCode.remove(body)),
             new Step("clean-flow", ALWAYS, (body, _) -> FlowCleaner.run(body)),
-            new Step("sink", FROM_O2, Sinker::run),
-            new Step("recompute", FROM_O2, Recomputer::run),
-            new Step("hoist", FOR_SPEED, Hoister::run));
+            new Step("sink", FROM_O2, (body, context) -> Sinker.run(body, context.goal())),
+            new Step("recompute", FROM_O2, (body, context) -> Recomputer.run(body, context.goal())),
+            new Step("hoist", FOR_SPEED, (body, context) -> Hoister.run(body, context.goal())));
+
+    /** What comes after the last round. */
+    static final List<ProgramStep> AFTER = List.of();
 
     private Pipeline() {}
 }

@@ -7,6 +7,7 @@ import dev.sinter.ir.text.ParsedProgram;
 import dev.sinter.ir.text.Parser;
 import dev.sinter.ir.verify.InvalidBodyException;
 import dev.sinter.ir.verify.Verifier;
+import dev.sinter.opt.Context;
 import dev.sinter.opt.Goal;
 import dev.sinter.opt.Level;
 import dev.sinter.opt.Pipeline;
@@ -36,7 +37,7 @@ record Route(Level level, List<Pipeline.Step> steps, boolean lowers) {
     Body apply(Body body, Program program) {
         verify(body, program, "before the passes");
         for (Pipeline.Step step : steps) {
-            step.pass().run(body, new Goal(level, EnumSet.allOf(Feature.class)));
+            step.pass().run(body, new Context(program, new Goal(level, EnumSet.allOf(Feature.class))));
             verify(body, program, "after " + step.name());
         }
         if (!lowers) {

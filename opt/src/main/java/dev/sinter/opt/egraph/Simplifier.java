@@ -4,7 +4,7 @@ import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.ir.ssa.Substitution;
 import dev.sinter.ir.ssa.Uses;
-import dev.sinter.opt.Goal;
+import dev.sinter.opt.Context;
 import dev.sinter.rules.Matcher;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
@@ -40,10 +40,10 @@ public final class Simplifier {
 
     private final boolean[] isDeadEdge;
 
-    private Simplifier(Body body, Goal goal) {
+    private Simplifier(Body body, Context context) {
         this.body = body;
         flow = body.flow();
-        graph = new EGraph(body.valueCount(), RULES, new Costs(goal));
+        graph = new EGraph(body.valueCount(), RULES, new Costs(context.goal()));
         nodes = graph.nodes();
         elaborator = new Elaborator(body, graph, flow.dominators());
         substitution = new Substitution(body);
@@ -52,8 +52,8 @@ public final class Simplifier {
         isDeadEdge = new boolean[body.edgeCount()];
     }
 
-    public static void run(Body body, Goal goal) {
-        Simplifier simplifier = new Simplifier(body, goal);
+    public static void run(Body body, Context context) {
+        Simplifier simplifier = new Simplifier(body, context);
         for (int block : simplifier.flow.dominators().preorder()) {
             simplifier.visit(block);
         }

@@ -1,0 +1,6 @@
+package dev.sinter.opt;
+
+import dev.sinter.ir.program.Program;
+
+/** What a pass over one function may consult. Nothing in it changes while functions are being optimised. */
+public record Context(Program program, Goal goal) {}

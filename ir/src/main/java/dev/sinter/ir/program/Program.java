@@ -50,6 +50,7 @@ public final class Program implements Declarations {
     private final Set<Convention> conventions = EnumSet.noneOf(Convention.class);
     private OptionalInt start = OptionalInt.empty();
     private OptionalInt indirectFunctionTable = OptionalInt.empty();
+    private OptionalInt stackPointer = OptionalInt.empty();
     private boolean declaresDataCount;
 
     @Override
@@ -137,6 +138,15 @@ public final class Program implements Declarations {
 
     public void setIndirectFunctionTable(int table) {
         indirectFunctionTable = OptionalInt.of(table);
+    }
+
+    /** The global below which functions keep their frames in memory 0. A finished module does not say which it is. */
+    public OptionalInt stackPointer() {
+        return stackPointer;
+    }
+
+    public void setStackPointer(OptionalInt global) {
+        stackPointer = global;
     }
 
     /** Whether the module has a data count section, without which code may not name a data segment. */

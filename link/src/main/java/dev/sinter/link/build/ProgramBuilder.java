@@ -1,5 +1,7 @@
 package dev.sinter.link.build;
 
+import dev.sinter.link.resolve.Builtin;
+
 import dev.sinter.ir.program.Convention;
 import dev.sinter.ir.program.DataObject;
 import dev.sinter.ir.program.Entity;
@@ -23,6 +25,7 @@ import dev.sinter.wasm.type.MemoryType;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +61,8 @@ public final class ProgramBuilder {
         addMemory();
         addImports();
         addBuiltins();
+        Symbol stackPointer = Objects.requireNonNull(resolution.symbols().find(Builtin.STACK_POINTER));
+        program.setStackPointer(OptionalInt.of(placement.of(stackPointer)));
         Constructors constructors = new Constructors(resolution, placement, diagnostics);
         for (Unit unit : resolution.units()) {
             placePieces(unit);

@@ -21,12 +21,12 @@ public final class WasmCodec implements BodyCodec {
     private final CodeValidator validator;
     private final boolean isValidated;
 
-    /** A codec that validates what it lifts, as the bodies of object files need. */
+    /** A codec for code that has yet to be validated, as the bodies of object files have. */
     public WasmCodec(Declarations declarations) {
         this(declarations, false);
     }
 
-    /** With {@code isValidated}, the caller has already validated all code that will be lifted. */
+    /** With {@code isValidated}, the caller has already validated all of the input's code. */
     public WasmCodec(Declarations declarations, boolean isValidated) {
         this.isValidated = isValidated;
         this.declarations = declarations;
@@ -34,10 +34,14 @@ public final class WasmCodec implements BodyCodec {
     }
 
     @Override
-    public @Nullable Body lift(FunctionType signature, Code code) {
+    public void validate(FunctionType signature, Code code) {
         if (!isValidated) {
             validator.validate(signature, code);
         }
+    }
+
+    @Override
+    public @Nullable Body lift(FunctionType signature, Code code) {
         return Lifter.lift(declarations, signature, code);
     }
 

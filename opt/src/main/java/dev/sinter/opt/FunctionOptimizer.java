@@ -103,6 +103,7 @@ final class FunctionOptimizer {
     }
 
     private Outcome tryToImprove(int index, Code input) {
+        codec.validate(program.functionType(index), input);
         Body body = codec.lift(program.functionType(index), input);
         if (body == null) {
             return leave(input, Outcome.CARRIED_THROUGH);

@@ -1,5 +1,7 @@
 package dev.sinter.cli.ssa;
 
+import dev.sinter.wasm.code.Code;
+
 import dev.sinter.codec.WasmCodec;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
@@ -44,7 +46,9 @@ record Route(Level level, List<Pipeline.Step> steps, boolean lowers) {
             return body;
         }
         WasmCodec codec = new WasmCodec(program);
-        Body lifted = codec.lift(body.signature(), codec.lower(body));
+        Code code = codec.lower(body);
+        codec.verify(body.signature(), code);
+        Body lifted = codec.lift(body.signature(), code);
         verify(lifted, program, "after lowering and lifting");
         return lifted;
     }

@@ -25,7 +25,7 @@ public final class Body {
     public static final int NONE = -1;
     public static final int ENTRY = 0;
 
-    private final FunctionType signature;
+    private FunctionType signature;
     private final ListPool lists;
 
     private int valueCount;
@@ -75,6 +75,11 @@ public final class Body {
 
     public FunctionType signature() {
         return signature;
+    }
+
+    /** For a caller that changes the entry's parameters and the returns to match. */
+    public void setSignature(FunctionType signature) {
+        this.signature = signature;
     }
 
     /** The shape of the graph as it is now, computed again only after a change to blocks or edges. */

@@ -6,8 +6,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Moves functions between bytes and SSA. A codec serves one program, and one thread at a time. */
 public interface BodyCodec {
+    /** Refuses invalid code of the input. */
+    void validate(FunctionType signature, Code code);
+
     /**
-     * A function's SSA form, or null if it uses something that the form cannot hold. Invalid code is refused.
+     * The SSA form of valid code, or null if it uses something that the form cannot hold.
      *
      * @throws Budget.Exhausted if that would take too long
      */

@@ -1,6 +1,7 @@
 package dev.sinter.cli;
 
 import dev.sinter.link.Linker;
+import dev.sinter.opt.Fate;
 import dev.sinter.opt.Statistics;
 import java.util.List;
 import java.util.Locale;
@@ -32,12 +33,13 @@ final class Report {
 
     void addCounts(Statistics statistics) {
         text.append("statistics\n");
-        addCount("functions optimised", statistics.optimised());
-        addCount("functions kept, because the new body was larger", statistics.kept());
+        addCount("functions optimised", statistics.count(Fate.OPTIMISED));
+        addCount("functions inlined into all their callers", statistics.count(Fate.INLINED));
+        addCount("functions kept, because the new body was larger", statistics.count(Fate.KEPT));
         addCount(
                 "functions carried through unoptimised, for exceptions, garbage collection or relaxed SIMD",
-                statistics.carriedThrough());
-        addCount("functions too large to optimise", statistics.tooLarge());
+                statistics.count(Fate.CARRIED_THROUGH));
+        addCount("functions too large to optimise", statistics.count(Fate.TOO_LARGE));
         addCount("bytes of code before", statistics.bytesBefore());
         addCount("bytes of code after", statistics.bytesAfter());
     }

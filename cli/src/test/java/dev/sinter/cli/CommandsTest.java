@@ -111,7 +111,7 @@ class CommandsTest {
 
     @Test
     void reportsGoToStandardErrorAndLeaveTheResultAlone() {
-        String pass = Optimizer.passNames().getLast();
+        String pass = "simplify";
         Outcome verbose =
                 opt("--time-passes", "--verify-ir", "--print-after=" + pass).succeeded();
 

@@ -29,6 +29,7 @@ import dev.sinter.ir.interpret.Interpreter;
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.opt.Fate;
 import dev.sinter.opt.Level;
 import dev.sinter.opt.Optimizer;
 import dev.sinter.opt.Options;
@@ -131,7 +132,7 @@ class LargeFunctionTest {
                         .op(END));
         repeat(locals, i -> op(LOCAL_GET, Y).op(LOCAL_GET, 2 + i).op(I32_ADD).op(LOCAL_SET, Y));
         Code input = define(locals);
-        assertThat(optimise().tooLarge()).isEqualTo(1);
+        assertThat(optimise().count(Fate.TOO_LARGE)).isEqualTo(1);
         assertThat(program.functions().getFirst().code()).isSameAs(input);
     }
 
@@ -158,12 +159,12 @@ class LargeFunctionTest {
         repeat(count - 1, _ -> addToY(1).op(END));
         repeat(count, i -> op(LOCAL_GET, Y).op(LOCAL_GET, 2 + i).op(I32_ADD).op(LOCAL_SET, Y));
         define(2 * count);
-        assertThat(optimise().kept()).isEqualTo(1);
+        assertThat(optimise().count(Fate.KEPT)).isEqualTo(1);
     }
 
     private void assertOptimised(int argument, int expected) {
         define(0);
-        assertThat(optimise().optimised()).isEqualTo(1);
+        assertThat(optimise().count(Fate.OPTIMISED)).isEqualTo(1);
         Body body = new WasmCodec(program)
                 .lift(program.functionType(0), program.functions().getFirst().code());
         Interpreter interpreter = new Interpreter(100L * SIZE);

@@ -2,6 +2,12 @@ package dev.sinter.opt;
 
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.BodyCodec;
+import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.validate.CodeValidator;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import it.unimi.dsi.fastutil.longs.LongArrays;
+import java.util.Objects;
 import java.util.function.Supplier;
 
 /**
@@ -9,4 +15,53 @@ import java.util.function.Supplier;
  *
  * @param codecs makes a codec for one thread
  */
-public record Compilation(Program program, Goal goal, int threads, Supplier<BodyCodec> codecs) {}
+public record Compilation(Program program, Goal goal, int threads, Supplier<BodyCodec> codecs) {
+    /** Work on one function, with the thread's own codec. */
+    public interface Task {
+        void run(int function, Code code, BodyCodec codec);
+    }
+
+    /** Runs a task on each function that has code, in parallel. A failure names the pass and the function. */
+    public void forEachFunction(String pass, Task task) {
+        int[] order = largestFirst();
+        Workers.forEachWithState(order.length, threads, () -> {
+            BodyCodec codec = codecs.get();
+            return position -> run(pass, task, order[position], codec);
+        });
+    }
+
+    private void run(String pass, Task task, int function, BodyCodec codec) {
+        try {
+            task.run(
+                    function,
+                    Objects.requireNonNull(program.functions().get(function).code()),
+                    codec);
+        } catch (InputException e) {
+            throw CodeValidator.within(e, "function " + nameOf(function));
+        } catch (RuntimeException e) {
+            throw new PassFailure(pass, "function " + nameOf(function), e);
+        }
+    }
+
+    /** The functions that have code. Starting with the largest lets the threads finish together. */
+    int[] largestFirst() {
+        LongArrayList keys = new LongArrayList();
+        for (int index = 0; index < program.functions().size(); index++) {
+            Code code = program.functions().get(index).code();
+            if (code != null) {
+                keys.add((long) -code.bytes().length() << Integer.SIZE | index);
+            }
+        }
+        LongArrays.quickSort(keys.elements(), 0, keys.size());
+        int[] order = new int[keys.size()];
+        for (int i = 0; i < order.length; i++) {
+            order[i] = (int) keys.getLong(i);
+        }
+        return order;
+    }
+
+    String nameOf(int function) {
+        String name = program.functions().get(function).name();
+        return name == null ? Integer.toString(function) : name;
+    }
+}

@@ -6,41 +6,38 @@ import dev.sinter.ir.ssa.BodyCodec;
 import dev.sinter.ir.ssa.Budget;
 import dev.sinter.ir.text.Printer;
 import dev.sinter.ir.verify.Verifier;
+import dev.sinter.opt.calls.Plan;
+import dev.sinter.opt.calls.Tailor;
 import dev.sinter.wasm.code.Code;
-import dev.sinter.wasm.io.InputException;
-import dev.sinter.wasm.validate.CodeValidator;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One thread's driver: takes a function from bytes through the {@link Pipeline} and back, and keeps the tally. */
+/** One thread's driver: takes a function from bytes through {@link Pipeline#STEPS} and back. */
 final class FunctionOptimizer {
     static final String LIFT = "lift";
+    static final String TAILOR = "tailor";
     private static final String LOWER = "lower";
-
     private static final int FREE_GROWTH = 256;
 
     /** Engines refuse more than 7,654,321 bytes, and sizes here are estimates. */
     private static final int MAX_FUNCTION_SIZE = 6_000_000;
 
-    private enum Outcome {
-        OPTIMISED,
-        KEPT,
-        CARRIED_THROUGH,
-        TOO_LARGE
-    }
+    /** The code for a function or its variant, and what was asked to be printed on the way. */
+    record Result(Fate fate, Code code, String dump) {}
 
+    private final Compilation compilation;
     private final Program program;
+    private final Context context;
+    private final Plan plan;
     private final BodyCodec codec;
     private final Options options;
-    private final Context context;
     private final List<Pipeline.Step> steps = new ArrayList<>();
 
-    /** Lifting, each step, then lowering. */
-    private final List<String> phases = new ArrayList<>();
+    /** Lifting, tailoring, each step, then lowering. */
+    private final List<String> phases = new ArrayList<>(List.of(LIFT, TAILOR));
 
     private final long[] nanoseconds;
     private final StringBuilder dump = new StringBuilder();
@@ -48,18 +45,15 @@ final class FunctionOptimizer {
     private int phase;
     private long phaseStart;
 
-    private final int[] outcomes = new int[Outcome.values().length];
-    private long bytesBefore;
-    private long bytesAfter;
-
-    FunctionOptimizer(Program program, BodyCodec codec, Options options) {
-        this.program = program;
-        this.codec = codec;
+    FunctionOptimizer(Compilation compilation, Context context, Plan plan, Options options) {
+        this.compilation = compilation;
+        this.program = compilation.program();
+        this.context = context;
+        this.plan = plan;
+        this.codec = compilation.codecs().get();
         this.options = options;
-        this.context = new Context(program, new Goal(options.level(), program.features()));
-        phases.add(LIFT);
         for (Pipeline.Step step : Pipeline.STEPS) {
-            if (step.levels().contains(options.level()) && !options.skipped().contains(step.name())) {
+            if (options.enables(step)) {
                 steps.add(step);
                 phases.add(step.name());
             }
@@ -68,113 +62,84 @@ final class FunctionOptimizer {
         nanoseconds = new long[phases.size()];
     }
 
-    /** Optimises a function that has code, and returns what was asked to be printed on the way. */
-    String optimize(int index) {
+    /** Optimises a function that has code. */
+    Result optimize(int function) {
+        Code input = Objects.requireNonNull(program.functions().get(function).code());
+        if (plan.absorbs(function)) {
+            return new Result(Fate.INLINED, input, "");
+        }
         dump.setLength(0);
         phase = 0;
         phaseStart = System.nanoTime();
+        Tailor tailor = new Tailor(plan, function, codec);
         try {
-            replaceCode(index);
-        } catch (InputException e) {
-            throw CodeValidator.within(e, "function " + nameOf(index));
-        } catch (RuntimeException e) {
-            throw new PassFailure(phases.get(phase), nameOf(index), e);
-        }
-        return dump.toString();
-    }
-
-    private void replaceCode(int index) {
-        Code input = Objects.requireNonNull(program.functions().get(index).code());
-        Outcome outcome;
-        try {
-            outcome = tryToImprove(index, input);
+            return improve(function, input, tailor);
         } catch (Budget.Exhausted e) {
-            outcome = leave(input, Outcome.TOO_LARGE);
+            return result(Fate.TOO_LARGE, plan.variant(function) == function ? input : lower(tailor.forwarder()));
+        } catch (RuntimeException e) {
+            throw new PassFailure(phases.get(phase), "function " + compilation.nameOf(function), e);
+        } finally {
+            nanoseconds[phase] += System.nanoTime() - phaseStart;
         }
-        outcomes[outcome.ordinal()]++;
-        nanoseconds[phase] += System.nanoTime() - phaseStart;
     }
 
-    private Outcome leave(Code input, Outcome reason) {
-        int size = codec.size(input);
-        bytesBefore += size;
-        bytesAfter += size;
-        return reason;
-    }
-
-    private Outcome tryToImprove(int index, Code input) {
-        codec.validate(program.functionType(index), input);
-        Body body = codec.lift(program.functionType(index), input);
+    private Result improve(int function, Code input, Tailor tailor) {
+        Body body = tailor.lift();
         if (body == null) {
-            return leave(input, Outcome.CARRIED_THROUGH);
+            return result(Fate.CARRIED_THROUGH, input);
         }
-        endPhase(index, body);
+        endPhase(function, body);
+        boolean isTailored = tailor.prepare(body);
+        endPhase(function, body);
         for (int i = 0; i < steps.size(); i++) {
             steps.get(i).pass().run(body, context);
-            endPhase(index, body);
+            endPhase(function, body);
         }
-        Code output = codec.lower(body);
+        isTailored |= tailor.finish(body);
+        Code output = lower(body);
+        int size = codec.size(output);
+        if (size > MAX_FUNCTION_SIZE) {
+            throw new Budget.Exhausted();
+        }
+        // The input of a tailored function would keep the originals of its callees alive.
+        boolean isWorse = !isTailored && size > largestAcceptable(codec.size(input));
+        return isWorse ? result(Fate.KEPT, input) : result(Fate.OPTIMISED, output);
+    }
+
+    private Code lower(Body body) {
+        Code code = codec.lower(body);
         if (options.verify()) {
-            codec.verify(body.signature(), output);
+            codec.verify(body.signature(), code);
         }
-        int inputSize = codec.size(input);
-        int outputSize = codec.size(output);
-        if (outputSize > largestAcceptable(inputSize)) {
-            return leave(input, Outcome.KEPT);
-        }
-        bytesBefore += inputSize;
-        bytesAfter += outputSize;
-        program.functions().get(index).setCode(output);
-        return Outcome.OPTIMISED;
+        return code;
     }
 
-    /** Only {@code -O3} lets a function grow: to about twice its size, and no further than engines accept. */
+    private Result result(Fate fate, Code code) {
+        return new Result(fate, code, dump.toString());
+    }
+
+    /** Only {@code -O3} lets a function grow, to about twice its size. */
     private int largestAcceptable(int inputSize) {
-        long doubled = Math.min(2L * inputSize + FREE_GROWTH, MAX_FUNCTION_SIZE);
-        return options.level() == Level.O3 ? (int) Math.max(inputSize, doubled) : inputSize;
+        return options.level() == Level.O3 ? 2 * inputSize + FREE_GROWTH : inputSize;
     }
 
-    private void endPhase(int index, Body body) {
+    private void endPhase(int function, Body body) {
         if (options.verify()) {
             Verifier.verify(body, program);
         }
         if (options.printAfter().contains(phases.get(phase))) {
             dump.append("; after ").append(phases.get(phase)).append('\n');
             printer = printer == null ? new Printer(program) : printer;
-            dump.append(printer.function(index, body));
+            dump.append(printer.function(function, body));
         }
         long now = System.nanoTime();
         nanoseconds[phase++] += now - phaseStart;
         phaseStart = now;
     }
 
-    private String nameOf(int index) {
-        String name = program.functions().get(index).name();
-        return name == null ? Integer.toString(index) : name;
-    }
-
-    static Statistics total(List<FunctionOptimizer> workers) {
-        int[] outcomes = new int[Outcome.values().length];
-        long bytesBefore = 0;
-        long bytesAfter = 0;
-        Map<String, Long> times = new LinkedHashMap<>();
-        for (FunctionOptimizer worker : workers) {
-            for (int i = 0; i < outcomes.length; i++) {
-                outcomes[i] += worker.outcomes[i];
-            }
-            bytesBefore += worker.bytesBefore;
-            bytesAfter += worker.bytesAfter;
-            for (int i = 0; i < worker.phases.size(); i++) {
-                times.put(worker.phases.get(i), times.getOrDefault(worker.phases.get(i), 0L) + worker.nanoseconds[i]);
-            }
+    void addTimesTo(Map<String, Long> times) {
+        for (int i = 0; i < phases.size(); i++) {
+            times.put(phases.get(i), times.getOrDefault(phases.get(i), 0L) + nanoseconds[i]);
         }
-        return new Statistics(
-                outcomes[Outcome.OPTIMISED.ordinal()],
-                outcomes[Outcome.KEPT.ordinal()],
-                outcomes[Outcome.CARRIED_THROUGH.ordinal()],
-                outcomes[Outcome.TOO_LARGE.ordinal()],
-                bytesBefore,
-                bytesAfter,
-                times);
     }
 }

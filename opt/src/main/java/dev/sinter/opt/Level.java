@@ -12,6 +12,11 @@ public enum Level {
     OS,
     OZ;
 
+    /** How often the functions are optimised. Each round sees what the one before has made constant, small or dead. */
+    int rounds() {
+        return 1;
+    }
+
     /** Whether bytes are the cost, with time only breaking ties. */
     public boolean favoursSize() {
         return this == OS || this == OZ;

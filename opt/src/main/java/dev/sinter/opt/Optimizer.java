@@ -1,92 +1,156 @@
 package dev.sinter.opt;
 
+import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.BodyCodec;
+import dev.sinter.opt.calls.Plan;
+import dev.sinter.opt.calls.Survey;
 import dev.sinter.wasm.code.Code;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
-import it.unimi.dsi.fastutil.longs.LongArrays;
+import dev.sinter.wasm.io.InputException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 
-/** Optimises a program's functions in parallel. Each is in SSA form only while a worker has it. */
+/** Takes a program through the {@link Pipeline}. The result does not depend on the number of threads. */
 public final class Optimizer {
-    private Optimizer() {}
+    private final Compilation compilation;
+    private final Program program;
+    private final Options options;
+    private final Map<String, Long> nanoseconds = new LinkedHashMap<>();
 
-    /** The names that {@link Options#skipped} takes. */
+    private Optimizer(Program program, Supplier<BodyCodec> codecs, Options options) {
+        Goal goal = new Goal(options.level(), program.features());
+        this.compilation = new Compilation(program, goal, options.threads(), codecs);
+        this.program = program;
+        this.options = options;
+    }
+
+    /** The names that {@link Options#skipped} takes, in the order of the tables. */
     public static List<String> passNames() {
-        List<String> names = new ArrayList<>();
+        Set<String> names = new LinkedHashSet<>();
+        for (List<? extends Pipeline.Row> table :
+                List.of(Pipeline.BEFORE, Pipeline.PLAN, Pipeline.STEPS, Pipeline.AFTER)) {
+            for (Pipeline.Row row : table) {
+                names.add(row.name());
+            }
+        }
+        return List.copyOf(names);
+    }
+
+    /** The names that {@link Options#printAfter} takes: the steps through which a function is in SSA form. */
+    public static List<String> printableNames() {
+        Set<String> names = new LinkedHashSet<>(List.of(FunctionOptimizer.LIFT, FunctionOptimizer.TAILOR));
         for (Pipeline.Step step : Pipeline.STEPS) {
             names.add(step.name());
         }
-        for (List<Pipeline.ProgramStep> table : List.of(Pipeline.BEFORE, Pipeline.AFTER)) {
-            for (Pipeline.ProgramStep step : table) {
-                names.addFirst(step.name());
-            }
-        }
-        return names;
+        return List.copyOf(names);
     }
 
-    /** The names that {@link Options#printAfter} takes: the passes, and the step that builds SSA. */
-    public static List<String> printableNames() {
-        List<String> names = passNames();
-        names.addFirst(FunctionOptimizer.LIFT);
-        return names;
-    }
-
-    /**
-     * Replaces the code of the program's functions. The result does not depend on the number of threads.
-     *
-     * @param codecs makes a codec for each thread
-     */
+    /** Edits the program. {@code codecs} makes a codec for each thread. */
     public static Statistics run(Program program, Supplier<BodyCodec> codecs, Options options) {
-        Compilation compilation =
-                new Compilation(program, new Goal(options.level(), program.features()), options.threads(), codecs);
-        run(Pipeline.BEFORE, compilation, options);
-        Statistics statistics = optimiseFunctions(program, codecs, options);
-        run(Pipeline.AFTER, compilation, options);
-        return statistics;
+        return new Optimizer(program, codecs, options).run();
     }
 
-    private static void run(List<Pipeline.ProgramStep> steps, Compilation compilation, Options options) {
-        for (Pipeline.ProgramStep step : steps) {
-            if (step.levels().contains(options.level()) && !options.skipped().contains(step.name())) {
-                step.pass().run(compilation);
+    private Statistics run() {
+        long bytesBefore = codeSize();
+        List<Fate> fates = List.of();
+        if (options.level() != Level.O0) {
+            timed("validate", this::validate);
+            fates = round();
+            for (int round = 1; round < options.level().rounds(); round++) {
+                round();
+            }
+            run(Pipeline.AFTER);
+        }
+        return new Statistics(fates, bytesBefore, codeSize(), nanoseconds);
+    }
+
+    private void validate() {
+        compilation.forEachFunction(
+                "validate", (function, code, codec) -> codec.validate(program.functionType(function), code));
+    }
+
+    private List<Fate> round() {
+        run(Pipeline.BEFORE);
+        Survey survey = new Survey(program);
+        Plan plan = new Plan(survey, compilation.goal());
+        if (options.level() == Level.O1) {
+            return optimiseFunctions(plan, new Context(program, compilation.goal()));
+        }
+        timed("survey", () -> survey.make(compilation));
+        Context context = new Context(program, compilation.goal());
+        for (Pipeline.PlanStep step : Pipeline.PLAN) {
+            if (options.enables(step)) {
+                timed(step.name(), () -> step.pass().run(plan));
+            }
+        }
+        plan.declareVariants();
+        return optimiseFunctions(plan, context);
+    }
+
+    private void run(List<Pipeline.ProgramStep> table) {
+        for (Pipeline.ProgramStep step : table) {
+            if (options.enables(step)) {
+                timed(step.name(), () -> step.pass().run(compilation));
+                if (options.verify()) {
+                    compilation.forEachFunction(
+                            step.name(), (function, code, codec) -> codec.verify(program.functionType(function), code));
+                }
             }
         }
     }
 
-    private static Statistics optimiseFunctions(Program program, Supplier<BodyCodec> codecs, Options options) {
-        int[] order = options.level() == Level.O0 ? new int[0] : largestFirst(program);
-        String[] dumps = new String[program.functions().size()];
+    private void timed(String pass, Runnable work) {
+        long start = System.nanoTime();
+        try {
+            work.run();
+        } catch (InputException | PassFailure e) {
+            throw e;
+        } catch (RuntimeException e) {
+            throw new PassFailure(pass, "the whole program", e);
+        }
+        nanoseconds.put(pass, nanoseconds.getOrDefault(pass, 0L) + System.nanoTime() - start);
+    }
+
+    /** Workers read each other's input, so the new code waits until they are all done. */
+    private List<Fate> optimiseFunctions(Plan plan, Context context) {
+        int[] order = compilation.largestFirst();
+        FunctionOptimizer.Result[] results =
+                new FunctionOptimizer.Result[program.functions().size()];
         List<FunctionOptimizer> workers = new ArrayList<>();
         Workers.forEachWithState(order.length, options.threads(), () -> {
-            FunctionOptimizer worker = new FunctionOptimizer(program, codecs.get(), options);
+            FunctionOptimizer worker = new FunctionOptimizer(compilation, context, plan, options);
             workers.add(worker);
-            return task -> dumps[order[task]] = worker.optimize(order[task]);
+            return position -> results[order[position]] = worker.optimize(order[position]);
         });
-        for (String dump : dumps) {
-            if (dump != null && !dump.isEmpty()) {
-                options.dump().accept(dump);
+        for (FunctionOptimizer worker : workers) {
+            worker.addTimesTo(nanoseconds);
+        }
+        List<Fate> fates = new ArrayList<>();
+        for (int function = 0; function < results.length; function++) {
+            FunctionOptimizer.Result result = results[function];
+            if (result != null) {
+                fates.add(result.fate());
+                program.functions().get(plan.variant(function)).setCode(result.code());
+                if (!result.dump().isEmpty()) {
+                    options.dump().accept(result.dump());
+                }
             }
         }
-        return FunctionOptimizer.total(workers);
+        return fates;
     }
 
-    /** Starting with the largest lets the threads finish together. */
-    private static int[] largestFirst(Program program) {
-        LongArrayList keys = new LongArrayList();
-        for (int index = 0; index < program.functions().size(); index++) {
-            Code code = program.functions().get(index).code();
-            if (code != null) {
-                keys.add((long) -code.bytes().length() << Integer.SIZE | index);
-            }
+    private long codeSize() {
+        BodyCodec codec = compilation.codecs().get();
+        long size = 0;
+        for (Function function : program.functions()) {
+            Code code = function.code();
+            size += code == null ? 0 : codec.size(code);
         }
-        LongArrays.quickSort(keys.elements(), 0, keys.size());
-        int[] order = new int[keys.size()];
-        for (int i = 0; i < order.length; i++) {
-            order[i] = (int) keys.getLong(i);
-        }
-        return order;
+        return size;
     }
 }

@@ -11,4 +11,8 @@ import java.util.function.Consumer;
  * @param verify whether to check each function after every pass
  */
 public record Options(
-        Level level, int threads, Set<String> skipped, Set<String> printAfter, boolean verify, Consumer<String> dump) {}
+        Level level, int threads, Set<String> skipped, Set<String> printAfter, boolean verify, Consumer<String> dump) {
+    boolean enables(Pipeline.Row row) {
+        return row.levels().contains(level) && !skipped.contains(row.name());
+    }
+}

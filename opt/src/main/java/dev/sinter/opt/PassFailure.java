@@ -1,8 +1,8 @@
 package dev.sinter.opt;
 
-/** A fault of Sinter's own, with the pass and the function in which it happened. */
+/** A fault of Sinter's own, with the pass in which it happened and what that was working on. */
 public final class PassFailure extends RuntimeException {
-    PassFailure(String pass, String function, Throwable cause) {
-        super("in pass " + pass + " on function " + function + ": " + cause, cause);
+    PassFailure(String pass, String subject, Throwable cause) {
+        super("in pass " + pass + " on " + subject + ": " + cause, cause);
     }
 }

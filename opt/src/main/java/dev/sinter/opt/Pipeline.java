@@ -1,6 +1,7 @@
 package dev.sinter.opt;
 
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.opt.calls.Plan;
 import dev.sinter.opt.egraph.Simplifier;
 import dev.sinter.opt.flow.DeadCode;
 import dev.sinter.opt.flow.FlowCleaner;
@@ -23,11 +24,25 @@ public final class Pipeline {
         void run(Compilation compilation);
     }
 
+    /** A decision about calls, made on summaries alone. */
+    interface PlanPass {
+        void run(Plan plan);
+    }
+
+    /** What the rows of all tables have. */
+    interface Row {
+        String name();
+
+        Set<Level> levels();
+    }
+
+    record PlanStep(String name, Set<Level> levels, PlanPass pass) implements Row {}
+
     /** A row of the table that each function goes through. */
-    public record Step(String name, Set<Level> levels, Pass pass) {}
+    public record Step(String name, Set<Level> levels, Pass pass) implements Row {}
 
     /** A row of a table for the whole program. */
-    public record ProgramStep(String name, Set<Level> levels, ProgramPass pass) {}
+    public record ProgramStep(String name, Set<Level> levels, ProgramPass pass) implements Row {}
 
     private static final Set<Level> ALWAYS = EnumSet.range(Level.O1, Level.OZ);
     private static final Set<Level> FROM_O2 = EnumSet.range(Level.O2, Level.OZ);
@@ -35,6 +50,8 @@ public final class Pipeline {
 
     /** What comes before each round of {@link #STEPS}. */
     static final List<ProgramStep> BEFORE = List.of();
+
+    static final List<PlanStep> PLAN = List.of();
 
     public static final List<Step> STEPS = List.of(
             new Step("simplify", ALWAYS, Simplifier::run),

@@ -11,6 +11,7 @@ import dev.sinter.wasm.module.Export;
 import dev.sinter.wasm.type.Declarations;
 import dev.sinter.wasm.type.DefinedType;
 import dev.sinter.wasm.type.ExternalType;
+import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.GlobalType;
 import dev.sinter.wasm.type.MemoryType;
 import dev.sinter.wasm.type.TableType;
@@ -188,6 +189,18 @@ public final class Program implements Declarations {
                 taken.set(relocations.target(i));
             }
         }
+    }
+
+    /** The index of a plain function type, which is added if the program lacks it. */
+    public int typeIndexFor(FunctionType signature) {
+        for (int index = 0; index < types.size(); index++) {
+            DefinedType type = types.get(index);
+            if (type.isPlain() && signature.equals(type.composite())) {
+                return index;
+            }
+        }
+        types.add(DefinedType.plain(signature, types.size()));
+        return types.size() - 1;
     }
 
     @Override

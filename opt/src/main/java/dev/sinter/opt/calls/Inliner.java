@@ -1,0 +1,173 @@
+package dev.sinter.opt.calls;
+
+import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Substitution;
+import dev.sinter.ir.ssa.Typing;
+import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.type.ValueType;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.function.IntFunction;
+
+/**
+ * Copies callees into a body. Each call's block is split, and the callee's returns jump to the second half; the jumps
+ * that this leaves are for flow clean-up.
+ */
+final class Inliner {
+    private static final int NONE = Body.NONE;
+
+    private final Plan plan;
+    private final Body host;
+    private final IntFunction<Body> bodies;
+    private final Substitution results;
+
+    /** The host's calls that are yet to be inlined. The last of a block goes first, so no instruction moves twice. */
+    private final IntArrayList pending = new IntArrayList();
+
+    // The callee being copied, and the host's counterparts of its values and blocks.
+    private Body callee;
+    private int[] values = IntArrays.EMPTY_ARRAY;
+    private int[] blocks = IntArrays.EMPTY_ARRAY;
+
+    private Inliner(Plan plan, Body host, IntFunction<Body> bodies) {
+        this.plan = plan;
+        this.host = host;
+        this.bodies = bodies;
+        this.results = new Substitution(host);
+        this.callee = host;
+    }
+
+    /** Inlines the calls that the plan names in a freshly lifted body. {@code bodies} gives others, to be read only. */
+    static void run(Plan plan, int function, Body body, IntFunction<Body> bodies) {
+        Inliner inliner = new Inliner(plan, body, bodies);
+        for (CallSite call : plan.inlined.get(function)) {
+            inliner.pending.push(call.instruction());
+        }
+        while (!inliner.pending.isEmpty()) {
+            inliner.inline(inliner.pending.popInt());
+        }
+        inliner.results.apply();
+    }
+
+    private void inline(int call) {
+        int function = (int) host.immediate(call);
+        callee = bodies.apply(function);
+        values = IntArrays.grow(values, callee.valueCount(), 0);
+        blocks = IntArrays.grow(blocks, callee.blockCount(), 0);
+        int origin = host.block(call);
+        for (int block = 0; block < callee.blockCount(); block++) {
+            if (callee.flow().rank(block) != NONE) {
+                blocks[block] = block == Body.ENTRY ? origin : addBlockLike(block);
+            }
+        }
+        for (int i = 0; i < host.operandCount(call); i++) {
+            values[callee.parameter(Body.ENTRY, i)] = host.operand(call, i);
+        }
+        int continuation = host.opcode(call) == Opcode.CALL ? splitAfter(call) : NONE;
+        host.remove(call);
+        for (int block : callee.flow().order()) {
+            copyBlock(block, continuation);
+        }
+        for (CallSite inner : plan.inlined.get(function)) {
+            pending.push(values[inner.instruction()]);
+        }
+    }
+
+    private int addBlockLike(int block) {
+        int copy = host.addBlock();
+        for (int i = 0; i < callee.parameterCount(block); i++) {
+            values[callee.parameter(block, i)] = host.addParameter(copy, callee.type(callee.parameter(block, i)));
+        }
+        return copy;
+    }
+
+    /** Moves what follows a call to a new block, whose parameters stand for the call's results. */
+    private int splitAfter(int call) {
+        int block = host.block(call);
+        int continuation = host.addBlock();
+        for (int type : callee.signature().results()) {
+            host.addParameter(continuation, type);
+        }
+        if (host.parameterCount(continuation) == 1) {
+            results.replace(call, host.parameter(continuation, 0));
+        }
+        for (int next = host.next(call); next != NONE; next = host.next(call)) {
+            host.remove(next);
+            if (host.opcode(next) == Opcode.RESULT && host.operand(next, 0) == call) {
+                results.replace(next, host.parameter(continuation, (int) host.immediate(next)));
+            } else {
+                host.append(continuation, next);
+            }
+        }
+        for (int i = 0; i < host.successorCount(block); i++) {
+            host.attachEdge(continuation, host.edge(block, i));
+        }
+        host.detachEdges(block);
+        return continuation;
+    }
+
+    /** Without a continuation the callee was tail-called, and its ways out are the host's. */
+    private void copyBlock(int block, int continuation) {
+        int copy = blocks[block];
+        for (int value = callee.first(block); value != NONE; value = callee.next(value)) {
+            host.setCurrentLocation(callee.location(value));
+            Opcode opcode = callee.opcode(value);
+            if (continuation != NONE && opcode == Opcode.RETURN) {
+                int edge = jump(copy, continuation);
+                for (int i = 0; i < callee.operandCount(value); i++) {
+                    host.addArgument(edge, values[callee.operand(value, i)]);
+                }
+            } else if (continuation != NONE && opcode == Opcode.RETURN_CALL) {
+                callAndJump(value, Opcode.CALL, copy, continuation);
+            } else if (continuation != NONE && opcode == Opcode.RETURN_CALL_INDIRECT) {
+                callAndJump(value, Opcode.CALL_INDIRECT, copy, continuation);
+            } else {
+                copyInstruction(value, opcode, callee.type(value), copy);
+            }
+        }
+        for (int successor = 0; successor < callee.successorCount(block); successor++) {
+            int edge = callee.edge(block, successor);
+            int edgeCopy = host.addEdge(copy, blocks[callee.target(edge)]);
+            for (int i = 0; i < callee.argumentCount(edge); i++) {
+                host.addArgument(edgeCopy, values[callee.argument(edge, i)]);
+            }
+        }
+    }
+
+    private int copyInstruction(int value, Opcode opcode, int type, int block) {
+        int count = callee.operandCount(value);
+        int copy = opcode == Opcode.SWITCH
+                ? host.createSwitch(NONE, casesOf(value))
+                : host.create(opcode, type, count, callee.immediate(value), callee.extra(value));
+        for (int i = 0; i < count; i++) {
+            host.setOperand(copy, i, values[callee.operand(value, i)]);
+        }
+        host.append(block, copy);
+        values[value] = copy;
+        return copy;
+    }
+
+    private int[] casesOf(int switchInstruction) {
+        int[] cases = new int[callee.caseCount(switchInstruction)];
+        for (int i = 0; i < cases.length; i++) {
+            cases[i] = callee.caseSuccessor(switchInstruction, i);
+        }
+        return cases;
+    }
+
+    /** The host's frame stood below the callee's, so turning its tail call into a call takes no more stack. */
+    private void callAndJump(int tailCall, Opcode opcode, int block, int continuation) {
+        int[] types = callee.signature().results();
+        int call = copyInstruction(tailCall, opcode, Typing.resultType(types), block);
+        int[] picked = Results.pick(host, call, types);
+        int edge = jump(block, continuation);
+        for (int result : picked) {
+            host.addArgument(edge, result);
+        }
+    }
+
+    private int jump(int block, int target) {
+        host.append(block, host.create(Opcode.JUMP, ValueType.VOID, 0, 0, 0));
+        return host.addEdge(block, target);
+    }
+}

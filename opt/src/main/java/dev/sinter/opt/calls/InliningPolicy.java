@@ -1,0 +1,109 @@
+package dev.sinter.opt.calls;
+
+import dev.sinter.opt.Level;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * Chooses the calls to inline, callees first, so that a callee's size includes what it has absorbed. A call that closes
+ * a cycle is never chosen, which makes inlining end.
+ */
+public final class InliningPolicy {
+    /** No function grows past this many bytes. Engines compile larger ones slowly, and allocate their registers badly. */
+    private static final int MAX_HOST_SIZE = 40_000;
+
+    /** A function's entry in the function section, and the size before its code. */
+    private static final int DECLARATION_BYTES = 2;
+
+    /** A function that is called this often will get a one-byte index. */
+    private static final int BUSY_CALL_COUNT = 12;
+
+    private static final int ONE_BYTE_INDICES = 128;
+
+    /** The bytes that speed may add to any caller, besides as many as it had. */
+    private static final int FREE_GROWTH = 256;
+
+    /** The bytes that saving one call is worth at {@code -O3} outside loops, in one, and in a nest. */
+    private static final int[] WORTH_AT_O3 = {24, 160, 320};
+
+    private static final int[] WORTH_AT_O2 = {0, 24, 48};
+
+    /** What a constant argument is expected to fold away. */
+    private static final int CONSTANT_ARGUMENT_BYTES = 8;
+
+    private final Plan plan;
+    private final Survey survey;
+
+    /** The bytes that each function has gained by inlining, and whether that brought loops. */
+    private final int[] growth;
+
+    private final BitSet hasLoops = new BitSet();
+    private final BitSet isSettled = new BitSet();
+
+    private InliningPolicy(Plan plan) {
+        this.plan = plan;
+        this.survey = plan.survey;
+        this.growth = new int[survey.functionCount()];
+    }
+
+    public static void choose(Plan plan) {
+        InliningPolicy policy = new InliningPolicy(plan);
+        for (int function : plan.survey.calleesFirst()) {
+            Summary summary = plan.survey.summary(function);
+            if (summary != null) {
+                policy.settle(function, summary);
+            }
+        }
+    }
+
+    private void settle(int caller, Summary summary) {
+        List<CallSite> chosen = new ArrayList<>(0);
+        int allowance = summary.size + FREE_GROWTH;
+        hasLoops.set(caller, summary.hasLoops);
+        for (CallSite call : summary.calls) {
+            Summary callee = survey.summary(call.callee());
+            if (callee == null || !isSettled.get(call.callee())) {
+                continue;
+            }
+            int added = callee.inlinedSize + growth[call.callee()] - callSize(call.callee());
+            if (added > 0 && summary.size + growth[caller] + added > MAX_HOST_SIZE) {
+                continue;
+            }
+            boolean savesBytes = savesBytes(call.callee(), callee, added);
+            if (savesBytes || (added <= allowance && added <= worthInBytes(call, callee))) {
+                allowance -= savesBytes ? 0 : added;
+                // Counting every copy as a byte at least bounds the work by the size.
+                growth[caller] += Math.max(added, 1);
+                hasLoops.set(caller, hasLoops.get(caller) || hasLoops.get(call.callee()));
+                plan.inlinedCounts[call.callee()]++;
+                chosen.add(call);
+            }
+        }
+        plan.inlined.set(caller, chosen);
+        isSettled.set(caller);
+    }
+
+    private int callSize(int callee) {
+        return survey.functionCount() <= ONE_BYTE_INDICES || survey.callCount(callee) >= BUSY_CALL_COUNT ? 2 : 3;
+    }
+
+    /** Whether the program gets no larger if every call of the function is inlined. */
+    private boolean savesBytes(int function, Summary summary, int addedByEach) {
+        int removed = survey.isPrivate(function) ? summary.size + growth[function] + DECLARATION_BYTES : 0;
+        boolean isOnlyCall = removed > 0 && survey.callCount(function) == 1;
+        return isOnlyCall || (long) addedByEach * survey.callCount(function) <= removed;
+    }
+
+    /** How much growth the call's time is worth. It hardly counts beside a loop, or on the way to a trap. */
+    private int worthInBytes(CallSite call, Summary callee) {
+        Level level = plan.goal.level();
+        if (level.favoursSize() || !callee.returns) {
+            return 0;
+        }
+        int[] worth = level == Level.O3 ? WORTH_AT_O3 : WORTH_AT_O2;
+        int bytes = worth[Math.min(call.loopDepth(), worth.length - 1)];
+        int bonus = bytes == 0 ? 0 : CONSTANT_ARGUMENT_BYTES * call.constantArguments();
+        return (hasLoops.get(call.callee()) ? bytes / 2 : bytes) + bonus;
+    }
+}

@@ -1,0 +1,154 @@
+package dev.sinter.opt.calls;
+
+import dev.sinter.ir.program.Program;
+import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.BodyCodec;
+import dev.sinter.ir.ssa.Budget;
+import dev.sinter.opt.Compilation;
+import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.code.RelocationType;
+import dev.sinter.wasm.code.Relocations;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** The summaries of all functions, and the call graph that they make. */
+public final class Survey {
+    /** The bodies of this much code stay in SSA form for the passes, and the rest are lifted again. It bounds memory. */
+    private static final int MAX_BYTES_HELD = 2 << 20;
+
+    private final Program program;
+    private final Ports ports;
+    private final @Nullable Summary[] summaries;
+    private final @Nullable Body[] held;
+    private final AtomicLong bytesLifted = new AtomicLong();
+    private final int[] callCounts;
+    private final BitSet isPrivate = new BitSet();
+
+    /** A survey that knows nothing yet, under which a plan changes nothing. */
+    public Survey(Program program) {
+        this.program = program;
+        int count = program.functions().size();
+        ports = new Ports(program);
+        summaries = new Summary[count];
+        held = new Body[count];
+        callCounts = new int[count];
+    }
+
+    /** Lifts and summarises the functions in parallel. */
+    public void make(Compilation compilation) {
+        compilation.forEachFunction("survey", this::summarise);
+        findCallers();
+    }
+
+    private void summarise(int function, Code code, BodyCodec codec) {
+        Body body;
+        try {
+            body = codec.lift(program.functionType(function), code);
+        } catch (Budget.Exhausted tooLarge) {
+            return;
+        }
+        if (body != null) {
+            int size = codec.size(code);
+            summaries[function] = Summary.of(function, body, size, ports);
+            held[function] = bytesLifted.addAndGet(size) <= MAX_BYTES_HELD ? body : null;
+        }
+    }
+
+    private void findCallers() {
+        for (int function = 0; function < summaries.length; function++) {
+            isPrivate.set(function, summaries[function] != null && false);
+        }
+        for (int function = 0; function < summaries.length; function++) {
+            Code code = program.functions().get(function).code();
+            if (summaries[function] == null && code != null) {
+                publishCallees(code.relocations());
+            }
+            for (CallSite call : calls(function)) {
+                callCounts[call.callee()]++;
+            }
+        }
+    }
+
+    private void publishCallees(Relocations relocations) {
+        for (int i = 0; i < relocations.count(); i++) {
+            if (relocations.type(i).value() == RelocationType.Value.FUNCTION_INDEX) {
+                isPrivate.clear(relocations.target(i));
+            }
+        }
+    }
+
+    Program program() {
+        return program;
+    }
+
+    Ports ports() {
+        return ports;
+    }
+
+    /** How many functions there were when it was made. */
+    int functionCount() {
+        return summaries.length;
+    }
+
+    /** Null for a function that has no code, or that cannot be lifted. */
+    @Nullable
+    Summary summary(int function) {
+        return summaries[function];
+    }
+
+    List<CallSite> calls(int caller) {
+        Summary summary = summaries[caller];
+        return summary == null ? List.of() : summary.calls;
+    }
+
+    /** Whether the function has a summary, and nothing reaches it but the calls in summaries. */
+    boolean isPrivate(int function) {
+        return isPrivate.get(function);
+    }
+
+    int callCount(int callee) {
+        return callCounts[callee];
+    }
+
+    /** The body as it was lifted, if it was held. Whoever changes it must {@link #release} it first. */
+    @Nullable
+    Body body(int function) {
+        return held[function];
+    }
+
+    void release(int function) {
+        held[function] = null;
+    }
+
+    /** All functions, each after those that it calls, except where calls form a cycle. */
+    int[] calleesFirst() {
+        IntArrayList order = new IntArrayList(summaries.length);
+        int[] callsFollowed = new int[summaries.length];
+        BitSet isSeen = new BitSet();
+        IntArrayList path = new IntArrayList();
+        // A cycle is cut at the call that closes it, so walks start where private functions are entered from.
+        for (int turn = 0; turn < 2 * summaries.length; turn++) {
+            int root = turn % summaries.length;
+            if (!isSeen.get(root) && (turn >= summaries.length || !isPrivate(root))) {
+                isSeen.set(root);
+                path.push(root);
+            }
+            while (!path.isEmpty()) {
+                List<CallSite> calls = calls(path.topInt());
+                if (callsFollowed[path.topInt()] == calls.size()) {
+                    order.add(path.popInt());
+                    continue;
+                }
+                int callee = calls.get(callsFollowed[path.topInt()]++).callee();
+                if (!isSeen.get(callee)) {
+                    isSeen.set(callee);
+                    path.push(callee);
+                }
+            }
+        }
+        return order.toIntArray();
+    }
+}

@@ -21,12 +21,12 @@ import dev.sinter.wasm.module.SegmentMode;
 import dev.sinter.wasm.module.WasmModule;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The link map, in wasm-ld's columns: where each section, function and data object is, and which file it came from. */
 final class LinkMap {
@@ -35,24 +35,15 @@ final class LinkMap {
 
     private final Program program;
     private final Diagnostics diagnostics;
-    private final IdentityHashMap<Function, String> origins = new IdentityHashMap<>();
     private final StringBuilder text = new StringBuilder("    Addr      Off     Size Out     In      Symbol\n");
 
-    /** Notes where the functions came from, which their code no longer shows once it is optimised. */
     LinkMap(Program program, Diagnostics diagnostics) {
         this.program = program;
         this.diagnostics = diagnostics;
-        for (Function function : program.functions()) {
-            if (function.code() != null) {
-                origins.put(function, origin(function.code().bytes()));
-            }
-        }
     }
 
-    private static String origin(Slice bytes) {
-        return bytes.source().name().equals(Slice.EMPTY.source().name())
-                ? INTERNAL
-                : bytes.source().name();
+    private static String file(@Nullable String origin) {
+        return origin == null ? INTERNAL : origin;
     }
 
     String describe(byte[] output, MemoryMap memory) {
@@ -83,7 +74,7 @@ final class LinkMap {
             Slice bytes = body.code().bytes();
             int start = bytes.start() - ByteWriter.unsignedSize(bytes.length());
             String name = diagnostics.display(Objects.requireNonNullElse(function.name(), ""));
-            line(NOWHERE, start, bytes.end() - start, 1, origins.getOrDefault(function, INTERNAL) + ":(" + name + ")");
+            line(NOWHERE, start, bytes.end() - start, 1, file(function.origin()) + ":(" + name + ")");
             line(NOWHERE, start, bytes.end() - start, 2, name);
         }
     }
@@ -101,7 +92,7 @@ final class LinkMap {
             for (int index : section.objects()) {
                 DataObject object = program.dataObjects().get(index);
                 long address = memory.addressOf(index);
-                String name = origin(object.bytes()) + ":(" + object.name() + ")";
+                String name = file(object.origin()) + ":(" + object.name() + ")";
                 line(address, fileOffset(active, address), object.bytes().length(), 1, name);
                 for (DataSymbol.InObject symbol : symbols.getOrDefault(index, List.of())) {
                     long at = memory.addressOf(symbol);

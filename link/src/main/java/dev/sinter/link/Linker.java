@@ -72,8 +72,6 @@ public final class Linker {
 
         Program program = ProgramBuilder.build(resolution, features, options, diagnostics);
         diagnostics.stopOnErrors();
-        Path mapFile = options.reports().map();
-        LinkMap map = mapFile == null ? null : new LinkMap(program, diagnostics);
         endPhase("build-program");
 
         if (options.optimisation().isEnabled()) {
@@ -92,8 +90,9 @@ public final class Linker {
         byte[] bytes = ModuleWriter.write(module);
         endPhase("assemble");
 
-        if (mapFile != null && map != null) {
-            report(mapFile, map.describe(bytes, layout.memory()));
+        Path mapFile = options.reports().map();
+        if (mapFile != null) {
+            report(mapFile, new LinkMap(program, diagnostics).describe(bytes, layout.memory()));
         }
         return new Result(new OutputFile(options.output().path(), bytes), reports, timings);
     }

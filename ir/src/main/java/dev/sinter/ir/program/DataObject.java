@@ -2,6 +2,7 @@ package dev.sinter.ir.program;
 
 import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.io.Slice;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bytes that layout gives an address, all in one piece: a variable, a constant or a string.
@@ -9,8 +10,16 @@ import dev.sinter.wasm.io.Slice;
  * @param section the output section that gathers it, such as {@code .rodata}
  * @param alignment the binary logarithm of its alignment
  * @param traits a union of this class's constants
+ * @param origin the input file that defined it, if one did
  */
-public record DataObject(String name, String section, int alignment, int traits, Slice bytes, Relocations relocations) {
+public record DataObject(
+        String name,
+        String section,
+        int alignment,
+        int traits,
+        Slice bytes,
+        Relocations relocations,
+        @Nullable String origin) {
     public static final int READ_ONLY = 1;
 
     /** The bytes are the first value of a copy that each thread has. */

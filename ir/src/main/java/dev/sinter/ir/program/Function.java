@@ -10,6 +10,7 @@ public final class Function {
     private final @Nullable ImportName importName;
     private final @Nullable LayoutTask layoutTask;
     private @Nullable Code code;
+    private @Nullable String origin;
 
     /** A function that is imported under {@code importName} or, if that is null, has yet to receive its code. */
     public Function(@Nullable String name, int typeIndex, @Nullable ImportName importName) {
@@ -53,5 +54,14 @@ public final class Function {
 
     public void setCode(Code code) {
         this.code = code;
+    }
+
+    /** The input file that defined it, or the function that it is a variant of; null if it has no one such file. */
+    public @Nullable String origin() {
+        return origin;
+    }
+
+    public void setOrigin(@Nullable String file) {
+        origin = file;
     }
 }

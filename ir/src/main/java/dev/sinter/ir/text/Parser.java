@@ -138,7 +138,7 @@ public final class Parser {
             int offset = in.numberBelow(MAX_SYMBOL_SIZE);
             Slice zeros = Slice.of(new byte[offset]);
             program.dataObjects()
-                    .add(new DataObject(name, ".tdata", 0, DataObject.THREAD_LOCAL, zeros, Relocations.NONE));
+                    .add(new DataObject(name, ".tdata", 0, DataObject.THREAD_LOCAL, zeros, Relocations.NONE, null));
             return new DataSymbol.ThreadOffset(name, program.dataObjects().size() - 1, offset);
         }
         in.expectAttribute("section");
@@ -148,7 +148,8 @@ public final class Parser {
         }
         in.expectAttribute("size");
         int size = in.numberBelow(MAX_SYMBOL_SIZE);
-        program.dataObjects().add(new DataObject(name, section, 0, 0, Slice.of(new byte[size]), Relocations.NONE));
+        program.dataObjects()
+                .add(new DataObject(name, section, 0, 0, Slice.of(new byte[size]), Relocations.NONE, null));
         return new DataSymbol.InObject(name, program.dataObjects().size() - 1, 0, size);
     }
 

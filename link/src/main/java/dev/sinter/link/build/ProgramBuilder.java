@@ -1,7 +1,5 @@
 package dev.sinter.link.build;
 
-import dev.sinter.link.resolve.Builtin;
-
 import dev.sinter.ir.program.Convention;
 import dev.sinter.ir.program.DataObject;
 import dev.sinter.ir.program.Entity;
@@ -13,6 +11,7 @@ import dev.sinter.link.input.SymbolType.Kind;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.output.CodeBuilder;
 import dev.sinter.link.report.Diagnostics;
+import dev.sinter.link.resolve.Builtin;
 import dev.sinter.link.resolve.Resolution;
 import dev.sinter.link.resolve.Symbol;
 import dev.sinter.link.resolve.Unit;
@@ -148,7 +147,7 @@ public final class ProgramBuilder {
                 continue;
             }
             int index = piece.kind() == Kind.DATA
-                    ? Placement.append(program.dataObjects(), dataObject(piece, Relocations.NONE))
+                    ? Placement.append(program.dataObjects(), dataObject(unit, piece, Relocations.NONE))
                     : placement.add(piece.name(), piece.type(), null, Code.of(piece.bytes()));
             placement.set(unit, piece, index);
         }
@@ -162,17 +161,19 @@ public final class ProgramBuilder {
             }
             if (piece.kind() == Kind.FUNCTION) {
                 program.functions().get(index).setCode(new Code(piece.bytes(), references.retarget(unit, piece)));
+                program.functions().get(index).setOrigin(unit.name());
             } else if (piece.relocations().count() > 0) {
-                program.dataObjects().set(index, dataObject(piece, references.retarget(unit, piece)));
+                program.dataObjects().set(index, dataObject(unit, piece, references.retarget(unit, piece)));
             }
         }
     }
 
-    private DataObject dataObject(Piece segment, Relocations relocations) {
+    private DataObject dataObject(Unit unit, Piece segment, Relocations relocations) {
         String name = segment.name();
         if (segment.isThreadLocal()) {
             int traits = DataObject.THREAD_LOCAL | (segment.isRetained() ? DataObject.RETAINED : 0);
-            return new DataObject(name, ".tdata", segment.alignment(), traits, segment.bytes(), relocations);
+            return new DataObject(
+                    name, ".tdata", segment.alignment(), traits, segment.bytes(), relocations, unit.name());
         }
         String family = familyOf(name);
         // A section without a leading dot is the program's own, and its host or its code may count on the order.
@@ -181,7 +182,7 @@ public final class ProgramBuilder {
                 | (family.equals(".bss") && relocations.count() == 0 ? DataObject.ZEROED : 0)
                 | (segment.holdsStrings() ? DataObject.STRING : 0);
         String section = options.memory().mergesSegments() ? family : name;
-        return new DataObject(name, section, segment.alignment(), traits, segment.bytes(), relocations);
+        return new DataObject(name, section, segment.alignment(), traits, segment.bytes(), relocations, unit.name());
     }
 
     private static String familyOf(String segment) {

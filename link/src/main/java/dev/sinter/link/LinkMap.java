@@ -68,7 +68,7 @@ final class LinkMap {
     }
 
     private void describeCode(List<WasmModule.Function> bodies) {
-        int index = program.functions().size() - bodies.size();
+        int index = program.importedFunctionCount();
         for (WasmModule.Function body : bodies) {
             Function function = program.functions().get(index++);
             Slice bytes = body.code().bytes();

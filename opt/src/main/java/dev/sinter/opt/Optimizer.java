@@ -38,6 +38,7 @@ public final class Optimizer {
                 names.add(row.name());
             }
         }
+        names.remove(Pipeline.RELOCATE);
         return List.copyOf(names);
     }
 

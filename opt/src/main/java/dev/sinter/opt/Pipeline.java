@@ -8,6 +8,8 @@ import dev.sinter.opt.flow.FlowCleaner;
 import dev.sinter.opt.motion.Hoister;
 import dev.sinter.opt.motion.Recomputer;
 import dev.sinter.opt.motion.Sinker;
+import dev.sinter.opt.prune.BareIndices;
+import dev.sinter.opt.prune.Pruner;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -44,12 +46,17 @@ public final class Pipeline {
     /** A row of a table for the whole program. */
     public record ProgramStep(String name, Set<Level> levels, ProgramPass pass) implements Row {}
 
+    /** The one step that cannot be skipped, since the others read references from relocations alone. */
+    static final String RELOCATE = "relocate";
+
     private static final Set<Level> ALWAYS = EnumSet.range(Level.O1, Level.OZ);
     private static final Set<Level> FROM_O2 = EnumSet.range(Level.O2, Level.OZ);
     private static final Set<Level> FOR_SPEED = EnumSet.of(Level.O2, Level.O3);
 
     /** What comes before each round of {@link #STEPS}. */
-    static final List<ProgramStep> BEFORE = List.of();
+    static final List<ProgramStep> BEFORE = List.of(
+            new ProgramStep(RELOCATE, FROM_O2, BareIndices::relocate),
+            new ProgramStep("prune", FROM_O2, compilation -> Pruner.run(compilation.program())));
 
     static final List<PlanStep> PLAN = List.of();
 
@@ -62,7 +69,8 @@ public final class Pipeline {
             new Step("hoist", FOR_SPEED, (body, context) -> Hoister.run(body, context.goal())));
 
     /** What comes after the last round. */
-    static final List<ProgramStep> AFTER = List.of();
+    static final List<ProgramStep> AFTER =
+            List.of(new ProgramStep("prune", FROM_O2, compilation -> Pruner.run(compilation.program())));
 
     private Pipeline() {}
 }

@@ -58,7 +58,9 @@ final class InstructionWriter {
             case FUNCTION -> writeIndex(RelocationType.FUNCTION_INDEX_LEB, immediate);
             case GLOBAL -> writeIndex(RelocationType.GLOBAL_INDEX_LEB, immediate);
             case TABLE -> writeIndex(RelocationType.TABLE_NUMBER_LEB, immediate);
-            case ZERO_BYTE, LANE, MEMORY, DATA, ELEMENT -> out.u64(immediate);
+            case ELEMENT -> writeIndex(RelocationType.ELEMENT_SEGMENT_LEB, immediate);
+            case DATA -> writeIndex(RelocationType.DATA_SEGMENT_LEB, immediate);
+            case ZERO_BYTE, LANE, MEMORY -> out.u64(immediate);
             case F32_BITS -> out.fixed32((int) immediate);
             case F64_BITS -> out.fixed64(immediate);
             case V128_BITS -> {
@@ -74,14 +76,18 @@ final class InstructionWriter {
                 writeIndex(RelocationType.TABLE_NUMBER_LEB, extra);
             }
             case ELEMENT_AND_TABLE -> {
-                out.u64(immediate);
+                writeIndex(RelocationType.ELEMENT_SEGMENT_LEB, immediate);
                 writeIndex(RelocationType.TABLE_NUMBER_LEB, extra);
             }
             case TWO_TABLES -> {
                 writeIndex(RelocationType.TABLE_NUMBER_LEB, immediate);
                 writeIndex(RelocationType.TABLE_NUMBER_LEB, extra);
             }
-            case DATA_AND_MEMORY, TWO_MEMORIES -> {
+            case DATA_AND_MEMORY -> {
+                writeIndex(RelocationType.DATA_SEGMENT_LEB, immediate);
+                out.u64(extra);
+            }
+            case TWO_MEMORIES -> {
                 out.u64(immediate);
                 out.u64(extra);
             }

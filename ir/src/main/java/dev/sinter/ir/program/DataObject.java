@@ -34,6 +34,10 @@ public record DataObject(
     /** All its bytes are zero, so a fresh memory holds it already. */
     public static final int ZEROED = 1 << 4;
 
+    public DataObject with(Relocations newRelocations) {
+        return new DataObject(name, section, alignment, traits, bytes, newRelocations, origin);
+    }
+
     public boolean has(int anyOfTraits) {
         return (traits & anyOfTraits) != 0;
     }

@@ -2,6 +2,7 @@ package dev.sinter.ir.program;
 
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.type.ExternalType;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,4 +15,9 @@ public record Entity<T extends ExternalType>(
         @Nullable String name,
         T type,
         @Nullable ImportName importName,
-        @Nullable Code initializer) {}
+        @Nullable Code initializer) {
+    /** This entity with another form of its initialiser. */
+    public Entity<T> mapCode(UnaryOperator<Code> mapping) {
+        return initializer == null ? this : new Entity<>(name, type, importName, mapping.apply(initializer));
+    }
+}

@@ -5,12 +5,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A function of a program: imported, or defined by code that passes may replace. */
 public final class Function {
+    /** What a stand-in's slot holds if no call through it can succeed. */
+    public static final int NO_FUNCTION = -1;
+
     private final @Nullable String name;
-    private final int typeIndex;
     private final @Nullable ImportName importName;
     private final @Nullable LayoutTask layoutTask;
+    private int typeIndex;
     private @Nullable Code code;
     private @Nullable String origin;
+    private boolean isStandIn;
+    private int slotContent = NO_FUNCTION;
 
     /** A function that is imported under {@code importName} or, if that is null, has yet to receive its code. */
     public Function(@Nullable String name, int typeIndex, @Nullable ImportName importName) {
@@ -27,6 +32,31 @@ public final class Function {
 
     public static Function writtenByLayout(String name, int typeIndex, LayoutTask task) {
         return new Function(name, typeIndex, null, task);
+    }
+
+    /**
+     * What is left of this function when only its address is needed: a slot of its own in the indirect function table,
+     * which holds another function or {@link #NO_FUNCTION}. Nothing calls a stand-in directly, and the output omits it.
+     */
+    public Function standIn(int content) {
+        Function standIn = new Function(name, typeIndex, null);
+        standIn.isStandIn = true;
+        standIn.slotContent = content;
+        return standIn;
+    }
+
+    public boolean isStandIn() {
+        return isStandIn;
+    }
+
+    /** The function in a stand-in's slot. */
+    public int slotContent() {
+        return slotContent;
+    }
+
+    void renumber(int newTypeIndex, int newSlotContent) {
+        typeIndex = newTypeIndex;
+        slotContent = newSlotContent;
     }
 
     /** The name for the name section and for messages, if it has one. */
@@ -47,7 +77,7 @@ public final class Function {
         return layoutTask;
     }
 
-    /** The body; null for an import, and for a function that layout writes. */
+    /** The body; null for an import, a stand-in, and a function that layout writes. */
     public @Nullable Code code() {
         return code;
     }

@@ -1,12 +1,13 @@
 package dev.sinter.ir.program;
 
 import dev.sinter.wasm.code.Immediate;
+import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.type.Declarations;
 import dev.sinter.wasm.type.ExternalType.Kind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The lists of a program that an instruction can name by index. Each may refer to those before it. */
+/** The lists of a program, whose members are known by their indices. */
 public enum IndexSpace {
     TYPE("type"),
     FUNCTION("func"),
@@ -15,7 +16,12 @@ public enum IndexSpace {
     TABLE("table"),
     SYMBOL("symbol"),
     ELEMENT("elem"),
-    DATA("data");
+    DATA("data"),
+    TAG("tag"),
+    OBJECT("object");
+
+    /** Those that an SSA instruction can name. Each may refer to those before it. */
+    public static final List<IndexSpace> IN_SSA = List.of(values()).subList(0, TAG.ordinal());
 
     private final String keyword;
 
@@ -42,12 +48,37 @@ public enum IndexSpace {
         };
     }
 
+    public static IndexSpace of(Kind kind) {
+        return switch (kind) {
+            case FUNCTION -> FUNCTION;
+            case TABLE -> TABLE;
+            case MEMORY -> MEMORY;
+            case GLOBAL -> GLOBAL;
+            case TAG -> TAG;
+        };
+    }
+
+    /** The space of a relocation's target. */
+    public static IndexSpace of(RelocationType type) {
+        return switch (type.value()) {
+            case FUNCTION_INDEX, FUNCTION_ADDRESS, CODE_OFFSET -> FUNCTION;
+            case TYPE_INDEX -> TYPE;
+            case GLOBAL_INDEX -> GLOBAL;
+            case TAG_INDEX -> TAG;
+            case TABLE_INDEX -> TABLE;
+            case ELEMENT_SEGMENT -> ELEMENT;
+            case DATA_SEGMENT -> DATA;
+            case DATA_ADDRESS -> SYMBOL;
+            case SECTION_OFFSET -> throw new IllegalArgumentException("a program has no offsets into sections");
+        };
+    }
+
     /** The word for one of its members, in the text form and in messages. */
     public String keyword() {
         return keyword;
     }
 
-    /** Only a {@link Program} has data symbols. */
+    /** Only a {@link Program} has data symbols and objects. */
     public int size(Declarations declarations) {
         return switch (this) {
             case TYPE -> declarations.types().size();
@@ -59,6 +90,9 @@ public enum IndexSpace {
                 declarations instanceof Program program ? program.dataSymbols().size() : 0;
             case ELEMENT -> declarations.elementSegmentCount();
             case DATA -> declarations.dataSegmentCount();
+            case TAG -> declarations.count(Kind.TAG);
+            case OBJECT ->
+                declarations instanceof Program program ? program.dataObjects().size() : 0;
         };
     }
 
@@ -69,6 +103,8 @@ public enum IndexSpace {
             case GLOBAL -> program.globals().get(index).name();
             case TABLE -> program.tables().get(index).name();
             case SYMBOL -> program.dataSymbols().get(index).name();
+            case TAG -> program.tags().get(index).name();
+            case OBJECT -> program.dataObjects().get(index).name();
             case TYPE, ELEMENT, DATA -> null;
         };
     }

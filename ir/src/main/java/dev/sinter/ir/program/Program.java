@@ -4,6 +4,7 @@ import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Feature;
 import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.code.Relocations;
+import dev.sinter.wasm.custom.NameSection;
 import dev.sinter.wasm.module.CustomSection;
 import dev.sinter.wasm.module.DataSegment;
 import dev.sinter.wasm.module.ElementSegment;
@@ -15,6 +16,7 @@ import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.GlobalType;
 import dev.sinter.wasm.type.MemoryType;
 import dev.sinter.wasm.type.TableType;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumSet;
@@ -49,10 +51,20 @@ public final class Program implements Declarations {
     private final List<MetadataSection> metadataSections = new ArrayList<>();
     private final List<ExternalType.Kind> importOrder = new ArrayList<>();
     private final Set<Convention> conventions = EnumSet.noneOf(Convention.class);
+    private final BitSet[] kept = new BitSet[IndexSpace.values().length];
+    private final NameSection names = new NameSection();
     private OptionalInt start = OptionalInt.empty();
     private OptionalInt indirectFunctionTable = OptionalInt.empty();
     private OptionalInt stackPointer = OptionalInt.empty();
     private boolean declaresDataCount;
+    private boolean isFullyRelocated;
+    private boolean isRenumbered;
+
+    public Program() {
+        for (int space = 0; space < kept.length; space++) {
+            kept[space] = new BitSet();
+        }
+    }
 
     @Override
     public List<DefinedType> types() {
@@ -123,6 +135,16 @@ public final class Program implements Declarations {
         return conventions;
     }
 
+    /** What the user has asked to keep even if nothing refers to it. */
+    public BitSet kept(IndexSpace space) {
+        return kept[space.ordinal()];
+    }
+
+    /** The names of types or of segments, which unlike the rest do not hold their own. */
+    public Int2ObjectMap<String> names(NameSection.Space space) {
+        return names.names(space);
+    }
+
     /** The function that runs at instantiation. */
     public OptionalInt start() {
         return start;
@@ -137,8 +159,8 @@ public final class Program implements Declarations {
         return indirectFunctionTable;
     }
 
-    public void setIndirectFunctionTable(int table) {
-        indirectFunctionTable = OptionalInt.of(table);
+    public void setIndirectFunctionTable(OptionalInt table) {
+        indirectFunctionTable = table;
     }
 
     /** The global below which functions keep their frames in memory 0. A finished module does not say which it is. */
@@ -155,8 +177,38 @@ public final class Program implements Declarations {
         return declaresDataCount;
     }
 
-    public void declareDataCount() {
-        declaresDataCount = true;
+    public void setDeclaresDataCount(boolean declares) {
+        declaresDataCount = declares;
+    }
+
+    /**
+     * Whether every index in code has a relocation, those of locals, labels, fields, memories and heap types apart. Once
+     * that is so, whoever writes code keeps it so.
+     */
+    public boolean isFullyRelocated() {
+        return isFullyRelocated;
+    }
+
+    public void markFullyRelocated() {
+        isFullyRelocated = true;
+    }
+
+    /** Whether some index no longer means what it did in the input. */
+    public boolean isRenumbered() {
+        return isRenumbered;
+    }
+
+    void markRenumbered() {
+        isRenumbered = true;
+    }
+
+    /** How many functions are imported, and so the index of the first that is not. */
+    public int importedFunctionCount() {
+        int count = 0;
+        while (count < functions.size() && functions.get(count).importName() != null) {
+            count++;
+        }
+        return count;
     }
 
     /** The functions whose address some relocation takes now. It looks at every relocation. */

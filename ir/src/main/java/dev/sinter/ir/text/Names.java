@@ -16,7 +16,7 @@ final class Names {
     private final Map<IndexSpace, String[]> labels = new EnumMap<>(IndexSpace.class);
 
     Names(Program program) {
-        for (IndexSpace space : IndexSpace.values()) {
+        for (IndexSpace space : IndexSpace.IN_SSA) {
             labels.put(space, labelsOf(space, program));
         }
     }

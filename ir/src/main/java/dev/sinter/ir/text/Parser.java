@@ -11,6 +11,7 @@ import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.text.Token.Kind;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Relocations;
+import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.module.DataSegment;
 import dev.sinter.wasm.module.ElementSegment;
@@ -83,7 +84,7 @@ public final class Parser {
     }
 
     private IndexSpace keyword() {
-        for (IndexSpace space : IndexSpace.values()) {
+        for (IndexSpace space : IndexSpace.IN_SSA) {
             if (in.take(space.keyword())) {
                 return space;
             }

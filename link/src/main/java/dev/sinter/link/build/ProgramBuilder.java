@@ -4,6 +4,7 @@ import dev.sinter.ir.program.Convention;
 import dev.sinter.ir.program.DataObject;
 import dev.sinter.ir.program.Entity;
 import dev.sinter.ir.program.ImportName;
+import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.program.Program;
 import dev.sinter.link.input.ObjectFile;
 import dev.sinter.link.input.Piece;
@@ -74,7 +75,28 @@ public final class ProgramBuilder {
         new MemoryInitialisers(program, placement, resolution.symbols(), options.memory())
                 .write(references.threadAddresses());
         new CustomSections(program, placement, options, diagnostics).add(resolution.units(), features);
+        markKept();
         return program;
+    }
+
+    /** An export needs no mark, and must have none if the host sees only its wrapper. */
+    private void markKept() {
+        if (!options.symbols().removesUnreachable()) {
+            for (IndexSpace space : List.of(
+                    IndexSpace.FUNCTION, IndexSpace.GLOBAL, IndexSpace.TABLE, IndexSpace.TAG, IndexSpace.OBJECT)) {
+                program.kept(space).set(0, space.size(program));
+            }
+        }
+        for (Symbol symbol : resolution.symbols().globals()) {
+            if (symbol.isKept()
+                    && !symbol.isExported()
+                    && symbol.builtin() == null
+                    && placement.of(symbol) != Placement.ABSENT) {
+                Kind kind = symbol.type().kind();
+                program.kept(kind == Kind.DATA ? IndexSpace.OBJECT : IndexSpace.of(kind.external()))
+                        .set(placement.of(symbol));
+            }
+        }
     }
 
     private void addMemory() {
@@ -111,7 +133,7 @@ public final class ProgramBuilder {
         }
         int index = placement.add(symbol.name(), symbol.type(), importName, null);
         placement.set(symbol, index);
-        program.setIndirectFunctionTable(index);
+        program.setIndirectFunctionTable(OptionalInt.of(index));
         if (importName != null) {
             program.importOrder().add(ExternalType.Kind.TABLE);
         }

@@ -112,7 +112,7 @@ final class RelocationReader {
             case TABLE_INDEX -> kind == Kind.TABLE;
             case DATA_ADDRESS -> kind == Kind.DATA;
             case SECTION_OFFSET -> kind == Kind.SECTION;
-            case TYPE_INDEX -> false;
+            case TYPE_INDEX, ELEMENT_SEGMENT, DATA_SEGMENT -> false;
         };
     }
 

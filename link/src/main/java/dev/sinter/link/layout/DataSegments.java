@@ -58,7 +58,7 @@ final class DataSegments {
                 toClear.add(section);
             } else if (memory.shared()) {
                 passive.add(section);
-                program.declareDataCount();
+                program.setDeclaresDataCount(true);
                 add(section, SegmentMode.Inactive.PASSIVE, content(section));
             } else if (compact && isFresh) {
                 addWithoutZeros(section, content(section));

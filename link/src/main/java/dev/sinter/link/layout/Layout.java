@@ -15,6 +15,7 @@ import java.util.List;
 public record Layout(MemoryMap memory, Addresses addresses) {
     /** Sizes the program's memory and table, and adds its segments and the names that only layout knows. */
     public static Layout of(Program program, LinkOptions options) {
+        FunctionTable.moveStandInsLast(program);
         MemoryMap map =
                 new MemoryMap(program, options.memory(), options.output().mergesStrings());
         Entity<MemoryType> memory = program.memories().getFirst();
@@ -25,7 +26,7 @@ public record Layout(MemoryMap memory, Addresses addresses) {
             data[symbol] = map.addressOf(program.dataSymbols().get(symbol));
         }
         int[] slots = FunctionTable.fill(program, options.table());
-        FunctionTable.declareReferences(program);
+
         Addresses addresses =
                 new Addresses(data, slots, options.table().base(), map.get(DataSymbol.Landmark.THREAD_DATA_START));
 
@@ -43,7 +44,7 @@ public record Layout(MemoryMap memory, Addresses addresses) {
         names.setModuleName(module);
         for (int i = 0; i < segments.size(); i++) {
             if (i == 0 || !segments.get(i).equals(segments.get(i - 1))) {
-                names.names(NameSection.Space.DATA_SEGMENT).put(i, segments.get(i));
+                program.names(NameSection.Space.DATA_SEGMENT).put(i, segments.get(i));
             }
         }
         program.customSections().addFirst(new CustomSection(NameSection.NAME, names.write(), SectionId.DATA));

@@ -11,6 +11,8 @@ import dev.sinter.wasm.custom.NameSection;
 import dev.sinter.wasm.io.ByteWriter;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.module.CustomSection;
+import dev.sinter.wasm.module.DataSegment;
+import dev.sinter.wasm.module.ElementSegment;
 import dev.sinter.wasm.module.SectionId;
 import dev.sinter.wasm.module.WasmModule;
 import dev.sinter.wasm.type.ExternalType;
@@ -70,14 +72,24 @@ public final class Assembler {
     }
 
     private WasmModule standardSections() {
+        DeclaredReferences.complete(program);
         List<WasmModule.Table> tables = new ArrayList<>();
         for (Entity<TableType> table : defined(program.tables())) {
-            tables.add(new WasmModule.Table(table.type(), table.initializer()));
+            Code initializer = table.initializer();
+            tables.add(new WasmModule.Table(table.type(), initializer == null ? null : relocator.apply(initializer)));
         }
         List<WasmModule.Global> globals = new ArrayList<>();
         for (Entity<GlobalType> global : defined(program.globals())) {
-            Slice initializer = relocator.compact(Objects.requireNonNull(global.initializer()));
-            globals.add(new WasmModule.Global(global.type(), Code.of(initializer)));
+            globals.add(new WasmModule.Global(
+                    global.type(), relocator.apply(Objects.requireNonNull(global.initializer()))));
+        }
+        List<ElementSegment> elements = new ArrayList<>();
+        for (ElementSegment segment : program.elementSegments()) {
+            elements.add(segment.mapCode(relocator));
+        }
+        List<DataSegment> data = new ArrayList<>();
+        for (DataSegment segment : program.dataSegments()) {
+            data.add(segment.mapCode(relocator));
         }
         return new WasmModule(
                 program.types(),
@@ -89,9 +101,9 @@ public final class Assembler {
                 globals,
                 program.exports(),
                 program.start(),
-                program.elementSegments(),
+                elements,
                 program.declaresDataCount() ? OptionalInt.of(program.dataSegmentCount()) : OptionalInt.empty(),
-                program.dataSegments(),
+                data,
                 new ArrayList<>());
     }
 
@@ -99,7 +111,7 @@ public final class Assembler {
         List<WasmModule.Function> functions =
                 new ArrayList<>(program.functions().size());
         for (Function function : program.functions()) {
-            if (function.importName() == null) {
+            if (function.importName() == null && !function.isStandIn()) {
                 Code code = Objects.requireNonNull(function.code());
                 Slice body = compact ? relocator.compact(code) : relocator.exact(code.bytes(), code.relocations());
                 functions.add(new WasmModule.Function(function.typeIndex(), Code.of(body)));
@@ -170,7 +182,7 @@ public final class Assembler {
     /** Where each function's body will start within the code section, which is how DWARF counts addresses. */
     private int[] codeOffsets(List<WasmModule.Function> bodies) {
         int[] offsets = new int[program.functions().size()];
-        int function = offsets.length - bodies.size();
+        int function = program.importedFunctionCount();
         int offset = ByteWriter.unsignedSize(bodies.size());
         for (WasmModule.Function body : bodies) {
             int length = body.code().bytes().length();

@@ -9,6 +9,7 @@ import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.module.CustomSection;
 import dev.sinter.wasm.module.ModuleWriter;
 import dev.sinter.wasm.module.WasmModule;
+import it.unimi.dsi.fastutil.ints.IntSet;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -42,7 +43,7 @@ final class CarriedSections {
     }
 
     private void carry(Source input, Stripping stripping) {
-        boolean codeStays = keepsCodeSection(input);
+        boolean codeStays = !program.isRenumbered() && keepsCodeSection(input);
         boolean hasSourceMap = false;
         for (CustomSection section : program.customSections()) {
             if (stripping.keeps(section.name())) {
@@ -108,6 +109,9 @@ final class CarriedSections {
         Slice labels = names.opaqueSubsections().remove(NameSection.LABELS);
         if (locals != null || labels != null) {
             dropped.add("the names of locals and labels");
+        }
+        if (program.isRenumbered() && names.opaqueSubsections().keySet().retainAll(IntSet.of(NameSection.FIELDS))) {
+            dropped.add("names of an unknown kind");
         }
         Names.update(names, program, false);
         return new CustomSection(section.name(), names.write(), section.after());

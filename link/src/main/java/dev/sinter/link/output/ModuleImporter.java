@@ -3,6 +3,7 @@ package dev.sinter.link.output;
 import dev.sinter.ir.program.Entity;
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.ImportName;
+import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.program.Program;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Feature;
@@ -55,9 +56,12 @@ public final class ModuleImporter {
         }
     }
 
+    /** Even an unused import is kept, since it decides which hosts the module links with. */
     private void addImport(WasmModule.Import entry) {
         ImportName name = new ImportName(entry.module(), entry.name());
-        program.importOrder().add(entry.type().kind());
+        ExternalType.Kind kind = entry.type().kind();
+        program.importOrder().add(kind);
+        program.kept(IndexSpace.of(kind)).set(program.count(kind));
         switch (entry.type()) {
             case ExternalType.Function function -> addFunction(function.typeIndex(), name);
             case TableType table -> add(program.tables(), Space.TABLE, table, name, null);
@@ -94,8 +98,9 @@ public final class ModuleImporter {
         if (module.start().isPresent()) {
             program.setStart(module.start().getAsInt());
         }
-        if (module.dataCount().isPresent()) {
-            program.declareDataCount();
+        program.setDeclaresDataCount(module.dataCount().isPresent());
+        for (Space space : Names.HELD_APART) {
+            program.names(space).putAll(names.names(space));
         }
     }
 

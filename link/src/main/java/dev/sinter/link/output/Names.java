@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries names between a program and its name section. */
 final class Names {
+    /** The spaces whose names the program holds apart from their members. */
+    static final List<Space> HELD_APART = List.of(Space.TYPE, Space.ELEMENT_SEGMENT, Space.DATA_SEGMENT);
+
     private Names() {}
 
     /** The section, or null if it is malformed, which does not make its module invalid. */
@@ -30,7 +33,7 @@ final class Names {
         functions.clear();
         for (int i = 0; i < program.functions().size(); i++) {
             String name = program.functions().get(i).name();
-            if (name != null) {
+            if (name != null && !program.functions().get(i).isStandIn()) {
                 functions.put(i, demangles ? Demangler.demangle(name) : name);
             }
         }
@@ -38,6 +41,10 @@ final class Names {
         update(section.names(Space.MEMORY), program.memories());
         update(section.names(Space.GLOBAL), program.globals());
         update(section.names(Space.TAG), program.tags());
+        for (Space space : HELD_APART) {
+            section.names(space).clear();
+            section.names(space).putAll(program.names(space));
+        }
     }
 
     private static void update(Int2ObjectMap<String> names, List<? extends Entity<?>> entities) {

@@ -8,9 +8,10 @@ import dev.sinter.wasm.code.RelocationType.Encoding;
 import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.io.ByteWriter;
 import dev.sinter.wasm.io.Slice;
+import java.util.function.UnaryOperator;
 
 /** Writes the values that relocations stand for into their sites. */
-public final class Relocator {
+public final class Relocator implements UnaryOperator<Code> {
     private final Addresses addresses;
     private final int[] codeOffsets;
 
@@ -64,6 +65,12 @@ public final class Relocator {
         bytes[last] = (byte) (rest & 0x7f);
     }
 
+    /** The code with its shortest numbers, and no relocations left. */
+    @Override
+    public Code apply(Code code) {
+        return Code.of(compact(code));
+    }
+
     /** A copy in which each placeholder, of whatever length, has become the shortest form of its value. */
     Slice compact(Code code) {
         Relocations relocations = code.relocations();
@@ -84,10 +91,7 @@ public final class Relocator {
             } else {
                 out.u64(value);
             }
-            copied = site + 1;
-            while (bytes[copied - 1] < 0) {
-                copied++;
-            }
+            copied = slice.start() + code.endOfSite(i);
         }
         out.bytes(bytes, copied, slice.end());
         return out.toSlice();
@@ -108,7 +112,8 @@ public final class Relocator {
     private long value(Relocations relocations, int relocation, RelocationType type) {
         int target = relocations.target(relocation);
         return switch (type.value()) {
-            case FUNCTION_INDEX, TYPE_INDEX, GLOBAL_INDEX, TAG_INDEX, TABLE_INDEX -> target;
+            case FUNCTION_INDEX, TYPE_INDEX, GLOBAL_INDEX, TAG_INDEX, TABLE_INDEX, ELEMENT_SEGMENT, DATA_SEGMENT ->
+                target;
             case FUNCTION_ADDRESS ->
                 addresses.slots()[target] - (type.base() == Base.MODULE ? addresses.tableBase() : 0);
             // In a static link __memory_base is 0.

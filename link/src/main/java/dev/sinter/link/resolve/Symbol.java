@@ -93,6 +93,10 @@ public final class Symbol {
         return isLive;
     }
 
+    public boolean isKept() {
+        return isKept;
+    }
+
     public boolean isExported() {
         return isExported;
     }

@@ -12,4 +12,33 @@ public record Code(Slice bytes, Relocations relocations) {
     public static Code of(Slice bytes) {
         return new Code(bytes, Relocations.NONE);
     }
+
+    /**
+     * Whether the byte before a relocation's site is this opcode. That identifies the instruction if the site holds a
+     * function's or a global's index, which always follows an opcode of one byte.
+     */
+    public boolean follows(Opcode opcode, int relocation) {
+        return bytes.source().bytes()[bytes.start() + relocations.offset(relocation) - 1] == (byte) opcode.code();
+    }
+
+    /** The offset of the first byte after a relocation's site. */
+    public int endOfSite(int relocation) {
+        byte[] array = bytes.source().bytes();
+        int last = bytes.start() + relocations.offset(relocation);
+        while (array[last] < 0) {
+            last++;
+        }
+        return last + 1 - bytes.start();
+    }
+
+    /**
+     * Whether a relocation is the type of an indirect call, and so the next one is its table. In no other instruction does
+     * a table directly follow a type.
+     */
+    public boolean isIndirectCall(int relocation) {
+        return relocations.type(relocation) == RelocationType.TYPE_INDEX_LEB
+                && relocation + 1 < relocations.count()
+                && relocations.type(relocation + 1) == RelocationType.TABLE_NUMBER_LEB
+                && relocations.offset(relocation + 1) == endOfSite(relocation);
+    }
 }

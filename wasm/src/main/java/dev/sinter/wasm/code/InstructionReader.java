@@ -7,6 +7,7 @@ import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.type.HeapType;
 import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes code one instruction at a time, without allocating. After {@link #next}, the accessors give the immediates
@@ -30,6 +31,7 @@ public final class InstructionReader {
     private final Relocations relocations;
     private final int origin;
     private final IntArrayList list = new IntArrayList();
+    private @Nullable Relocations bareIndices;
     private int nextRelocation;
     private int nextSite;
 
@@ -71,6 +73,12 @@ public final class InstructionReader {
             }
         }
         return types.toIntArray();
+    }
+
+    /** Returns a list that will get a relocation for each index read from now on that could have one and has none. */
+    public Relocations collectBareIndices() {
+        bareIndices = new Relocations(0);
+        return bareIndices;
     }
 
     public boolean hasMore() {
@@ -154,19 +162,23 @@ public final class InstructionReader {
     private void readImmediate(Immediate immediate) {
         switch (immediate) {
             case NONE -> {}
-            case LOCAL, LABEL, MEMORY, DATA, ELEMENT -> index = in.u32();
+            case LOCAL, LABEL, MEMORY -> index = in.u32();
+            case DATA -> index = readIndex(Value.DATA_SEGMENT);
+            case ELEMENT -> index = readIndex(Value.ELEMENT_SEGMENT);
             case GLOBAL -> index = readIndex(Value.GLOBAL_INDEX);
             case FUNCTION -> index = readIndex(Value.FUNCTION_INDEX);
             case TAG -> index = readIndex(Value.TAG_INDEX);
             case TYPE -> index = readIndex(Value.TYPE_INDEX);
             case TABLE -> index = readIndex(Value.TABLE_INDEX);
             case TYPE_AND_TABLE -> setIndices(readIndex(Value.TYPE_INDEX), readIndex(Value.TABLE_INDEX));
-            case TYPE_AND_FIELD, TYPE_AND_COUNT, TYPE_AND_DATA, TYPE_AND_ELEMENT ->
-                setIndices(readIndex(Value.TYPE_INDEX), in.u32());
+            case TYPE_AND_FIELD, TYPE_AND_COUNT -> setIndices(readIndex(Value.TYPE_INDEX), in.u32());
+            case TYPE_AND_DATA -> setIndices(readIndex(Value.TYPE_INDEX), readIndex(Value.DATA_SEGMENT));
+            case TYPE_AND_ELEMENT -> setIndices(readIndex(Value.TYPE_INDEX), readIndex(Value.ELEMENT_SEGMENT));
             case TWO_TYPES -> setIndices(readIndex(Value.TYPE_INDEX), readIndex(Value.TYPE_INDEX));
-            case ELEMENT_AND_TABLE -> setIndices(in.u32(), readIndex(Value.TABLE_INDEX));
+            case ELEMENT_AND_TABLE -> setIndices(readIndex(Value.ELEMENT_SEGMENT), readIndex(Value.TABLE_INDEX));
             case TWO_TABLES -> setIndices(readIndex(Value.TABLE_INDEX), readIndex(Value.TABLE_INDEX));
-            case DATA_AND_MEMORY, TWO_MEMORIES -> setIndices(in.u32(), in.u32());
+            case DATA_AND_MEMORY -> setIndices(readIndex(Value.DATA_SEGMENT), in.u32());
+            case TWO_MEMORIES -> setIndices(in.u32(), in.u32());
             case I32_BITS -> {
                 takeAddress(Encoding.SLEB32);
                 bits = in.s32();
@@ -233,11 +245,12 @@ public final class InstructionReader {
         } else if (in.position() == nextSite) {
             index = readIndex(Value.TYPE_INDEX);
         } else {
+            int site = in.position();
             long typeIndex = in.s33();
             if (typeIndex < 0 || typeIndex > Integer.MAX_VALUE) {
                 throw error("malformed block type");
             }
-            index = (int) typeIndex;
+            index = bare(site, Value.TYPE_INDEX, (int) typeIndex);
         }
     }
 
@@ -275,11 +288,19 @@ public final class InstructionReader {
 
     private int readIndex(Value value) {
         if (in.position() != nextSite) {
-            return in.u32();
+            return bare(in.position(), value, in.u32());
         }
         RelocationType site = relocations.type(nextRelocation);
         in.u32();
         return site.value() == value && site.encoding() == Encoding.ULEB32 ? relocations.target(take()) : ABSENT;
+    }
+
+    private int bare(int site, Value value, int bareIndex) {
+        if (bareIndices != null) {
+            bareIndices.add(
+                    site - origin, RelocationType.of(value, Encoding.ULEB32, RelocationType.Base.ZERO), bareIndex, 0);
+        }
+        return bareIndex;
     }
 
     /** Notes the relocation at the cursor if it gives an address in this encoding. Only a constant holds a function's. */

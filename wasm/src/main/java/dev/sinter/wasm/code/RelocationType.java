@@ -28,7 +28,11 @@ public enum RelocationType {
     MEMORY_ADDR_LOCREL_I32(Value.DATA_ADDRESS, Encoding.FIXED32, Base.SITE),
     TABLE_INDEX_REL_SLEB64(Value.FUNCTION_ADDRESS, Encoding.SLEB64, Base.MODULE),
     MEMORY_ADDR_TLS_SLEB64(Value.DATA_ADDRESS, Encoding.SLEB64, Base.THREAD),
-    FUNCTION_INDEX_I32(Value.FUNCTION_INDEX, Encoding.FIXED32);
+    FUNCTION_INDEX_I32(Value.FUNCTION_INDEX, Encoding.FIXED32),
+
+    /** No object file has these last two. The optimiser adds them, so that segments can be renumbered. */
+    ELEMENT_SEGMENT_LEB(Value.ELEMENT_SEGMENT, Encoding.ULEB32),
+    DATA_SEGMENT_LEB(Value.DATA_SEGMENT, Encoding.ULEB32);
 
     /** What the site receives. A function's address is its slot in the indirect function table. */
     public enum Value {
@@ -37,6 +41,8 @@ public enum RelocationType {
         GLOBAL_INDEX,
         TAG_INDEX,
         TABLE_INDEX,
+        ELEMENT_SEGMENT,
+        DATA_SEGMENT,
         FUNCTION_ADDRESS,
         DATA_ADDRESS,
         CODE_OFFSET,
@@ -96,7 +102,7 @@ public enum RelocationType {
     }
 
     public static boolean isKnown(int code) {
-        return code >= 0 && code < ALL.length;
+        return code >= 0 && code < ELEMENT_SEGMENT_LEB.ordinal();
     }
 
     public static RelocationType ofCode(int code) {

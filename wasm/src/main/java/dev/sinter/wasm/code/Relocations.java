@@ -37,6 +37,29 @@ public final class Relocations {
         addends[count++] = addend;
     }
 
+    /** These and the others, which have other sites, in one list. */
+    public Relocations mergedWith(Relocations others) {
+        Relocations merged = new Relocations(count + others.count);
+        for (int mine = 0, theirs = 0; mine < count || theirs < others.count; ) {
+            boolean isMine = theirs == others.count || (mine < count && offsets[mine] < others.offsets[theirs]);
+            Relocations from = isMine ? this : others;
+            int i = isMine ? mine++ : theirs++;
+            merged.add(from.offsets[i], from.type(i), from.targets[i], from.addends[i]);
+        }
+        return merged;
+    }
+
+    /** The same sites with other targets. The lists share their arrays, so nothing may be added to either. */
+    public Relocations withTargets(int[] newTargets) {
+        Relocations retargeted = new Relocations(0);
+        retargeted.offsets = offsets;
+        retargeted.types = types;
+        retargeted.targets = newTargets;
+        retargeted.addends = addends;
+        retargeted.count = count;
+        return retargeted;
+    }
+
     public int count() {
         return count;
     }

@@ -20,6 +20,9 @@ public final class NameSection {
 
     public static final int LABELS = 3;
 
+    /** The id of the subsection that names the fields of structures. */
+    public static final int FIELDS = 10;
+
     private static final int MODULE = 0;
     private static final int ID_COUNT = 256;
 

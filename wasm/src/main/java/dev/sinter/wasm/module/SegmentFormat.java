@@ -3,7 +3,6 @@ package dev.sinter.wasm.module;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.io.ByteReader;
 import dev.sinter.wasm.io.ByteWriter;
-import dev.sinter.wasm.type.HeapType;
 import dev.sinter.wasm.type.ValueType;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +17,6 @@ final class SegmentFormat {
     private static final int HAS_EXPRESSIONS = 4;
 
     private static final int FUNCTION_KIND = 0;
-    private static final int FUNCTION_REFERENCE = ValueType.reference(HeapType.FUNCTION, false);
 
     private SegmentFormat() {}
 
@@ -38,7 +36,7 @@ final class SegmentFormat {
         if (kind != FUNCTION_KIND) {
             throw TypeFormat.malformedByte(in, "element kind", kind);
         }
-        return new ElementSegment(mode, FUNCTION_REFERENCE, new ElementSegment.Functions(ModuleReader.readIndices(in)));
+        return ElementSegment.of(mode, ModuleReader.readIndices(in));
     }
 
     static DataSegment readData(ByteReader in) {

@@ -1,0 +1,46 @@
+package dev.sinter.opt.prune;
+
+import dev.sinter.ir.program.Program;
+import dev.sinter.opt.Compilation;
+import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.code.InstructionReader;
+import dev.sinter.wasm.code.Relocations;
+import java.util.function.UnaryOperator;
+
+/** Gives a relocation to each index that has none, so that no later pass need decode code to find its references. */
+public final class BareIndices {
+    private static final int[] NO_PARAMETERS = {};
+
+    private BareIndices() {}
+
+    /** Makes the program {@linkplain Program#isFullyRelocated fully relocated}, unless it is already. */
+    public static void relocate(Compilation compilation) {
+        Program program = compilation.program();
+        if (program.isFullyRelocated()) {
+            return;
+        }
+        compilation.forEachFunction(
+                "relocate",
+                (function, code, _) -> program.functions().get(function).setCode(relocate(code, true)));
+        UnaryOperator<Code> expressions = expression -> relocate(expression, false);
+        program.globals().replaceAll(global -> global.mapCode(expressions));
+        program.tables().replaceAll(table -> table.mapCode(expressions));
+        program.elementSegments().replaceAll(segment -> segment.mapCode(expressions));
+        program.dataSegments().replaceAll(segment -> segment.mapCode(expressions));
+        program.markFullyRelocated();
+    }
+
+    private static Code relocate(Code code, boolean hasLocals) {
+        InstructionReader in = new InstructionReader(code);
+        Relocations found = in.collectBareIndices();
+        if (hasLocals) {
+            in.readLocals(NO_PARAMETERS);
+        }
+        while (in.hasMore()) {
+            in.next();
+        }
+        return found.count() == 0
+                ? code
+                : new Code(code.bytes(), code.relocations().mergedWith(found));
+    }
+}

@@ -5,5 +5,15 @@ module dev.sinter.rules {
     requires it.unimi.dsi.fastutil.core;
 
     exports dev.sinter.rules to
-            dev.sinter.opt;
+            dev.sinter.opt,
+            dev.sinter.prover,
+            dev.sinter.cli;
+    exports dev.sinter.rules.compile to
+            dev.sinter.opt,
+            dev.sinter.prover,
+            dev.sinter.cli;
+    exports dev.sinter.rules.typed to
+            dev.sinter.opt,
+            dev.sinter.prover,
+            dev.sinter.cli;
 }

@@ -28,6 +28,18 @@ public interface Terms {
     int type(int eclass);
 
     /**
+     * A fact about an integer class, sign-extended if it has 32 bits.
+     *
+     * @param component the index of a forward component of the standard analyses
+     */
+    long fact(int eclass, int component);
+
+    /** What its users need of the node being rewritten. Only relaxations ask. */
+    default long need() {
+        return -1;
+    }
+
+    /**
      * The class of a pure node or a constant, made if it is new. This may call the matcher again. It must leave the
      * existing members of every class at their indices, since the caller is looping over them.
      */

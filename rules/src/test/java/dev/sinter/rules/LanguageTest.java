@@ -68,7 +68,7 @@ class LanguageTest {
             (rule r i32 (add 1 2) => 3)                         | 13 | must be an operation
             (rule r i32 (add x (clz #c)) => x)                  | 20 | never matches
             (rule r i32 (load x) => x)                          | 13 | rules cannot use i32.load
-            (rule r i32 (div_u x y) => x)                       | 13 | can trap
+            (rule r i32 (trunc_f32_s x) => 0)                   | 13 | can trap
             (rule r i32 (div_s x -1) => x)                      | 13 | can trap
             (rule r i32 (rem_u x 0) => x)                       | 13 | can trap
             (rule r i32 (trunc_f32_s #c) => 0)                  | 13 | can trap

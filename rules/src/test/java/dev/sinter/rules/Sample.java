@@ -2,6 +2,7 @@ package dev.sinter.rules;
 
 import dev.sinter.ir.eval.Evaluator;
 import dev.sinter.ir.eval.Vector;
+import dev.sinter.rules.typed.Component;
 import dev.sinter.rules.typed.Rule;
 import dev.sinter.rules.typed.Term;
 import dev.sinter.rules.typed.Term.Literal;
@@ -64,10 +65,17 @@ final class Sample {
                 : Evaluator.evaluate(opcode, immediate, extra, operands);
     }
 
+    /** The value of a scalar term with no variables. */
+    static long evaluate(Term term) {
+        return new Sample(new SplittableRandom(0)).value(term).low();
+    }
+
     Vector value(Term term) {
         return switch (term) {
             case Variable variable -> values.get(variable);
             case Literal literal -> new Vector(literal.bits(), term.type() == ValueType.V128 ? literal.bits() : 0);
+            case Term.Fact fact ->
+                value(fact.component().exactly().with(Map.of(Component.value(fact.type()), fact.subject())));
             case Operation operation ->
                 evaluate(
                         operation.opcode(),

@@ -1,6 +1,8 @@
 package dev.sinter.rules;
 
 import dev.sinter.ir.eval.Vector;
+import dev.sinter.rules.typed.Component;
+import dev.sinter.rules.typed.RuleSet;
 import dev.sinter.rules.typed.Term;
 import dev.sinter.rules.typed.Term.Operation;
 import dev.sinter.wasm.code.Opcode;
@@ -22,6 +24,7 @@ import java.util.stream.IntStream;
  */
 final class TestGraph implements Terms {
     private static final int MAX_DEPTH = 12;
+    private static final List<Component> COMPONENTS = RuleSet.read(List.of()).components();
 
     private record Node(Opcode opcode, int type, int[] operands, long immediate, long extra, Vector value) {}
 
@@ -169,6 +172,14 @@ final class TestGraph implements Terms {
             offers.add(new Offer(rule, eclass));
         }
         return stopsAtFirstOffer;
+    }
+
+    /** Every value is known exactly. */
+    @Override
+    public long fact(int eclass, int component) {
+        int type = type(eclass);
+        Term value = new Term.Literal(nodes.get(eclass).value().low(), type);
+        return Sample.evaluate(new Term.Fact(COMPONENTS.get(2 * component + (type == ValueType.I32 ? 0 : 1)), value));
     }
 
     @Override

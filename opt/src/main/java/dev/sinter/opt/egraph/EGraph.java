@@ -190,6 +190,11 @@ final class EGraph implements Terms {
     }
 
     @Override
+    public long fact(int eclass, int component) {
+        throw new UnsupportedOperationException("the analyses are not compiled yet");
+    }
+
+    @Override
     public int memberCount(int eclass) {
         return 1 + facts[FIELDS * eclass + ALTERNATIVE_COUNT];
     }

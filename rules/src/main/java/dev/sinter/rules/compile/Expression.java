@@ -17,7 +17,12 @@ sealed interface Expression {
 
     record Word(long bits) implements Expression {}
 
-    /** The word that an operation gives on one or two others. */
+    record Fact(int component, Place eclass) implements Expression {}
+
+    /** What is needed of the node being rewritten. */
+    record Need() implements Expression {}
+
+    /** The word that an operation gives on others. */
     record Compute(Opcode opcode, List<Expression> parts) implements Expression {}
 
     /** The class of a node, which may be new. */

@@ -3,6 +3,7 @@ package dev.sinter.rules.compile;
 import dev.sinter.rules.compile.Decision.Offer;
 import dev.sinter.rules.compile.Place.Kind;
 import dev.sinter.rules.compile.Row.Check;
+import dev.sinter.rules.typed.Need;
 import dev.sinter.rules.typed.Rule;
 import dev.sinter.rules.typed.Term;
 import dev.sinter.rules.typed.Term.Literal;
@@ -116,7 +117,10 @@ final class Flattener {
     private Expression word(Term constant) {
         return switch (constant) {
             case Literal literal -> new Expression.Word(literal.bits());
+            case Variable variable when variable.equals(Need.ofRoot(variable.type())) -> new Expression.Need();
             case Variable variable -> new Expression.Read(Objects.requireNonNull(words.get(variable)));
+            case Term.Fact fact ->
+                new Expression.Fact(fact.component().index(), Objects.requireNonNull(classes.get(fact.subject())));
             case Operation operation -> new Expression.Compute(operation.opcode(), words(operation.operands()));
         };
     }

@@ -4,7 +4,6 @@ import static java.lang.constant.ConstantDescs.CD_boolean;
 import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_long;
 
-import dev.sinter.ir.eval.Evaluator;
 import dev.sinter.rules.Terms;
 import dev.sinter.rules.compile.Decision.Branch;
 import dev.sinter.rules.compile.Place.Kind;
@@ -29,8 +28,6 @@ final class MethodWriter {
     /** A switch is a table if that needs at most this many entries for each of its cases. */
     static final int MAX_TABLE_SPARSENESS = 4;
 
-    private static final ClassDesc OPCODE = ClassDesc.of(Opcode.class.getName());
-    private static final ClassDesc EVALUATOR = ClassDesc.of(Evaluator.class.getName());
     private static final int TERMS_SLOT = 0;
     private static final int MAX_OPERANDS = 3;
     private static final int MAX_WORDS = 2;
@@ -195,11 +192,19 @@ final class MethodWriter {
         switch (expression) {
             case Expression.Read read -> push(read.place());
             case Expression.Word word -> code.loadConstant(word.bits());
-            case Expression.Compute compute -> {
-                code.getstatic(OPCODE, compute.opcode().name(), OPCODE);
-                pushPadded(compute.parts(), MAX_WORDS, code::lconst_0);
-                code.invokestatic(EVALUATOR, "scalar", MethodTypeDesc.of(CD_long, OPCODE, CD_long, CD_long));
+            case Expression.Fact fact -> {
+                code.aload(TERMS_SLOT);
+                push(fact.eclass());
+                code.loadConstant(fact.component());
+                callTerms("fact", CD_long, CD_int, CD_int);
             }
+            case Expression.Need _ -> {
+                code.aload(TERMS_SLOT);
+                callTerms("need", CD_long);
+            }
+            case Expression.Compute compute ->
+                Arithmetic.write(
+                        code, compute.opcode(), i -> push(compute.parts().get(i)));
             case Expression.Make make -> {
                 code.aload(TERMS_SLOT).loadConstant(make.opcode().ordinal()).loadConstant(make.type());
                 pushPadded(make.operands(), MAX_OPERANDS, () -> code.loadConstant(Terms.ABSENT));

@@ -12,31 +12,41 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Turns a rule file into a flat list of rules, by expanding its definitions, the prelude's, and its families. */
+/** Turns a rule file into flat lists of components and rules, by expanding its definitions, the prelude's, and its families. */
 public final class RuleParser {
     private static final String VERSION = "1";
     private static final String PRELUDE = "prelude.rules";
+    private static final String ANALYSES = "analyses.rules";
     private static final int MAX_RULES = 20_000;
 
-    private static final String RULE_SHAPE = "(rule NAME TYPES PATTERN [if GUARD] => RESULT)";
+    private static final List<String> FORWARD_CLAUSES = List.of("means", "top", "exactly", "meet", "both", "widen");
+    private static final List<String> BACKWARD_CLAUSES = List.of("means", "top", "meet");
+
+    private static final String ANALYSIS_SHAPE = "(analysis NAME forward|backward (COMPONENT (CLAUSE TERM)...)...)";
     private static final String DEFINE_SHAPE = "(define NAME BODY) or (define (NAME PARAMETER...) BODY)";
     private static final String FOR_SHAPE = "(for NAME (VALUE...) RULE...) or (for (NAME...) ((VALUE...)...) RULE...)";
 
     private final Definitions definitions = new Definitions();
+    private final List<ComponentSyntax> components = new ArrayList<>();
     private final List<RuleSyntax> rules = new ArrayList<>();
 
     private RuleParser() {}
 
-    public static List<RuleSyntax> parse(Source source) {
+    public static FileSyntax parse(Source source) {
         RuleParser parser = new RuleParser();
-        parser.file(prelude());
+        parser.file(resource(PRELUDE));
         parser.file(source);
-        return parser.rules;
+        return new FileSyntax(parser.components, parser.rules);
     }
 
-    private static Source prelude() {
-        try (InputStream in = RuleParser.class.getResourceAsStream(PRELUDE)) {
-            return new Source(PRELUDE, in.readAllBytes());
+    /** The components that every file can use. */
+    public static List<ComponentSyntax> standardAnalyses() {
+        return parse(resource(ANALYSES)).components();
+    }
+
+    private static Source resource(String name) {
+        try (InputStream in = RuleParser.class.getResourceAsStream(name)) {
+            return new Source(name, in.readAllBytes());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -56,6 +66,8 @@ public final class RuleParser {
         for (Syntax syntax : forms.subList(1, forms.size())) {
             if (syntax instanceof Form form && form.head().equals("define")) {
                 define(form);
+            } else if (syntax instanceof Form form && form.head().equals("analysis")) {
+                analysis(form);
             } else {
                 ruleOrFamily(syntax, Map.of());
             }
@@ -71,9 +83,46 @@ public final class RuleParser {
                 names.getFirst(), names.subList(1, names.size()), form.items().getLast());
     }
 
+    private void analysis(Form form) {
+        List<Syntax> items = form.items();
+        if (items.size() < 4
+                || !(items.get(1) instanceof Atom analysis)
+                || !(items.get(2).is("forward") || items.get(2).is("backward"))) {
+            throw malformed(form, "malformed analysis", ANALYSIS_SHAPE);
+        }
+        boolean isBackward = items.get(2).is("backward");
+        for (Syntax item : items.subList(3, items.size())) {
+            if (!(item instanceof Form component) || component.head().isEmpty()) {
+                throw malformed(item, "expected a component", ANALYSIS_SHAPE);
+            }
+            Atom name = (Atom) component.items().getFirst();
+            definitions.requireFresh(name);
+            Map<String, Syntax> clauses = clauses(component, isBackward ? BACKWARD_CLAUSES : FORWARD_CLAUSES);
+            components.add(new ComponentSyntax(analysis, name, isBackward, clauses));
+        }
+    }
+
+    private Map<String, Syntax> clauses(Form component, List<String> words) {
+        String shape = "one (CLAUSE TERM) for each of " + String.join(", ", words);
+        Map<String, Syntax> clauses = new HashMap<>();
+        for (Syntax item : component.arguments()) {
+            if (!(item instanceof Form clause)
+                    || clause.items().size() != 2
+                    || !words.contains(clause.head())
+                    || clauses.containsKey(clause.head())) {
+                throw malformed(item, "unexpected clause", shape);
+            }
+            clauses.put(clause.head(), definitions.expand(clause.items().getLast(), Map.of()));
+        }
+        if (clauses.size() < words.size()) {
+            throw malformed(component, "a clause is missing", shape);
+        }
+        return clauses;
+    }
+
     private void ruleOrFamily(Syntax syntax, Map<String, Syntax> bindings) {
-        if (syntax instanceof Form form && form.head().equals("rule")) {
-            rule(form, bindings);
+        if (syntax instanceof Form form && RuleSyntax.Kind.of(form.head()) instanceof RuleSyntax.Kind kind) {
+            rule(kind, form, bindings);
         } else if (syntax instanceof Form form && form.head().equals("for")) {
             family(form, bindings);
         } else {
@@ -106,13 +155,16 @@ public final class RuleParser {
         }
     }
 
-    private void rule(Form form, Map<String, Syntax> bindings) {
+    private void rule(RuleSyntax.Kind kind, Form form, Map<String, Syntax> bindings) {
         List<Syntax> items = form.items();
-        boolean guarded = items.size() == 8 && items.get(4).is("if");
-        if (!(guarded || items.size() == 6)
-                || !items.get(items.size() - 2).is("=>")
+        boolean guarded = items.size() > 4 && items.get(4).is("if");
+        int arrow = guarded ? 6 : 4;
+        int resultCount = items.size() - arrow - 1;
+        if (resultCount < 1
+                || (resultCount > 1 && kind.rewrites())
+                || !items.get(arrow).is("=>")
                 || !(items.get(1) instanceof Atom name)) {
-            throw malformed(form, "malformed rule", RULE_SHAPE);
+            throw malformed(form, "malformed rule", kind.shape());
         }
         if (rules.size() == MAX_RULES) {
             throw form.position()
@@ -120,14 +172,17 @@ public final class RuleParser {
         }
         List<Syntax> types = oneOrMany(definitions.expand(items.get(2), bindings));
         if (types.isEmpty()) {
-            throw malformed(items.get(2), "the rule has no type", RULE_SHAPE);
+            throw malformed(items.get(2), "the rule has no type", kind.shape());
         }
         rules.add(new RuleSyntax(
+                kind,
                 name,
                 types,
                 definitions.expand(items.get(3), bindings),
                 guarded ? definitions.expand(items.get(5), bindings) : null,
-                definitions.expand(items.getLast(), bindings)));
+                items.subList(arrow + 1, items.size()).stream()
+                        .map(result -> definitions.expand(result, bindings))
+                        .toList()));
     }
 
     private static List<Atom> names(Syntax syntax, String shape) {

@@ -16,8 +16,11 @@ import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.ValueType;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Types the terms of one rule at one shape. Types flow from the root down: each operation's signature gives its
@@ -26,16 +29,22 @@ import java.util.Map;
 final class TermChecker {
     private final String rule;
     private final Shape shape;
+    private final Analyses analyses;
     private final Map<String, Variable> variables = new HashMap<>();
 
     /** For each variable that the pattern binds to a lane, how many lanes there are. */
     private final Map<Term, Integer> laneCounts = new HashMap<>();
 
-    private boolean inPattern;
+    /** The values that the pattern has matched below its root. */
+    private final Set<Term> matched = new HashSet<>();
 
-    TermChecker(String rule, Shape shape) {
+    private boolean inPattern;
+    private boolean allowsFacts;
+
+    TermChecker(String rule, Shape shape, Analyses analyses) {
         this.rule = rule;
         this.shape = shape;
+        this.analyses = analyses;
     }
 
     /** Checks the pattern, which binds all the variables. Its root alone may be an operation that can trap. */
@@ -46,11 +55,87 @@ final class TermChecker {
         return pattern;
     }
 
-    Term term(Syntax syntax, int expected) {
-        Term term = switch (syntax) {
+    /** Checks a pattern that is no operation. */
+    Term pattern(Atom atom, int type) {
+        inPattern = true;
+        Term pattern = leaf(atom, type);
+        inPattern = false;
+        matched.add(pattern);
+        return pattern;
+    }
+
+    void bind(String name, Variable variable) {
+        variables.put(name, variable);
+    }
+
+    @Nullable
+    Variable bound(String name) {
+        return variables.get(name);
+    }
+
+    void allowFacts() {
+        allowsFacts = true;
+    }
+
+    /** Lets the backward component's name stand for what is needed of the pattern's root. */
+    Need allowNeed(Syntax pattern, int type) {
+        Need need = need(pattern, type);
+        if (variables.put(need.name(), Need.ofRoot(type)) != null) {
+            throw error(pattern, need.name() + " names an analysis's component", "rename the variable");
+        }
+        return need;
+    }
+
+    Need need(Syntax syntax, int type) {
+        Need need = analyses.need(type);
+        if (need == null) {
+            throw error(syntax, "analyses know nothing of " + typeName(type), "they describe only i32 and i64");
+        }
+        return need;
+    }
+
+    Component component(Syntax syntax, String name, int type) {
+        Component component = analyses.component(name, type);
+        if (component == null) {
+            throw error(
+                    syntax,
+                    "there is no fact '" + name + "' about " + typeName(type),
+                    "name a component, such as umax, of an i32 or an i64");
+        }
+        return component;
+    }
+
+    Term fact(Syntax syntax, String name, Term subject) {
+        if (!matched.contains(subject)) {
+            throw error(syntax, "only a matched value has facts", "name a variable, or repeat a part of the pattern");
+        }
+        return new Term.Fact(component(syntax, name, subject.type()), subject);
+    }
+
+    private Term fact(Form form) {
+        if (!allowsFacts) {
+            throw error(form, "no fact can be read here", "read them after the pattern of a rule, transfer or assume");
+        }
+        Term subject = anyTerm(arguments(form, 1).getFirst(), shape.valueType);
+        return fact(form, form.head(), subject);
+    }
+
+    private Term anyTerm(Syntax syntax, int expected) {
+        return switch (syntax) {
             case Atom atom -> leaf(atom, expected);
-            case Form form -> operation(form, pure(form), expected);
+            case Form form -> analyses.isComponent(form.head()) ? fact(form) : operation(form, pure(form), expected);
         };
+    }
+
+    Term limited(Syntax syntax, Term term, int most) {
+        if (term.subterms().count() > most) {
+            throw error(syntax, "this has more than " + most + " terms", "split the rule into smaller steps");
+        }
+        return term;
+    }
+
+    Term term(Syntax syntax, int expected) {
+        Term term = anyTerm(syntax, expected);
         if (term.type() != expected) {
             throw error(
                     syntax,
@@ -133,6 +218,9 @@ final class TermChecker {
         for (int i = 0; i < types.length; i++) {
             operands.add(term(arguments.get(lanes + i), types[i]));
         }
+        if (inPattern) {
+            matched.addAll(operands);
+        }
         int type = signature == null ? expected : signature.results()[0];
         return folded(form, new Operation(opcode, type, immediates, List.copyOf(operands)));
     }
@@ -141,7 +229,8 @@ final class TermChecker {
         if (!operation.isConstant() || !operation.opcode().isPure()) {
             return operation;
         }
-        if (operation.operands().getFirst() instanceof Literal a
+        if (operation.opcode() != Opcode.SELECT
+                && operation.operands().getFirst() instanceof Literal a
                 && operation.operands().getLast() instanceof Literal b) {
             return new Literal(Evaluator.scalar(operation.opcode(), a.bits(), b.bits()), operation.type());
         }

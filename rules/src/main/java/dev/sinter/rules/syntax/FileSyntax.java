@@ -1,0 +1,6 @@
+package dev.sinter.rules.syntax;
+
+import java.util.List;
+
+/** What one file declares, in order. */
+public record FileSyntax(List<ComponentSyntax> components, List<RuleSyntax> rules) {}

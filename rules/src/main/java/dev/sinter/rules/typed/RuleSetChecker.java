@@ -1,0 +1,57 @@
+package dev.sinter.rules.typed;
+
+import dev.sinter.rules.syntax.FileSyntax;
+import dev.sinter.rules.syntax.Position;
+import dev.sinter.rules.syntax.RuleParser;
+import dev.sinter.rules.syntax.RuleSyntax;
+import dev.sinter.rules.syntax.Syntax.Atom;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Checks each rule of some files at each of its types, and that no two have one name. */
+final class RuleSetChecker {
+    private final Analyses analyses = new Analyses();
+    private final Map<String, Position> written = new HashMap<>();
+    private final Map<String, Integer> ruleNumbers = new HashMap<>();
+    private final Map<String, Integer> relaxationNumbers = new HashMap<>();
+    private final List<Rule> rules = new ArrayList<>();
+    private final List<Relaxation> relaxations = new ArrayList<>();
+    private final List<Transfer> transfers = new ArrayList<>();
+    private final List<Demand> demands = new ArrayList<>();
+
+    RuleSet check(List<FileSyntax> files) {
+        RuleParser.standardAnalyses().forEach(analyses::declare);
+        files.forEach(file -> file.components().forEach(analyses::declare));
+        for (FileSyntax file : files) {
+            for (RuleSyntax syntax : file.rules()) {
+                requireOwnName(syntax.name());
+                syntax.types().forEach(type -> check(syntax, Shape.named(type)));
+            }
+        }
+        return new RuleSet(analyses.components(), analyses.needs(), rules, relaxations, transfers, demands);
+    }
+
+    private void requireOwnName(Atom name) {
+        Position first = written.computeIfAbsent(name.text(), _ -> name.position());
+        if (!first.equals(name.position())) {
+            throw name.position().error("the rule at " + first + " is also named " + name.text(), "rename one of them");
+        }
+    }
+
+    private void check(RuleSyntax syntax, Shape shape) {
+        switch (syntax.kind()) {
+            case RULE -> rules.add(new RuleChecker(syntax, shape, analyses).rule(number(syntax, ruleNumbers)));
+            case RELAX ->
+                relaxations.add(new RuleChecker(syntax, shape, analyses).relaxation(number(syntax, relaxationNumbers)));
+            case TRANSFER -> transfers.add(new TransferChecker(syntax, shape, analyses).transfer());
+            case ASSUME -> transfers.add(new TransferChecker(syntax, shape, analyses).assumption());
+            case DEMAND -> demands.add(new TransferChecker(syntax, shape, analyses).demand());
+        }
+    }
+
+    private static int number(RuleSyntax syntax, Map<String, Integer> numbers) {
+        return numbers.computeIfAbsent(syntax.name().text(), _ -> numbers.size());
+    }
+}

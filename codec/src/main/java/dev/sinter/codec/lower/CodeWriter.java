@@ -1,5 +1,7 @@
 package dev.sinter.codec.lower;
 
+import dev.sinter.ir.ssa.Negations;
+
 import dev.sinter.codec.lower.Copies.Early;
 import dev.sinter.codec.lower.Outline.Bare;
 import dev.sinter.codec.lower.Outline.Branch;

@@ -1,5 +1,7 @@
 package dev.sinter.codec.lower;
 
+import dev.sinter.ir.ssa.Negations;
+
 import dev.sinter.ir.ssa.Body;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;

@@ -1,5 +1,7 @@
 package dev.sinter.ir.ssa;
 
+import dev.sinter.wasm.code.Traits;
+
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.type.ValueType;
 
@@ -28,5 +30,15 @@ public final class Constants {
         Opcode opcode = body.opcode(value);
         return opcode == opcode(body.type(value))
                 && (opcode == Opcode.REF_NULL || (body.immediate(value) | body.extra(value)) == 0);
+    }
+
+    /** Whether two values are one and the same, or constants with the same bits. */
+    public static boolean areSame(Body body, int first, int second) {
+        return first == second
+                || (body.opcode(first) == body.opcode(second)
+                        && body.opcode(first).has(Traits.CONSTANT)
+                        && body.type(first) == body.type(second)
+                        && body.immediate(first) == body.immediate(second)
+                        && body.extra(first) == body.extra(second));
     }
 }

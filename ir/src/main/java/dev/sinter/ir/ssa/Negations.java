@@ -1,13 +1,13 @@
-package dev.sinter.codec.lower;
+package dev.sinter.ir.ssa;
 
 import dev.sinter.wasm.code.Opcode;
 import org.jspecify.annotations.Nullable;
 
 /** The comparisons that have an exact opposite, with which a branch can test either way for the same bytes. */
-final class Negations {
+public final class Negations {
     private Negations() {}
 
-    static @Nullable Opcode of(Opcode comparison) {
+    public static @Nullable Opcode of(Opcode comparison) {
         return switch (comparison) {
             case I32_EQ -> Opcode.I32_NE;
             case I32_NE -> Opcode.I32_EQ;

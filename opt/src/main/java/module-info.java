@@ -7,4 +7,6 @@ module dev.sinter.opt {
 
     exports dev.sinter.opt to
             dev.sinter.cli;
+    exports dev.sinter.opt.memory to
+            dev.sinter.cli;
 }

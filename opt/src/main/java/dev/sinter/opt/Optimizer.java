@@ -5,6 +5,7 @@ import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.BodyCodec;
 import dev.sinter.opt.calls.Plan;
 import dev.sinter.opt.calls.Survey;
+import dev.sinter.opt.memory.Effects;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.io.InputException;
 import java.util.ArrayList;
@@ -80,10 +81,10 @@ public final class Optimizer {
         Survey survey = new Survey(program);
         Plan plan = new Plan(survey, compilation.goal());
         if (options.level() == Level.O1) {
-            return optimiseFunctions(plan, new Context(program, compilation.goal()));
+            return optimiseFunctions(plan, new Context(program, compilation.goal(), Effects.unknown(program)));
         }
         timed("survey", () -> survey.make(compilation));
-        Context context = new Context(program, compilation.goal());
+        Context context = new Context(program, compilation.goal(), survey.effects());
         for (Pipeline.PlanStep step : Pipeline.PLAN) {
             if (options.enables(step)) {
                 timed(step.name(), () -> step.pass().run(plan));

@@ -13,6 +13,8 @@ import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.wasm.code.RelocationType;
+import dev.sinter.wasm.module.Export;
+import dev.sinter.wasm.type.ExternalType;
 import dev.sinter.wasm.type.FunctionType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,6 +35,13 @@ final class Behavior implements Host {
 
     private Behavior(Program program) {
         this.program = program;
+    }
+
+    /** Exports the globals, which are watched and so must not pass for unread. */
+    static void expose(Program program) {
+        for (int global = 0; global < program.globals().size(); global++) {
+            program.exports().add(new Export("global " + global, ExternalType.Kind.GLOBAL, global));
+        }
     }
 
     /** The calls share one instance, and their arguments are always the same. */

@@ -63,7 +63,9 @@ class RandomBodiesTest {
     }
 
     private static List<String> behavior(String text, Route route) {
-        ParsedProgram parsed = route.apply("random", text);
+        ParsedProgram parsed = Parser.parse("random", text);
+        Behavior.expose(parsed.program());
+        route.apply(parsed);
         return Behavior.of(parsed.program(), parsed::body);
     }
 

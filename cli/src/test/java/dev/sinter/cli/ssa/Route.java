@@ -1,7 +1,5 @@
 package dev.sinter.cli.ssa;
 
-import dev.sinter.wasm.code.Code;
-
 import dev.sinter.codec.WasmCodec;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
@@ -13,6 +11,9 @@ import dev.sinter.opt.Context;
 import dev.sinter.opt.Goal;
 import dev.sinter.opt.Level;
 import dev.sinter.opt.Pipeline;
+import dev.sinter.opt.memory.Effects;
+import dev.sinter.opt.memory.Footprint;
+import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Feature;
 import java.util.EnumSet;
 import java.util.List;
@@ -35,11 +36,15 @@ record Route(Level level, List<Pipeline.Step> steps, boolean lowers) {
                 true);
     }
 
-    /** Changes the body on the way. */
+    /** Changes the body on the way, knowing nothing of the other functions. */
     Body apply(Body body, Program program) {
+        return apply(body, program, Effects.unknown(program));
+    }
+
+    private Body apply(Body body, Program program, Effects effects) {
         verify(body, program, "before the passes");
         for (Pipeline.Step step : steps) {
-            step.pass().run(body, new Context(program, new Goal(level, EnumSet.allOf(Feature.class))));
+            step.pass().run(body, new Context(program, new Goal(level, EnumSet.allOf(Feature.class)), effects));
             verify(body, program, "after " + step.name());
         }
         if (!lowers) {
@@ -63,8 +68,18 @@ record Route(Level level, List<Pipeline.Step> steps, boolean lowers) {
 
     /** Reads a program and takes each of its bodies this way. */
     ParsedProgram apply(String file, String text) {
-        ParsedProgram parsed = Parser.parse(file, text);
-        parsed.bodies().replaceAll((_, body) -> apply(body, parsed.program()));
+        return apply(Parser.parse(file, text));
+    }
+
+    ParsedProgram apply(ParsedProgram parsed) {
+        Program program = parsed.program();
+        Footprint[] footprints = new Footprint[program.functions().size()];
+        parsed.bodies().forEach((index, body) -> {
+            verify(body, program, "as written");
+            footprints[index] = Footprint.of(body, program);
+        });
+        Effects effects = Effects.solve(program, footprints);
+        parsed.bodies().replaceAll((_, body) -> apply(body, program, effects));
         return parsed;
     }
 

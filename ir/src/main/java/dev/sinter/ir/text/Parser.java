@@ -1,5 +1,6 @@
 package dev.sinter.ir.text;
 
+import dev.sinter.ir.program.Convention;
 import dev.sinter.ir.program.DataObject;
 import dev.sinter.ir.program.DataSymbol;
 import dev.sinter.ir.program.Entity;
@@ -26,12 +27,14 @@ import dev.sinter.wasm.type.MemoryType;
 import dev.sinter.wasm.type.TableType;
 import dev.sinter.wasm.type.ValueType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
@@ -72,6 +75,10 @@ public final class Parser {
     private List<Declaration> findDeclarations() {
         List<Declaration> declarations = new ArrayList<>();
         while (!in.at(Kind.FILE_END)) {
+            if (in.take("convention")) {
+                convention();
+                continue;
+            }
             IndexSpace space = keyword();
             declarations.add(new Declaration(space, in.position()));
             in.declare(space);
@@ -81,6 +88,11 @@ public final class Parser {
             }
         }
         return declarations;
+    }
+
+    private void convention() {
+        program.conventions().add(in.oneOf(Convention.values(), "a convention"));
+        in.endLine();
     }
 
     private IndexSpace keyword() {
@@ -127,7 +139,7 @@ public final class Parser {
         in.endLine();
     }
 
-    /** The text has no data objects, so each symbol with a size receives one of its own, full of zeros. */
+    /** The text has no data objects, so each symbol with a size receives one of its own, padded with zeros. */
     private DataSymbol symbol(String name) {
         if (in.take("=")) {
             return new DataSymbol.Absolute(name, in.literal(ValueType.I64));
@@ -149,8 +161,9 @@ public final class Parser {
         }
         in.expectAttribute("size");
         int size = in.numberBelow(MAX_SYMBOL_SIZE);
-        program.dataObjects()
-                .add(new DataObject(name, section, 0, 0, Slice.of(new byte[size]), Relocations.NONE, null));
+        Slice bytes = Slice.of(Arrays.copyOf(in.take("=") ? in.bytes() : new byte[0], size));
+        int traits = section.equals(".rodata") ? DataObject.READ_ONLY : 0;
+        program.dataObjects().add(new DataObject(name, section, 0, traits, bytes, Relocations.NONE, null));
         return new DataSymbol.InObject(name, program.dataObjects().size() - 1, 0, size);
     }
 
@@ -228,6 +241,9 @@ public final class Parser {
         Entity<GlobalType> global = entity(IndexSpace.GLOBAL, name, new GlobalType(in.valueType(), mutable));
         if (global.importName() == null && global.initializer() == null) {
             throw in.expected("'=' and a first value, or 'import'");
+        }
+        if (in.take("stack_pointer")) {
+            program.setStackPointer(OptionalInt.of(program.globals().size()));
         }
         program.globals().add(global);
     }

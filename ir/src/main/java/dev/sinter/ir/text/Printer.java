@@ -1,5 +1,6 @@
 package dev.sinter.ir.text;
 
+import dev.sinter.ir.program.Convention;
 import dev.sinter.ir.program.DataSymbol;
 import dev.sinter.ir.program.Entity;
 import dev.sinter.ir.program.Function;
@@ -22,6 +23,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.StringJoiner;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -95,6 +97,9 @@ public final class Printer {
 
     private StringBuilder entities() {
         StringBuilder out = new StringBuilder();
+        for (Convention convention : program.conventions()) {
+            out.append("convention ").append(Literals.word(convention)).append('\n');
+        }
         for (int index = 0; index < program.types().size(); index++) {
             line(
                     out,
@@ -116,7 +121,8 @@ public final class Printer {
             Entity<GlobalType> global = program.globals().get(index);
             String type = (global.type().mutable() ? "mut " : "")
                     + ValueType.text(global.type().type());
-            line(out, IndexSpace.GLOBAL, index, ": " + type + origin(global));
+            String role = program.stackPointer().equals(OptionalInt.of(index)) ? " stack_pointer" : "";
+            line(out, IndexSpace.GLOBAL, index, ": " + type + origin(global) + role);
         }
         for (int index = 0; index < program.dataSymbols().size(); index++) {
             line(out, IndexSpace.SYMBOL, index, symbol(program.dataSymbols().get(index)));

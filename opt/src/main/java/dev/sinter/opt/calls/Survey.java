@@ -5,6 +5,8 @@ import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.BodyCodec;
 import dev.sinter.ir.ssa.Budget;
 import dev.sinter.opt.Compilation;
+import dev.sinter.opt.memory.Effects;
+import dev.sinter.opt.memory.Footprint;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.code.Relocations;
@@ -22,6 +24,7 @@ public final class Survey {
     private final Program program;
     private final Ports ports;
     private final @Nullable Summary[] summaries;
+    private final @Nullable Footprint[] footprints;
     private final @Nullable Body[] held;
     private final AtomicLong bytesLifted = new AtomicLong();
     private final int[] callCounts;
@@ -33,6 +36,7 @@ public final class Survey {
         int count = program.functions().size();
         ports = new Ports(program);
         summaries = new Summary[count];
+        footprints = new Footprint[count];
         held = new Body[count];
         callCounts = new int[count];
     }
@@ -53,6 +57,7 @@ public final class Survey {
         if (body != null) {
             int size = codec.size(code);
             summaries[function] = Summary.of(function, body, size, ports);
+            footprints[function] = Footprint.of(body, program);
             held[function] = bytesLifted.addAndGet(size) <= MAX_BYTES_HELD ? body : null;
         }
     }
@@ -78,6 +83,11 @@ public final class Survey {
                 isPrivate.clear(relocations.target(i));
             }
         }
+    }
+
+    /** What the surveyed functions do to memory and globals. */
+    public Effects effects() {
+        return Effects.solve(program, footprints);
     }
 
     Program program() {

@@ -1,0 +1,202 @@
+package dev.sinter.opt.memory;
+
+import dev.sinter.ir.program.Program;
+import dev.sinter.opt.prune.Exposure;
+import dev.sinter.wasm.code.Feature;
+import dev.sinter.wasm.type.CompositeType;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds to each function's footprint those of all that it may call.
+ *
+ * <p>The graph has a node for each function, and one for each type, which calls the functions of that signature that
+ * may be in a table. Callees are finished before their callers for as long as that is possible. The nodes that remain
+ * reach a cycle, so they may diverge, and a worklist settles them; each can gain only as many bits as there are.
+ */
+final class CallClosure {
+    private final Program program;
+    private final Footprint[] footprints;
+    private final int functionCount;
+    private final long[] reads;
+    private final long[] writes;
+    private final boolean[] mayTrap;
+    private final boolean[] mayDiverge;
+
+    /** The edges into each node are a linked list, whose links are one more than an edge's position. */
+    private final int[] lastEdges;
+
+    private final IntArrayList earlierEdges = new IntArrayList();
+    private final IntArrayList callers = new IntArrayList();
+    private final int[] unfinishedCallees;
+
+    CallClosure(Program program, Footprint[] footprints, Effects effects) {
+        this.program = program;
+        this.footprints = footprints;
+        functionCount = footprints.length;
+        int nodeCount = functionCount + program.types().size();
+        reads = new long[nodeCount];
+        writes = new long[nodeCount];
+        mayTrap = new boolean[nodeCount];
+        mayDiverge = new boolean[nodeCount];
+        lastEdges = new int[nodeCount];
+        unfinishedCallees = new int[nodeCount];
+        for (int function = 0; function < functionCount; function++) {
+            addFunction(function, effects);
+        }
+        addTypes();
+        finishAcyclicPart();
+        settleCycles();
+    }
+
+    CallEffect[] byFunction() {
+        CallEffect[] summaries = new CallEffect[functionCount];
+        for (int function = 0; function < functionCount; function++) {
+            summaries[function] = summary(function, footprints[function].mayReturn, footprints[function].movesStack);
+        }
+        return summaries;
+    }
+
+    CallEffect[] byType() {
+        CallEffect[] summaries = new CallEffect[program.types().size()];
+        for (int type = 0; type < summaries.length; type++) {
+            summaries[type] = summary(functionCount + type, true, false);
+        }
+        return summaries;
+    }
+
+    private CallEffect summary(int node, boolean mayReturn, boolean movesStack) {
+        return new CallEffect(reads[node], writes[node], mayTrap[node], mayDiverge[node], mayReturn, movesStack);
+    }
+
+    private void addFunction(int function, Effects effects) {
+        Footprint footprint = footprints[function];
+        reads[function] = footprint.reads;
+        writes[function] = footprint.writes;
+        mayTrap[function] = footprint.mayTrap;
+        mayDiverge[function] = footprint.mayLoop;
+        for (int i = 0; i < footprint.objects.size(); i++) {
+            int entry = footprint.objects.getInt(i);
+            addUse(function, entry, effects.regionsOf(entry >>> Footprint.USE_BITS, (entry & Footprint.INDEXED) != 0));
+        }
+        for (int i = 0; i < footprint.globals.size(); i++) {
+            int entry = footprint.globals.getInt(i);
+            long regions = Regions.ofGlobal(program, entry >>> Footprint.USE_BITS);
+            // Whoever moves the stack pointer and puts it back has, in the end, only read it.
+            addUse(
+                    function,
+                    regions == Regions.STACK_POINTER && !footprint.movesStack ? Footprint.READ : entry,
+                    regions);
+        }
+        for (int i = 0; i < footprint.callees.size(); i++) {
+            int callee = footprint.callees.getInt(i);
+            addEdge(function, callee >= 0 ? callee : functionCount + ~callee);
+        }
+    }
+
+    private void addUse(int function, int use, long regions) {
+        reads[function] |= (use & Footprint.READ) != 0 ? regions : Regions.NONE;
+        writes[function] |= (use & Footprint.WRITTEN) != 0 ? regions : Regions.NONE;
+    }
+
+    private void addTypes() {
+        Arrays.fill(mayTrap, functionCount, mayTrap.length, true);
+        BitSet inTables = functionsInTables();
+        if (inTables == null) {
+            Arrays.fill(reads, functionCount, reads.length, Regions.ALL);
+            Arrays.fill(writes, functionCount, writes.length, Regions.ALL);
+            Arrays.fill(mayDiverge, functionCount, mayDiverge.length, true);
+            return;
+        }
+        Arrays.fill(reads, functionCount, reads.length, Regions.STORE);
+        Map<CompositeType, Integer> firstNodes = new HashMap<>();
+        for (int type = 0; type < program.types().size(); type++) {
+            Integer first = firstNodes.putIfAbsent(program.types().get(type).composite(), functionCount + type);
+            if (first != null) {
+                addEdge(functionCount + type, first);
+            }
+        }
+        for (int function = inTables.nextSetBit(0); function >= 0; function = inTables.nextSetBit(function + 1)) {
+            addEdge(Objects.requireNonNull(firstNodes.get(program.functionType(function))), function);
+        }
+    }
+
+    /** The functions that an indirect call may reach; null if there may be others, or if subtypes can match. */
+    private @Nullable BitSet functionsInTables() {
+        if (!program.isFullyRelocated() || program.features().contains(Feature.GARBAGE_COLLECTION)) {
+            return null;
+        }
+        Exposure exposure = Exposure.of(program);
+        for (int table = 0; table < program.tables().size(); table++) {
+            if (!exposure.isClosed(table)) {
+                return null;
+            }
+        }
+        BitSet functions = new BitSet();
+        for (int function = 0; function < functionCount; function++) {
+            functions.set(function, !exposure.isCalledOnlyDirectly(function));
+        }
+        return functions;
+    }
+
+    private void addEdge(int caller, int callee) {
+        callers.add(caller);
+        earlierEdges.add(lastEdges[callee]);
+        lastEdges[callee] = callers.size();
+        unfinishedCallees[caller]++;
+    }
+
+    private void finishAcyclicPart() {
+        IntArrayList ready = new IntArrayList();
+        for (int node = 0; node < unfinishedCallees.length; node++) {
+            if (unfinishedCallees[node] == 0) {
+                ready.add(node);
+            }
+        }
+        while (!ready.isEmpty()) {
+            int callee = ready.popInt();
+            for (int edge = lastEdges[callee]; edge != 0; edge = earlierEdges.getInt(edge - 1)) {
+                int caller = callers.getInt(edge - 1);
+                absorb(caller, callee);
+                mayDiverge[caller] |= mayDiverge[callee];
+                if (--unfinishedCallees[caller] == 0) {
+                    ready.add(caller);
+                }
+            }
+        }
+    }
+
+    private void settleCycles() {
+        IntArrayList changed = new IntArrayList();
+        for (int node = 0; node < unfinishedCallees.length; node++) {
+            if (unfinishedCallees[node] != 0) {
+                mayDiverge[node] = true;
+                // Recursion can exhaust the engine's stack.
+                mayTrap[node] = true;
+                changed.add(node);
+            }
+        }
+        while (!changed.isEmpty()) {
+            int callee = changed.popInt();
+            for (int edge = lastEdges[callee]; edge != 0; edge = earlierEdges.getInt(edge - 1)) {
+                if (absorb(callers.getInt(edge - 1), callee)) {
+                    changed.add(callers.getInt(edge - 1));
+                }
+            }
+        }
+    }
+
+    /** Returns whether the caller's regions grew. */
+    private boolean absorb(int caller, int callee) {
+        boolean grows = (reads[callee] & ~reads[caller] | writes[callee] & ~writes[caller]) != 0;
+        reads[caller] |= reads[callee];
+        writes[caller] |= writes[callee];
+        mayTrap[caller] |= mayTrap[callee];
+        return grows;
+    }
+}

@@ -1,0 +1,313 @@
+package dev.sinter.opt.memory;
+
+import dev.sinter.ir.program.Convention;
+import dev.sinter.ir.program.DataSymbol;
+import dev.sinter.ir.program.Program;
+import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.ControlFlow;
+import dev.sinter.ir.ssa.Immediates;
+import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.code.RelocationType;
+import dev.sinter.wasm.code.Traits;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.BitSet;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which data object or stack frame each address in a body is made from, found in one sweep.
+ *
+ * <p>An address keeps its origin through additions, and through a block parameter whose arguments agree. Any use other
+ * than those or as the address of a plain load or store <em>leaks</em> the origin. What has not leaked cannot be reached
+ * by an address of unknown origin. Nor can its address have gone into an index, so an indexed access stays within it;
+ * that is not assumed of what has leaked, since {@code a + (b - a)} is a lawful way to reach {@code b}.
+ *
+ * <p>A frame is the memory below what one {@code global.get} of the stack pointer gave, which is its <em>root</em>.
+ * Nothing tells where one variable in it ends and the next begins, so a frame leaks as a whole.
+ */
+final class Origins {
+    /** An origin is this, one more than the index of a data object, or the complement of a frame's root. */
+    static final int UNKNOWN = 0;
+
+    /** The offset of an address that has a variable part. */
+    static final int INDEXED = Integer.MIN_VALUE;
+
+    private static final int NONE = Body.NONE;
+    private static final int MAX_OFFSET = 1 << 30;
+    private static final int STACK_ALIGNMENT = 16;
+
+    /** Where a load or store goes. Unless the offset is {@link #INDEXED}, all its bytes lie within the origin. */
+    record Target(int origin, int offset) {}
+
+    private final Body body;
+    private final Program program;
+    private final int stackPointer;
+    private final int[] origins;
+    private final int[] offsets;
+    private final @Nullable Target[] targets;
+    private final IntArrayList effects = new IntArrayList();
+    private final IntArrayList leakedObjects = new IntArrayList();
+    private final BitSet leakedFrames = new BitSet();
+    private boolean usesStack;
+    private @Nullable Nesting nesting;
+
+    private Origins(Body body, Program program) {
+        this.body = body;
+        this.program = program;
+        stackPointer = stackPointer(program);
+        origins = new int[body.valueCount()];
+        offsets = new int[body.valueCount()];
+        targets = new Target[body.valueCount()];
+    }
+
+    static Origins of(Body body, Program program, Effects effects) {
+        Origins origins = new Origins(body, program);
+        for (int block : body.flow().order()) {
+            origins.visit(block);
+        }
+        origins.nesting = origins.usesStack ? new Nesting(body, origins, effects) : null;
+        return origins;
+    }
+
+    /** The global that frames are known to hang from, or {@link Body#NONE}. */
+    static int stackPointer(Program program) {
+        return program.conventions().contains(Convention.PRIVATE_STACK_FRAME)
+                ? program.stackPointer().orElse(NONE)
+                : NONE;
+    }
+
+    /** Whether the operation is a load or store that is not atomic. */
+    static boolean isPlainAccess(Opcode opcode) {
+        return opcode.width() != 0 && (opcode.traits() == Traits.LOADS || opcode.traits() == Traits.STORES);
+    }
+
+    static boolean isFrame(int origin) {
+        return origin < UNKNOWN;
+    }
+
+    /** The instructions that are not pure, terminators included, in reverse postorder. */
+    IntArrayList effects() {
+        return effects;
+    }
+
+    /** How the body's frames nest, or null if it never touches the stack pointer. */
+    @Nullable
+    Nesting nesting() {
+        return nesting;
+    }
+
+    /** The data objects that leak here, perhaps more than once. */
+    IntArrayList leakedObjects() {
+        return leakedObjects;
+    }
+
+    boolean hasLeaked(int root) {
+        return leakedFrames.get(root);
+    }
+
+    int origin(int address) {
+        return origins[address];
+    }
+
+    int offset(int address) {
+        return offsets[address];
+    }
+
+    /** Where a plain access goes, if that is known. It remains true when the access's operands are rewritten. */
+    @Nullable
+    Target target(int access) {
+        Target target = targets[access];
+        if (target == null || !isFrame(target.origin)) {
+            return target;
+        }
+        boolean mayStray = target.offset == INDEXED && hasLeaked(~target.origin);
+        return mayStray || !Objects.requireNonNull(nesting).isRegular() ? null : target;
+    }
+
+    boolean isStackPointerAccess(int instruction) {
+        Opcode opcode = body.opcode(instruction);
+        return (opcode == Opcode.GLOBAL_GET || opcode == Opcode.GLOBAL_SET)
+                && body.immediate(instruction) == stackPointer;
+    }
+
+    private void visit(int block) {
+        ControlFlow flow = body.flow();
+        for (int i = 0; block != Body.ENTRY && i < body.parameterCount(block); i++) {
+            merge(flow, block, i);
+        }
+        for (int instruction = body.first(block); instruction != NONE; instruction = body.next(instruction)) {
+            Opcode opcode = body.opcode(instruction);
+            if (opcode.isPure()) {
+                visitPure(instruction, opcode);
+            } else {
+                effects.add(instruction);
+                visitEffect(instruction, opcode);
+            }
+        }
+        for (int successor = 0; successor < body.successorCount(block); successor++) {
+            int edge = body.edge(block, successor);
+            for (int i = flow.isRetreating(edge) ? body.argumentCount(edge) - 1 : -1; i >= 0; i--) {
+                leak(origins[body.argument(edge, i)]);
+            }
+        }
+    }
+
+    private void merge(ControlFlow flow, int block, int index) {
+        int first = body.argument(flow.incomingEdge(block, 0), index);
+        int origin = origins[first];
+        int offset = offsets[first];
+        for (int p = 1; p < flow.predecessorCount(block); p++) {
+            int edge = flow.incomingEdge(block, p);
+            int argument = body.argument(edge, index);
+            if (origins[argument] != origin || flow.isRetreating(edge)) {
+                leak(origin);
+                leak(origins[argument]);
+                origin = UNKNOWN;
+            } else if (offsets[argument] != offset) {
+                offset = INDEXED;
+            }
+        }
+        origins[body.parameter(block, index)] = origin;
+        offsets[body.parameter(block, index)] = offset;
+    }
+
+    private void visitPure(int instruction, Opcode opcode) {
+        if (opcode == Opcode.DATA_ADDRESS) {
+            origins[instruction] = originOfSymbol(body.extra(instruction));
+            offsets[instruction] = offsetOfSymbol(instruction);
+            return;
+        }
+        int any = UNKNOWN;
+        for (int i = body.operandCount(instruction) - 1; i >= 0; i--) {
+            any |= origins[body.operand(instruction, i)];
+        }
+        if (any != UNKNOWN && !derive(instruction, opcode)) {
+            leakOperands(instruction, 0);
+        }
+    }
+
+    /** Passes the origin of one operand on, if the instruction only moves the address. */
+    private boolean derive(int instruction, Opcode opcode) {
+        boolean adds = opcode == Opcode.I32_ADD || opcode == Opcode.I64_ADD;
+        boolean subtracts = opcode == Opcode.I32_SUB || opcode == Opcode.I64_SUB;
+        if (!adds && !subtracts && opcode != Opcode.I32_OR && opcode != Opcode.I64_OR) {
+            return false;
+        }
+        int side = origins[body.operand(instruction, 0)] != UNKNOWN || subtracts ? 0 : 1;
+        int address = body.operand(instruction, side);
+        int step = body.operand(instruction, 1 - side);
+        if (origins[step] != UNKNOWN) {
+            return false;
+        }
+        int amount = smallConstant(step);
+        if (adds || subtracts) {
+            offsets[instruction] = sum(offsets[address], subtracts && amount != INDEXED ? -amount : amount);
+        } else if (isFrame(origins[address])
+                && offsets[address] != INDEXED
+                && amount >= 0
+                && amount < STACK_ALIGNMENT) {
+            offsets[instruction] = offsets[address] | amount;
+        } else {
+            return false;
+        }
+        origins[instruction] = origins[address];
+        return true;
+    }
+
+    private void visitEffect(int instruction, Opcode opcode) {
+        if (isPlainAccess(opcode)) {
+            targets[instruction] = findTarget(instruction, opcode.width());
+            leakOperands(instruction, 1);
+        } else if (isStackPointerAccess(instruction)) {
+            usesStack = true;
+            if (opcode == Opcode.GLOBAL_GET) {
+                origins[instruction] = ~instruction;
+            } else if (!isFrame(origins[body.operand(instruction, 0)])) {
+                leakOperands(instruction, 0);
+            }
+        } else {
+            leakOperands(instruction, 0);
+            if (opcode.width() != 0) {
+                leak(originOfSymbol(body.extra(instruction)));
+            }
+        }
+    }
+
+    private @Nullable Target findTarget(int access, int width) {
+        int address = body.operand(access, 0);
+        int origin = origins[address];
+        int offset;
+        if (Immediates.symbol(body.extra(access)) == Immediates.NO_SYMBOL) {
+            // Adding the offset does not wrap, so the access faults if the address alone is below zero.
+            boolean mayWrap = body.immediate(access) < 0 || (origin > UNKNOWN && offsets[address] < 0);
+            offset = mayWrap ? INDEXED : sum(offsets[address], narrow(body.immediate(access)));
+        } else if (origin == UNKNOWN) {
+            origin = originOfSymbol(body.extra(access));
+            int start = offsetOfSymbol(access);
+            offset = start < 0 || smallConstant(address) < 0 ? INDEXED : sum(start, smallConstant(address));
+        } else {
+            leak(origin);
+            leak(originOfSymbol(body.extra(access)));
+            return null;
+        }
+        if (origin == UNKNOWN) {
+            return null;
+        }
+        long end = isFrame(origin)
+                ? 0
+                : program.dataObjects().get(origin - 1).bytes().length();
+        if (Immediates.memory(body.extra(access)) != 0 || (offset != INDEXED && offset + width > end)) {
+            leak(origin);
+            return null;
+        }
+        return new Target(origin, offset);
+    }
+
+    private int originOfSymbol(long extra) {
+        int symbol = Immediates.symbol(extra);
+        if (symbol == Immediates.NO_SYMBOL
+                || !program.conventions().contains(Convention.DISTINCT_OBJECTS)
+                || !(program.dataSymbols().get(symbol) instanceof DataSymbol.InObject place)) {
+            return UNKNOWN;
+        }
+        if (Immediates.base(extra) != RelocationType.Base.ZERO) {
+            leak(place.object() + 1);
+            return UNKNOWN;
+        }
+        return place.object() + 1;
+    }
+
+    private int offsetOfSymbol(int instruction) {
+        return program.dataSymbols().get(Immediates.symbol(body.extra(instruction)))
+                        instanceof DataSymbol.InObject place
+                ? sum(narrow(place.offset()), narrow(body.immediate(instruction)))
+                : INDEXED;
+    }
+
+    private int smallConstant(int value) {
+        Opcode opcode = body.opcode(value);
+        return opcode == Opcode.I32_CONST || opcode == Opcode.I64_CONST ? narrow(body.immediate(value)) : INDEXED;
+    }
+
+    private static int sum(int offset, int amount) {
+        return offset == INDEXED || amount == INDEXED ? INDEXED : narrow((long) offset + amount);
+    }
+
+    private static int narrow(long offset) {
+        return offset > -MAX_OFFSET && offset < MAX_OFFSET ? (int) offset : INDEXED;
+    }
+
+    private void leakOperands(int instruction, int first) {
+        for (int i = body.operandCount(instruction) - 1; i >= first; i--) {
+            leak(origins[body.operand(instruction, i)]);
+        }
+    }
+
+    private void leak(int origin) {
+        if (isFrame(origin)) {
+            leakedFrames.set(~origin);
+        } else if (origin != UNKNOWN) {
+            leakedObjects.add(origin - 1);
+        }
+    }
+}

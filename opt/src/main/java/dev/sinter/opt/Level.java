@@ -14,7 +14,7 @@ public enum Level {
 
     /** How often the functions are optimised. Each round sees what the one before has made constant, small or dead. */
     int rounds() {
-        return 1;
+        return Integer.getInteger("rounds", this == O1 || this == O2 ? 1 : 2);
     }
 
     /** Whether bytes are the cost, with time only breaking ties. */

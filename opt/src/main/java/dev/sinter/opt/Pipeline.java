@@ -1,7 +1,10 @@
 package dev.sinter.opt;
 
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.opt.calls.DirectCalls;
+import dev.sinter.opt.calls.InliningPolicy;
 import dev.sinter.opt.calls.Plan;
+import dev.sinter.opt.calls.PortGraph;
 import dev.sinter.opt.egraph.Simplifier;
 import dev.sinter.opt.flow.DeadCode;
 import dev.sinter.opt.flow.FlowCleaner;
@@ -58,7 +61,12 @@ public final class Pipeline {
             new ProgramStep(RELOCATE, FROM_O2, BareIndices::relocate),
             new ProgramStep("prune", FROM_O2, compilation -> Pruner.run(compilation.program())));
 
-    static final List<PlanStep> PLAN = List.of();
+    /** What is decided on the functions' summaries, and then carried out around each function's {@link #STEPS}. */
+    static final List<PlanStep> PLAN = List.of(
+            new PlanStep("inline", FROM_O2, InliningPolicy::choose),
+            new PlanStep("constant-arguments", FROM_O2, PortGraph::propagateConstants),
+            new PlanStep("unused-parameters", FROM_O2, PortGraph::dropUnused),
+            new PlanStep("direct-calls", FROM_O2, DirectCalls::enable));
 
     public static final List<Step> STEPS = List.of(
             new Step("simplify", ALWAYS, Simplifier::run),

@@ -40,6 +40,9 @@ public final class Plan {
     /** The index of each function's variant, or its own. */
     final int[] variants;
 
+    @Nullable
+    DirectCalls directCalls;
+
     private @Nullable PortGraph graph;
 
     public Plan(Survey survey, Goal goal) {
@@ -73,14 +76,13 @@ public final class Plan {
         for (int function = 0; function < variants.length; function++) {
             int first = survey.ports().parameter(function, 0);
             int end = survey.ports().result(function) + 1;
-            if (absorbs(function)) {
-                continue;
-            }
-            if (!dropped.get(first, end).isEmpty()) {
+            if (!absorbs(function) && !dropped.get(first, end).isEmpty()) {
                 variants[function] = program.functions().size();
                 int type = types.computeIfAbsent(signatureOfVariant(function), program::typeIndexFor);
-                program.functions()
-                        .add(new Function(program.functions().get(function).name(), type, null));
+                Function original = program.functions().get(function);
+                Function variant = new Function(original.name(), type, null);
+                variant.setOrigin(original.origin());
+                program.functions().add(variant);
             }
         }
     }

@@ -7,12 +7,14 @@ import dev.sinter.ir.ssa.Budget;
 import dev.sinter.opt.Compilation;
 import dev.sinter.opt.memory.Effects;
 import dev.sinter.opt.memory.Footprint;
+import dev.sinter.opt.prune.Exposure;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.code.Relocations;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,7 @@ public final class Survey {
     private final AtomicLong bytesLifted = new AtomicLong();
     private final int[] callCounts;
     private final BitSet isPrivate = new BitSet();
+    private @Nullable Exposure exposure;
 
     /** A survey that knows nothing yet, under which a plan changes nothing. */
     public Survey(Program program) {
@@ -63,8 +66,9 @@ public final class Survey {
     }
 
     private void findCallers() {
+        exposure = Exposure.of(program);
         for (int function = 0; function < summaries.length; function++) {
-            isPrivate.set(function, summaries[function] != null && false);
+            isPrivate.set(function, summaries[function] != null && exposure.isCalledOnlyDirectly(function));
         }
         for (int function = 0; function < summaries.length; function++) {
             Code code = program.functions().get(function).code();
@@ -92,6 +96,10 @@ public final class Survey {
 
     Program program() {
         return program;
+    }
+
+    Exposure exposure() {
+        return Objects.requireNonNull(exposure);
     }
 
     Ports ports() {

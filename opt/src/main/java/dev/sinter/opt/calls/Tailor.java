@@ -129,10 +129,11 @@ public final class Tailor {
         return plan.variant(index) != index;
     }
 
-    /** Gives the body its variant's signature, and turns its calls to variants. Returns whether anything changed. */
+    /** Gives the body its variant's signature, and redirects its calls. Returns whether anything changed. */
     public boolean finish(Body body) {
+        boolean hasNewCalls = plan.directCalls != null && plan.directCalls.run(body);
         int[] users = usersOfDroppedPorts(body);
-        if (users.length == 0 && !hasVariant(function)) {
+        if (!hasNewCalls && users.length == 0 && !hasVariant(function)) {
             return false;
         }
         Substitution substitution = new Substitution(body);

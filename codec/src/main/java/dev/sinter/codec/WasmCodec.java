@@ -5,6 +5,8 @@ import dev.sinter.codec.lower.Lowering;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.BodyCodec;
 import dev.sinter.ir.ssa.ByteSizes;
+import dev.sinter.ir.ssa.Effort;
+import dev.sinter.ir.ssa.Rewriter;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.io.ByteWriter;
@@ -42,12 +44,17 @@ public final class WasmCodec implements BodyCodec {
 
     @Override
     public @Nullable Body lift(FunctionType signature, Code code) {
-        return Lifter.lift(declarations, signature, code);
+        return Lifter.lift(declarations, signature, code, null);
     }
 
     @Override
-    public Code lower(Body body) {
-        return Lowering.lower(body, declarations);
+    public @Nullable Body lift(FunctionType signature, Code code, Rewriter.Factory rewriters) {
+        return Lifter.lift(declarations, signature, code, rewriters);
+    }
+
+    @Override
+    public Code lower(Body body, Effort effort) {
+        return Lowering.lower(body, declarations, effort);
     }
 
     @Override

@@ -4,10 +4,12 @@ import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.BodyCodec;
 import dev.sinter.ir.ssa.Budget;
+import dev.sinter.ir.ssa.Effort;
 import dev.sinter.ir.text.Printer;
 import dev.sinter.ir.verify.Verifier;
 import dev.sinter.opt.calls.Plan;
 import dev.sinter.opt.calls.Tailor;
+import dev.sinter.opt.egraph.StreamingSimplifier;
 import dev.sinter.wasm.code.Code;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,7 +86,7 @@ final class FunctionOptimizer {
     }
 
     private Result improve(int function, Code input, Tailor tailor) {
-        Body body = tailor.lift();
+        Body body = streams() ? stream(function, input) : tailor.lift();
         if (body == null) {
             return result(Fate.CARRIED_THROUGH, input);
         }
@@ -106,8 +108,17 @@ final class FunctionOptimizer {
         return isWorse ? result(Fate.KEPT, input) : result(Fate.OPTIMISED, output);
     }
 
+    /** At {@code -O1} the work of {@code simplify} is done while lifting. */
+    private boolean streams() {
+        return options.level() == Level.O1 && !options.skipped().contains("simplify");
+    }
+
+    private @Nullable Body stream(int function, Code input) {
+        return codec.lift(program.functionType(function), input, StreamingSimplifier.factory(context));
+    }
+
     private Code lower(Body body) {
-        Code code = codec.lower(body);
+        Code code = codec.lower(body, options.level() == Level.O1 ? Effort.QUICK : Effort.THOROUGH);
         if (options.verify()) {
             codec.verify(body.signature(), code);
         }

@@ -52,7 +52,6 @@ public final class Pipeline {
     /** The one step that cannot be skipped, since the others read references from relocations alone. */
     static final String RELOCATE = "relocate";
 
-    private static final Set<Level> ALWAYS = EnumSet.range(Level.O1, Level.OZ);
     private static final Set<Level> FROM_O2 = EnumSet.range(Level.O2, Level.OZ);
     private static final Set<Level> FOR_SPEED = EnumSet.of(Level.O2, Level.O3);
 
@@ -69,9 +68,9 @@ public final class Pipeline {
             new PlanStep("direct-calls", FROM_O2, DirectCalls::enable));
 
     public static final List<Step> STEPS = List.of(
-            new Step("simplify", ALWAYS, Simplifier::run),
-            new Step("dead-code", ALWAYS, (body, _) -> DeadCode.remove(body)),
-            new Step("clean-flow", ALWAYS, (body, _) -> FlowCleaner.run(body)),
+            new Step("simplify", FROM_O2, Simplifier::run),
+            new Step("dead-code", FROM_O2, (body, _) -> DeadCode.remove(body)),
+            new Step("clean-flow", FROM_O2, (body, _) -> FlowCleaner.run(body)),
             new Step("sink", FROM_O2, (body, context) -> Sinker.run(body, context.goal())),
             new Step("recompute", FROM_O2, (body, context) -> Recomputer.run(body, context.goal())),
             new Step("hoist", FOR_SPEED, (body, context) -> Hoister.run(body, context.goal())));

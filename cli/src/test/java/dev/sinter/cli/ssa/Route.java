@@ -3,6 +3,7 @@ package dev.sinter.cli.ssa;
 import dev.sinter.codec.WasmCodec;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Effort;
 import dev.sinter.ir.text.ParsedProgram;
 import dev.sinter.ir.text.Parser;
 import dev.sinter.ir.verify.InvalidBodyException;
@@ -11,6 +12,7 @@ import dev.sinter.opt.Context;
 import dev.sinter.opt.Goal;
 import dev.sinter.opt.Level;
 import dev.sinter.opt.Pipeline;
+import dev.sinter.opt.egraph.StreamingSimplifier;
 import dev.sinter.opt.memory.Effects;
 import dev.sinter.opt.memory.Footprint;
 import dev.sinter.wasm.code.Code;
@@ -43,8 +45,9 @@ record Route(Level level, List<Pipeline.Step> steps, boolean lowers) {
 
     private Body apply(Body body, Program program, Effects effects) {
         verify(body, program, "before the passes");
+        Context context = new Context(program, new Goal(level, EnumSet.allOf(Feature.class)), effects);
         for (Pipeline.Step step : steps) {
-            step.pass().run(body, new Context(program, new Goal(level, EnumSet.allOf(Feature.class)), effects));
+            step.pass().run(body, context);
             verify(body, program, "after " + step.name());
         }
         if (!lowers) {
@@ -53,6 +56,12 @@ record Route(Level level, List<Pipeline.Step> steps, boolean lowers) {
         WasmCodec codec = new WasmCodec(program);
         Code code = codec.lower(body);
         codec.verify(body.signature(), code);
+        if (level == Level.O1) {
+            Body streamed = codec.lift(body.signature(), code, StreamingSimplifier.factory(context));
+            verify(streamed, program, "after streaming");
+            code = codec.lower(streamed, Effort.QUICK);
+            codec.verify(body.signature(), code);
+        }
         Body lifted = codec.lift(body.signature(), code);
         verify(lifted, program, "after lowering and lifting");
         return lifted;

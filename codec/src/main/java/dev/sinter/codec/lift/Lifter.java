@@ -1,7 +1,7 @@
 package dev.sinter.codec.lift;
 
 import dev.sinter.ir.ssa.Body;
-import dev.sinter.ir.ssa.Variables;
+import dev.sinter.ir.ssa.Rewriter;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Immediate;
 import dev.sinter.wasm.code.InstructionReader;
@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Builds the SSA form of a valid function in one pass over its code. Locals, and the values that branches carry to
- * labels, become {@link Variables}. Blocks are numbered in the order of the code, and dead code makes none.
+ * labels, become {@link LocalValues}. Blocks are numbered in the order of the code, and dead code makes none.
+ *
+ * <p>Given a {@link Rewriter}, it hands over each operation as it comes, and a branch on what turns out to be a
+ * constant makes the code on its other side dead.
  */
 public final class Lifter {
     private static final int NONE = Body.NONE;
@@ -33,6 +36,7 @@ public final class Lifter {
 
         int labelArity;
         int loopHeader = NONE;
+        int outerLoop;
 
         /** Edges to the frame's end, which has no block until the code gets there. */
         final IntArrayList exits = new IntArrayList(0);
@@ -56,7 +60,9 @@ public final class Lifter {
     private final Body body;
     private final InstructionReader in;
     private final Operations stack;
-    private final Variables variables;
+    private final OpenBlocks open = new OpenBlocks();
+    private final LocalValues variables;
+    private final @Nullable Rewriter rewriter;
     private final List<Frame> frames = new ArrayList<>();
 
     /** The block being filled, or NONE in dead code. */
@@ -65,17 +71,20 @@ public final class Lifter {
     /** How many constructs have been opened, and not closed, within dead code. */
     private int deadDepth;
 
-    private Lifter(Declarations declarations, FunctionType signature, Code code) {
+    private Lifter(Declarations declarations, FunctionType signature, Code code, Rewriter.@Nullable Factory rewriters) {
+        int expectedValues = code.bytes().length() / 3;
         this.declarations = declarations;
-        this.body = new Body(signature, code.bytes().length() / 3);
+        this.body = new Body(signature, expectedValues);
         this.in = new InstructionReader(code);
-        this.stack = new Operations(declarations, body, in, code.relocations());
-        this.variables = new Variables(body);
+        this.rewriter = rewriters == null ? null : rewriters.open(body, open, expectedValues);
+        this.stack = new Operations(declarations, body, in, code.relocations(), rewriter);
+        this.variables = new LocalValues(body, open);
     }
 
     /** The function in SSA form, or null if it uses something beyond the form. */
-    public static @Nullable Body lift(Declarations declarations, FunctionType signature, Code code) {
-        Lifter lifter = new Lifter(declarations, signature, code);
+    public static @Nullable Body lift(
+            Declarations declarations, FunctionType signature, Code code, Rewriter.@Nullable Factory rewriters) {
+        Lifter lifter = new Lifter(declarations, signature, code, rewriters);
         return lifter.run() ? lifter.body : null;
     }
 
@@ -116,12 +125,12 @@ public final class Lifter {
         body.setCurrentLocation(in.offset());
         switch (opcode) {
             case LOCAL_GET -> stack.push(variables.read(block, in.index()));
-            case LOCAL_SET -> variables.write(block, in.index(), stack.pop());
-            case LOCAL_TEE -> variables.write(block, in.index(), stack.peek(0));
+            case LOCAL_SET -> writeLocal(stack.pop());
+            case LOCAL_TEE -> writeLocal(stack.peek(0));
             case NOP -> {}
             case DROP -> stack.pop();
-            case SELECT, SELECT_TYPED -> stack.append(block, Opcode.SELECT, body.type(stack.peek(1)), 3, 0, 0);
-            case REF_IS_NULL -> stack.append(block, opcode, ValueType.I32, 1, 0, 0);
+            case SELECT, SELECT_TYPED -> stack.compute(block, Opcode.SELECT, body.type(stack.peek(1)), 3, 0, 0);
+            case REF_IS_NULL -> stack.compute(block, opcode, ValueType.I32, 1, 0, 0);
             case BLOCK, LOOP, IF -> {
                 return openConstruct(opcode);
             }
@@ -139,6 +148,13 @@ public final class Lifter {
             }
         }
         return true;
+    }
+
+    private void writeLocal(int value) {
+        variables.write(block, in.index(), value);
+        if (rewriter != null) {
+            rewriter.share(value);
+        }
     }
 
     /** Only the {@code else} or {@code end} of a live construct matters in dead code. */
@@ -187,31 +203,57 @@ public final class Lifter {
         return frame;
     }
 
+    /** Starts a block. All the edges that will lead forwards to it exist, and this is the source of the first. */
+    private void enter(int next, int firstPredecessor) {
+        block = next;
+        open.enter(next, firstPredecessor);
+    }
+
     private void openLoop(FunctionType type) {
+        int predecessor = block;
         Frame frame = open(type, type.parameters());
         frame.loopHeader = body.addBlock();
+        frame.outerLoop = variables.loop();
         jump(frame);
-        enterLabel(frame, frame.loopHeader);
+        enter(frame.loopHeader, predecessor);
+        variables.setLoop(block);
+        receive(frame);
+    }
+
+    /** Whether the condition or selector on top of the stack is a constant that is to be folded. */
+    private boolean isDecided() {
+        return rewriter != null && body.opcode(stack.peek(0)) == Opcode.I32_CONST;
     }
 
     private void openIf(FunctionType type) {
-        stack.append(block, Opcode.BRANCH, ValueType.VOID, 1, 0, 0);
+        boolean isDecided = isDecided();
+        int condition = stack.pop();
         Frame frame = open(type, type.results());
-        frame.elseValues = new int[type.parameters().length];
-        for (int i = 0; i < frame.elseValues.length; i++) {
-            frame.elseValues[i] = stack.peek(frame.elseValues.length - 1 - i);
+        if (isDecided && body.immediate(condition) != 0) {
+            return;
         }
+        frame.elseValues = stack.top(type.parameters().length);
+        if (isDecided) {
+            frame.elseEdge = body.addEdge(block, NONE);
+            terminate(Opcode.JUMP, 0);
+            return;
+        }
+        stack.push(condition);
+        stack.append(block, Opcode.BRANCH, ValueType.VOID, 1, 0, 0);
         int then = body.addBlock();
         body.addEdge(block, then);
         frame.elseEdge = body.addEdge(block, NONE);
-        block = then;
+        enter(then, block);
     }
 
     private void startElse(Frame frame) {
         if (block != NONE) {
             jump(frame);
         }
-        block = body.addBlock();
+        if (frame.elseEdge == NONE) {
+            return;
+        }
+        enter(body.addBlock(), body.source(frame.elseEdge));
         body.redirect(frame.elseEdge, block);
         frame.elseEdge = NONE;
         stack.truncate(frame.height);
@@ -221,7 +263,9 @@ public final class Lifter {
     }
 
     private void close(Frame frame) {
-        if (frame.elseEdge != NONE && frame.labelArity == 0) {
+        if (frame.loopHeader != NONE) {
+            variables.setLoop(frame.outerLoop);
+        } else if (frame.elseEdge != NONE && frame.labelArity == 0) {
             frame.exits.add(frame.elseEdge);
         } else if (frame.elseEdge != NONE) {
             startElse(frame);
@@ -233,14 +277,17 @@ public final class Lifter {
             jump(frame);
         }
         int merge = body.addBlock();
+        int firstPredecessor = merge;
         for (int i = 0; i < frame.exits.size(); i++) {
             body.redirect(frame.exits.getInt(i), merge);
+            firstPredecessor = Math.min(firstPredecessor, body.source(frame.exits.getInt(i)));
         }
-        enterLabel(frame, merge);
+        enter(merge, firstPredecessor);
+        receive(frame);
     }
 
-    private void enterLabel(Frame frame, int target) {
-        block = target;
+    /** Takes the values that arrive at a label. */
+    private void receive(Frame frame) {
         stack.truncate(frame.height);
         for (int i = 0; i < frame.labelArity; i++) {
             stack.push(variables.read(block, frame.firstVariable + i));
@@ -264,14 +311,25 @@ public final class Lifter {
     }
 
     private void branch(Frame frame) {
+        if (isDecided()) {
+            if (body.immediate(stack.pop()) != 0) {
+                jump(frame);
+            }
+            return;
+        }
         stack.append(block, Opcode.BRANCH, ValueType.VOID, 1, 0, 0);
         addEdgeTo(frame);
         int next = body.addBlock();
         body.addEdge(block, next);
-        block = next;
+        enter(next, block);
     }
 
     private void dispatch(IntArrayList labels) {
+        if (isDecided()) {
+            long chosen = Integer.toUnsignedLong((int) body.immediate(stack.pop()));
+            jump(label(labels.getInt((int) Math.min(chosen, labels.size() - 1L))));
+            return;
+        }
         int selector = stack.pop();
         int[] cases = new int[labels.size()];
         for (int i = 0; i < cases.length; i++) {

@@ -2,6 +2,7 @@ package dev.sinter.codec.lift;
 
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Immediates;
+import dev.sinter.ir.ssa.Rewriter;
 import dev.sinter.ir.ssa.Typing;
 import dev.sinter.wasm.code.Immediate;
 import dev.sinter.wasm.code.InstructionReader;
@@ -13,8 +14,10 @@ import dev.sinter.wasm.code.Traits;
 import dev.sinter.wasm.type.Declarations;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.ValueType;
+import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The operand stack during lifting, and the translation of the instructions that only compute with it. */
 final class Operations {
@@ -22,14 +25,21 @@ final class Operations {
     private final Body body;
     private final InstructionReader in;
     private final Relocations relocations;
+    private final @Nullable Rewriter rewriter;
     private int[] stack = new int[16];
     private int height;
 
-    Operations(Declarations declarations, Body body, InstructionReader in, Relocations relocations) {
+    Operations(
+            Declarations declarations,
+            Body body,
+            InstructionReader in,
+            Relocations relocations,
+            @Nullable Rewriter rewriter) {
         this.declarations = declarations;
         this.body = body;
         this.in = in;
         this.relocations = relocations;
+        this.rewriter = rewriter;
     }
 
     int height() {
@@ -45,6 +55,11 @@ final class Operations {
         return stack[height - 1 - distance];
     }
 
+    /** The topmost values, lowest first. */
+    int[] top(int count) {
+        return count == 0 ? IntArrays.EMPTY_ARRAY : Arrays.copyOfRange(stack, height - count, height);
+    }
+
     int pop() {
         return stack[--height];
     }
@@ -58,15 +73,22 @@ final class Operations {
 
     /** Appends an instruction that takes its operands from the stack, and pushes its result if it has just one. */
     int append(int block, Opcode opcode, int type, int operandCount, long immediate, long extra) {
+        height -= operandCount;
         int instruction = body.create(opcode, type, operandCount, immediate, extra);
-        for (int i = operandCount - 1; i >= 0; i--) {
-            body.setOperand(instruction, i, pop());
-        }
+        body.setOperands(instruction, stack, height);
         body.append(block, instruction);
         if (type != ValueType.VOID && type != ValueType.TUPLE) {
             push(instruction);
         }
         return instruction;
+    }
+
+    /** As {@link #append}, for an operation that the rewriter may replace. */
+    void compute(int block, Opcode opcode, int type, int operandCount, long immediate, long extra) {
+        int instruction = append(block, opcode, type, operandCount, immediate, extra);
+        if (rewriter != null) {
+            stack[height - 1] = rewriter.rewrite(instruction);
+        }
     }
 
     /** Translates the instruction that the reader is at. Returns false if its types are beyond the SSA form. */
@@ -123,7 +145,12 @@ final class Operations {
         }
         int[] results = type.results();
         int resultType = opcode.has(Traits.TERMINATES) ? ValueType.VOID : Typing.resultType(results);
-        int instruction = append(block, opcode, resultType, type.parameters().length, immediate, extra);
+        int operandCount = type.parameters().length;
+        if (operandCount > 0 && results.length == 1 && (opcode.isPure() || opcode.traits() == Traits.TRAPS)) {
+            compute(block, opcode, resultType, operandCount, immediate, extra);
+            return true;
+        }
+        int instruction = append(block, opcode, resultType, operandCount, immediate, extra);
         for (int i = 0; resultType == ValueType.TUPLE && i < results.length; i++) {
             push(instruction);
             append(block, Opcode.RESULT, results[i], 1, i, 0);

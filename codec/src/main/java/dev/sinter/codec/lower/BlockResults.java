@@ -137,8 +137,8 @@ final class BlockResults {
             return NONE;
         }
         for (int position = schedule.exit(source) - 1; position >= settled[source]; position--) {
-            if (schedule.kind(position) == Schedule.SET && schedule.value(position) == value) {
-                return schedule.heightAfter(position) == 0 ? position : NONE;
+            if (schedule.kind(position) == Step.SET && schedule.value(position) == value) {
+                return schedule.endsStatement(position) ? position : NONE;
             }
             if (position == schedule.entry(source)) {
                 break;
@@ -157,9 +157,9 @@ final class BlockResults {
     /** A step that gets the parameter onto an empty stack, where the result would be waiting. */
     private int removableGet(int block, int parameter) {
         for (int position = schedule.entry(block) + 1; position < schedule.exit(block); position++) {
-            if (schedule.kind(position) == Schedule.GET
+            if (schedule.kind(position) == Step.GET
                     && schedule.value(position) == parameter
-                    && schedule.heightAfter(position) == 1) {
+                    && schedule.endsStatement(position - 1)) {
                 return position;
             }
         }
@@ -172,17 +172,17 @@ final class BlockResults {
             copies.cancel(edge, index);
             int set = removableSet(edge, body.argument(edge, index));
             if (set != NONE) {
-                schedule.setKind(set, Schedule.NOTHING);
+                schedule.setKind(set, Step.NOTHING);
                 isOnStack[edge] = true;
             }
         }
         int parameter = body.parameter(block, index);
         int get = removableGet(block, parameter);
         if (get == NONE) {
-            schedule.receive(block, Schedule.SET, parameter);
+            schedule.receive(block, Step.SET, parameter);
         } else {
-            schedule.receive(block, schedule.uses(parameter) == 1 ? Schedule.NOTHING : Schedule.TEE, parameter);
-            schedule.setKind(get, Schedule.NOTHING);
+            schedule.receive(block, schedule.uses(parameter) == 1 ? Step.NOTHING : Step.TEE, parameter);
+            schedule.setKind(get, Step.NOTHING);
             settled[block] = get;
         }
     }

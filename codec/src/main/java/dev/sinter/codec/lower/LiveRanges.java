@@ -75,8 +75,8 @@ final class LiveRanges {
         }
         for (int position = schedule.entry(block); position < schedule.exit(block); position++) {
             switch (schedule.kind(position)) {
-                case Schedule.SET, Schedule.TEE -> definitions[schedule.value(position)] = position;
-                case Schedule.GET -> addUse(schedule.value(position), block, position);
+                case Step.SET, Step.TEE -> definitions[schedule.value(position)] = position;
+                case Step.GET -> addUse(schedule.value(position), block, position);
                 default -> {}
             }
         }

@@ -1,8 +1,6 @@
 package dev.sinter.codec.lower;
 
-import dev.sinter.codec.lower.Copies.Early;
 import dev.sinter.ir.ssa.Body;
-import dev.sinter.wasm.code.Opcode;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.ArrayList;
@@ -45,10 +43,9 @@ final class Locals {
         byWeb = new Local[body.valueCount()];
     }
 
-    static Locals allocate(Body body, Schedule schedule, Webs webs, Copies copies) {
+    static Locals allocate(Body body, Webs webs, Listing listing) {
         Locals locals = new Locals(body, webs);
-        locals.countSteps(schedule, copies);
-        locals.countEdges(copies);
+        locals.countAccesses(listing);
         locals.assign();
         locals.number();
         return locals;
@@ -66,32 +63,12 @@ final class Locals {
         return byWeb[webs.of(value)].index;
     }
 
-    private void countSteps(Schedule schedule, Copies copies) {
-        for (int position = 0; position < schedule.size(); position++) {
-            int kind = schedule.kind(position);
-            if (kind == Schedule.GET || kind == Schedule.SET || kind == Schedule.TEE) {
-                accesses[webs.of(schedule.value(position))]++;
-            }
-            for (Early copy = copies.at(position); copy != null; copy = copy.nextAtPosition) {
-                accesses[copy.web] += copy.clients > 0 ? 1 : 0;
-            }
-        }
-    }
-
-    /** Overestimates a little, but misses no web that an edge reads or writes. */
-    private void countEdges(Copies copies) {
-        for (int block : body.flow().order()) {
-            for (int successor = 0; successor < body.successorCount(block); successor++) {
-                int edge = body.edge(block, successor);
-                for (int i = 0; i < body.argumentCount(edge); i++) {
-                    if (copies.isOnEdge(edge, i)) {
-                        accesses[webs.of(body.parameter(body.target(edge), i))]++;
-                    }
-                    int source = body.argument(edge, i);
-                    if (body.opcode(source) == Opcode.PARAMETER) {
-                        accesses[webs.of(source)] = Math.max(1, accesses[webs.of(source)]);
-                    }
-                }
+    private void countAccesses(Listing listing) {
+        int[] steps = listing.steps();
+        for (int position = listing.size() - 1; position >= 0; position--) {
+            int kind = Step.kind(steps[position]);
+            if (kind == Step.GET || kind == Step.SET || kind == Step.TEE || kind == Step.COPY) {
+                accesses[webs.of(Step.subject(steps[position]))]++;
             }
         }
     }

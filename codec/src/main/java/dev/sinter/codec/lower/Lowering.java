@@ -2,6 +2,7 @@ package dev.sinter.codec.lower;
 
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Budget;
+import dev.sinter.ir.ssa.Effort;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.InstructionReader;
 import dev.sinter.wasm.type.Declarations;
@@ -15,18 +16,22 @@ public final class Lowering {
     private Lowering() {}
 
     /** The code for a body, which this changes on the way. */
-    public static Code lower(Body body, Declarations declarations) {
+    public static Code lower(Body body, Declarations declarations, Effort effort) {
         IrreducibleLoops.remove(body);
         EarlyReturns.duplicate(body);
         Schedule schedule = Scheduler.schedule(body, declarations);
         Webs webs = Webs.coalesce(body, LiveRanges.compute(body, schedule));
         Copies copies = CopyPlacer.place(body, schedule, webs);
         BlockResults results = BlockResults.choose(body, schedule, copies);
-        Locals locals = Locals.allocate(body, schedule, webs, copies);
+        List<Outline.Item> outline = Structurer.structure(body, schedule, copies, results);
+        Listing listing = new Listing(body, schedule, copies, results, outline);
+        if (effort == Effort.THOROUGH) {
+            StackForwarding.run(body, declarations, schedule, webs, listing);
+        }
+        Locals locals = Locals.allocate(body, webs, listing);
         if (locals.count() > InstructionReader.MAX_LOCALS) {
             throw new Budget.Exhausted();
         }
-        List<Outline.Item> outline = Structurer.structure(body, schedule, copies, results);
-        return new CodeWriter(body, schedule, copies, results, locals, declarations).write(outline);
+        return new CodeWriter(body, listing, locals, declarations).write();
     }
 }

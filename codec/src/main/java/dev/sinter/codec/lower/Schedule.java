@@ -1,39 +1,23 @@
 package dev.sinter.codec.lower;
 
-import dev.sinter.ir.ssa.Negations;
-
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Negations;
+import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
 
 /**
- * A body's instructions as steps of the stack machine, block after block in reverse postorder. A step's index is its
+ * A body's instructions as {@link Step}s, block after block in reverse postorder. A step's index is its
  * position, in which live ranges are measured. Each block starts with an empty step where its parameters arrive, and
  * ends with one where its edges leave; there the terminator's operands are on the stack.
  */
 final class Schedule {
-    static final int NOTHING = 0;
-
-    /** Runs the value's instruction on operands that are on the stack. */
-    static final int COMPUTE = 1;
-
-    /** Runs the opposite of the value's comparison. */
-    static final int COMPUTE_NEGATED = 2;
-
-    static final int GET = 3;
-    static final int SET = 4;
-    static final int TEE = 5;
-    static final int DROP = 6;
-
-    private static final int KIND_BITS = 3;
-
     private final Body body;
     private final int[] uses;
     private final int[] entries;
     private final int[] exits;
     private final int[] conditions;
     private int[] steps;
-    private int[] heights;
     private int size;
 
     Schedule(Body body, int[] uses) {
@@ -42,20 +26,23 @@ final class Schedule {
         entries = new int[body.blockCount()];
         exits = new int[body.blockCount()];
         conditions = new int[body.blockCount()];
-        steps = new int[body.valueCount() + 16];
-        heights = new int[steps.length];
+        steps = new int[3 * body.valueCount() / 2 + 2 * body.blockCount()];
     }
 
     int size() {
         return size;
     }
 
+    int step(int position) {
+        return steps[position];
+    }
+
     int kind(int position) {
-        return steps[position] & (1 << KIND_BITS) - 1;
+        return Step.kind(steps[position]);
     }
 
     int value(int position) {
-        return steps[position] >> KIND_BITS;
+        return Step.subject(steps[position]);
     }
 
     int entry(int block) {
@@ -71,36 +58,36 @@ final class Schedule {
         return uses[value];
     }
 
-    /** How many values are on the stack after a step. */
-    int heightAfter(int position) {
-        return heights[position];
-    }
-
-    void setHeightAfter(int position, int height) {
-        heights[position] = height;
+    /** Whether the stack is empty after a step of a block that ends in a jump, or before a get in any block. */
+    boolean endsStatement(int position) {
+        return switch (kind(position)) {
+            case Step.NOTHING -> true;
+            case Step.SET, Step.DROP -> kind(position + 1) != Step.SET && kind(position + 1) != Step.DROP;
+            case Step.COMPUTE -> body.type(value(position)) == ValueType.VOID;
+            default -> false;
+        };
     }
 
     void setKind(int position, int kind) {
-        steps[position] = value(position) << KIND_BITS | kind;
+        steps[position] = Step.of(kind, value(position));
     }
 
     /** Turns a block's first step into the one that deals with a parameter that arrives on the stack. */
     void receive(int block, int kind, int parameter) {
-        steps[entries[block]] = parameter << KIND_BITS | kind;
+        steps[entries[block]] = Step.of(kind, parameter);
     }
 
     void add(int kind, int value) {
         if (size == steps.length) {
             steps = Arrays.copyOf(steps, 2 * size);
-            heights = Arrays.copyOf(heights, 2 * size);
         }
-        steps[size++] = value << KIND_BITS | kind;
+        steps[size++] = Step.of(kind, value);
     }
 
     void startBlock(int block) {
         entries[block] = size;
         conditions[block] = Body.NONE;
-        add(NOTHING, 0);
+        add(Step.NOTHING, 0);
     }
 
     /** Reverses the steps of the block that is being added. */
@@ -110,7 +97,7 @@ final class Schedule {
 
     void endBlock(int block) {
         exits[block] = size;
-        add(NOTHING, 0);
+        add(Step.NOTHING, 0);
     }
 
     /** Notes the step that computes a branch's condition, for that branch alone. */
@@ -124,6 +111,6 @@ final class Schedule {
     }
 
     void negateCondition(int block) {
-        setKind(conditions[block], COMPUTE_NEGATED);
+        setKind(conditions[block], Step.COMPUTE_NEGATED);
     }
 }

@@ -3,7 +3,6 @@ package dev.sinter.codec.lower;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.ByteSizes;
 import dev.sinter.ir.ssa.Typing;
-import dev.sinter.ir.ssa.Uses;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
 import dev.sinter.wasm.type.Declarations;
@@ -31,7 +30,6 @@ final class Scheduler {
     private final Declarations declarations;
     private final int[] uses;
     private final Schedule schedule;
-    private final StackForwarding forwarding;
 
     /** Whether the value needs no more steps to define it. */
     private final boolean[] placed;
@@ -56,12 +54,16 @@ final class Scheduler {
     private int workCount;
     private int block;
 
+    /** The edge arguments that might be computed last, each with its position; and those that are, topmost first. */
+    private final LongArrayList candidates = new LongArrayList();
+
+    private final IntArrayList taken = new IntArrayList();
+
     private Scheduler(Body body, Declarations declarations) {
         this.body = body;
         this.declarations = declarations;
-        uses = Uses.count(body);
+        uses = LiveUses.count(body);
         schedule = new Schedule(body, uses);
-        forwarding = new StackForwarding(body, declarations, schedule);
         placed = new boolean[body.valueCount()];
         recomputed = new boolean[body.valueCount()];
         positions = new int[body.valueCount()];
@@ -72,31 +74,18 @@ final class Scheduler {
     static Schedule schedule(Body body, Declarations declarations) {
         Scheduler scheduler = new Scheduler(body, declarations);
         for (int block : body.flow().order()) {
-            scheduler.discountConstantArguments(block);
-        }
-        for (int block : body.flow().order()) {
             scheduler.scheduleBlock(block);
         }
         return scheduler.schedule;
     }
 
-    private void discountConstantArguments(int source) {
-        for (int successor = 0; successor < body.successorCount(source); successor++) {
-            int edge = body.edge(source, successor);
-            for (int i = 0; i < body.argumentCount(edge); i++) {
-                if (body.opcode(body.argument(edge, i)).has(Traits.CONSTANT)) {
-                    uses[body.argument(edge, i)]--;
-                }
-            }
-        }
-    }
-
     private void scheduleBlock(int next) {
         block = next;
+        absorbNegation(body.last(block));
         survey();
         schedule.startBlock(block);
         int terminator = body.last(block);
-        IntArrayList arguments = takeArguments();
+        takeArguments();
         int stepsAfterOperands = schedule.size() - schedule.entry(block) - 1;
         pushOperands(terminator);
         drain();
@@ -107,14 +96,26 @@ final class Scheduler {
         }
         schedule.reverse(block);
         int lastOperandStep = schedule.size() - 1 - stepsAfterOperands;
-        if (body.opcode(terminator) == Opcode.BRANCH && schedule.kind(lastOperandStep) == Schedule.COMPUTE) {
+        if (body.opcode(terminator) == Opcode.BRANCH && schedule.kind(lastOperandStep) == Step.COMPUTE) {
             schedule.setCondition(block, lastOperandStep);
         }
-        for (int i = 0; i < arguments.size(); i++) {
-            schedule.add(Schedule.SET, arguments.getInt(i));
+        for (int i = 0; i < taken.size(); i++) {
+            schedule.add(Step.SET, taken.getInt(i));
         }
         schedule.endBlock(block);
-        forwarding.run(block);
+    }
+
+    /** A branch can test for zero by exchanging its edges. */
+    private void absorbNegation(int terminator) {
+        if (body.opcode(terminator) != Opcode.BRANCH) {
+            return;
+        }
+        int condition = body.operand(terminator, 0);
+        if (body.opcode(condition) == Opcode.I32_EQZ && uses[condition] == 1 && body.block(condition) == block) {
+            body.setOperand(terminator, 0, body.operand(condition, 0));
+            body.remove(condition);
+            body.swapEdges(block);
+        }
     }
 
     private void survey() {
@@ -161,10 +162,10 @@ final class Scheduler {
 
     /**
      * Computes last, and all on the stack at once, the edge arguments that the block does not use itself. Each can then
-     * take over the local of the parameter that it feeds, whatever the others read. Returns them from the top down.
+     * take over the local of the parameter that it feeds, whatever the others read.
      */
-    private IntArrayList takeArguments() {
-        LongArrayList candidates = new LongArrayList(0);
+    private void takeArguments() {
+        taken.clear();
         for (int successor = 0; successor < body.successorCount(block); successor++) {
             int edge = body.edge(block, successor);
             for (int i = 0; i < body.argumentCount(edge); i++) {
@@ -174,8 +175,9 @@ final class Scheduler {
                 }
             }
         }
-        LongArrays.quickSort(candidates.elements(), 0, candidates.size());
-        IntArrayList taken = new IntArrayList(0);
+        if (candidates.size() > 1) {
+            LongArrays.quickSort(candidates.elements(), 0, candidates.size());
+        }
         while (!candidates.isEmpty()) {
             int argument = (int) candidates.popLong();
             if (canMove(argument)) {
@@ -184,14 +186,13 @@ final class Scheduler {
                 drain();
             }
         }
-        return taken;
     }
 
     private void addStatement(int root) {
         if (body.type(root) == ValueType.TUPLE) {
             storeResults(root);
         } else if (body.type(root) != ValueType.VOID) {
-            schedule.add(uses[root] == 0 ? Schedule.DROP : Schedule.SET, root);
+            schedule.add(uses[root] == 0 ? Step.DROP : Step.SET, root);
         }
         compute(root);
         drain();
@@ -201,13 +202,13 @@ final class Scheduler {
         int result = body.next(tuple);
         for (int i = 0; i < Typing.resultCount(body, declarations, tuple); i++) {
             boolean isPicked = body.opcode(result) == Opcode.RESULT && body.immediate(result) == i;
-            schedule.add(isPicked && uses[result] > 0 ? Schedule.SET : Schedule.DROP, result);
+            schedule.add(isPicked && uses[result] > 0 ? Step.SET : Step.DROP, result);
             result = isPicked ? body.next(result) : result;
         }
     }
 
     private void compute(int instruction) {
-        schedule.add(Schedule.COMPUTE, instruction);
+        schedule.add(Step.COMPUTE, instruction);
         placed[instruction] = true;
         if (body.opcode(instruction).has(Traits.ANY_EFFECT)) {
             forgetEffect(instruction);
@@ -248,14 +249,14 @@ final class Scheduler {
         while (workCount > 0) {
             int operand = work[--workCount];
             if (recomputed[operand]) {
-                schedule.add(Schedule.COMPUTE, operand);
+                schedule.add(Step.COMPUTE, operand);
             } else if (body.block(operand) == block && --pendingUses[operand] == 0 && canMove(operand)) {
                 if (uses[operand] > 1) {
-                    schedule.add(Schedule.TEE, operand);
+                    schedule.add(Step.TEE, operand);
                 }
                 compute(operand);
             } else {
-                schedule.add(Schedule.GET, operand);
+                schedule.add(Step.GET, operand);
             }
         }
     }

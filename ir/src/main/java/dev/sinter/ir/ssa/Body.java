@@ -135,6 +135,17 @@ public final class Body {
         lists.set(operands[value], index, operand);
     }
 
+    /** Sets all of an instruction's operands, from consecutive elements of an array. */
+    public void setOperands(int instruction, int[] source, int start) {
+        lists.fill(operands[instruction], source, start);
+    }
+
+    /** Puts {@code replacements[v] - 1} for each operand or argument {@code v} whose entry there is not zero. */
+    void replaceUses(int[] replacements) {
+        lists.replace(operands, valueCount, replacements);
+        lists.replace(arguments, edgeCount, replacements);
+    }
+
     /** Sets the location of the values created from now on. */
     public void setCurrentLocation(int location) {
         currentLocation = location;

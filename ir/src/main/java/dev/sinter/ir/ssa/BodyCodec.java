@@ -17,12 +17,20 @@ public interface BodyCodec {
     @Nullable
     Body lift(FunctionType signature, Code code);
 
+    /** As {@link #lift(FunctionType, Code)}, with each operation rewritten at once and no arm built that cannot run. */
+    @Nullable
+    Body lift(FunctionType signature, Code code, Rewriter.Factory rewriters);
+
     /**
      * The code for a body, which this uses up.
      *
      * @throws Budget.Exhausted if that would take too long, or more locals than engines accept
      */
-    Code lower(Body body);
+    Code lower(Body body, Effort effort);
+
+    default Code lower(Body body) {
+        return lower(body, Effort.THOROUGH);
+    }
 
     /** Checks code that {@link #lower} made, and throws {@link IllegalStateException} if it is invalid. */
     void verify(FunctionType signature, Code code);

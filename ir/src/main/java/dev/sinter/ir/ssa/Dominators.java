@@ -9,7 +9,7 @@ import java.util.Arrays;
  * Kennedy do; one sweep settles a reducible graph. Each block also keeps a skew-binary jump pointer to a far ancestor
  * (Myers, 1983), so a common ancestor takes logarithmic time however deep the tree is.
  */
-public final class Dominators {
+public final class Dominators implements Dominance {
     private final int[] parents;
     private final int[] jumps;
     private final int[] depths;
@@ -137,6 +137,7 @@ public final class Dominators {
         return sizes[block];
     }
 
+    @Override
     public boolean dominates(int ancestor, int block) {
         int distance = entries[block] - entries[ancestor];
         return distance >= 0 && distance < sizes[ancestor];

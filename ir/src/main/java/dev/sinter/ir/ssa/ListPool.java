@@ -28,6 +28,25 @@ final class ListPool {
         pool[list + index] = element;
     }
 
+    void fill(int list, int[] source, int start) {
+        int[] elements = pool;
+        for (int i = elements[list - 1] - 1; i >= 0; i--) {
+            elements[list + i] = source[start + i];
+        }
+    }
+
+    /** In the first {@code count} of these lists, replaces elements as {@link Body#replaceUses} says. */
+    void replace(int[] lists, int count, int[] replacements) {
+        int[] elements = pool;
+        for (int i = 0; i < count; i++) {
+            for (int slot = lists[i], end = slot + elements[slot - 1]; slot < end; slot++) {
+                if (replacements[elements[slot]] != 0) {
+                    elements[slot] = replacements[elements[slot]] - 1;
+                }
+            }
+        }
+    }
+
     /** A new list of this many zeros. */
     int allocate(int size) {
         if (size == 0) {

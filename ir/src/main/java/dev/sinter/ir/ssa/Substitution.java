@@ -1,5 +1,6 @@
 package dev.sinter.ir.ssa;
 
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 
 /** Replacements of values by others, gathered first and then applied to a whole body in one sweep. */
@@ -9,7 +10,7 @@ public final class Substitution {
     /** One more than each value's replacement, so that zero means none. */
     private int[] replacements;
 
-    private boolean isEmpty = true;
+    private final IntArrayList replaced = new IntArrayList();
 
     public Substitution(Body body) {
         this.body = body;
@@ -19,7 +20,7 @@ public final class Substitution {
     public void replace(int value, int replacement) {
         replacements = IntArrays.grow(replacements, value + 1);
         replacements[value] = replacement + 1;
-        isEmpty = false;
+        replaced.add(value);
     }
 
     /** What finally stands for the value: itself, or the end of its chain of replacements. */
@@ -36,17 +37,16 @@ public final class Substitution {
         return last;
     }
 
-    /** Rewrites the operands and arguments of every reachable block. */
+    /** Rewrites all operands and arguments. */
     public void apply() {
-        if (isEmpty) {
+        if (replaced.isEmpty()) {
             return;
         }
-        for (int block : body.flow().order()) {
-            for (int instruction = body.first(block); instruction != Body.NONE; instruction = body.next(instruction)) {
-                applyToOperands(instruction);
-            }
-            applyToArguments(block);
+        for (int i = 0; i < replaced.size(); i++) {
+            resolve(replaced.getInt(i));
         }
+        replacements = IntArrays.ensureCapacity(replacements, body.valueCount());
+        body.replaceUses(replacements);
     }
 
     public void applyToOperands(int instruction) {

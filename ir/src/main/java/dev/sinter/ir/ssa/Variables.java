@@ -37,6 +37,9 @@ public final class Variables {
     private final IntArrayList types = new IntArrayList();
     private @Nullable Access[] latest = new Access[16];
 
+    /** Whether the variable has a placeholder. */
+    private boolean[] isAwaited = new boolean[16];
+
     public Variables(Body body) {
         this.body = body;
     }
@@ -45,6 +48,7 @@ public final class Variables {
     public int declare(int type) {
         if (types.size() == latest.length) {
             latest = Arrays.copyOf(latest, 2 * latest.length);
+            isAwaited = Arrays.copyOf(isAwaited, latest.length);
         }
         types.add(type);
         return types.size() - 1;
@@ -57,6 +61,7 @@ public final class Variables {
         }
         if (access.placeholder == NONE) {
             access.placeholder = body.create(Opcode.PARAMETER, types.getInt(variable), 0, 0, 0);
+            isAwaited[variable] = true;
         }
         return access.placeholder;
     }
@@ -78,7 +83,9 @@ public final class Variables {
     public void finish() {
         Resolver resolver = new Resolver();
         for (int variable = 0; variable < types.size(); variable++) {
-            resolver.resolve(variable);
+            if (isAwaited[variable]) {
+                resolver.resolve(variable);
+            }
         }
         resolver.substitution.apply();
     }

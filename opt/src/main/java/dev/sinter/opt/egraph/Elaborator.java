@@ -1,7 +1,7 @@
 package dev.sinter.opt.egraph;
 
 import dev.sinter.ir.ssa.Body;
-import dev.sinter.ir.ssa.Dominators;
+import dev.sinter.ir.ssa.Dominance;
 import dev.sinter.wasm.code.Opcode;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
@@ -16,13 +16,13 @@ final class Elaborator {
     private final Body body;
     private final EGraph graph;
     private final Nodes nodes;
-    private final Dominators dominators;
+    private final Dominance dominators;
     private final IntArrayList pending = new IntArrayList();
 
     /** One more than the latest value for each node. In preorder, no earlier one can dominate if this one does not. */
     private int[] values;
 
-    Elaborator(Body body, EGraph graph, Dominators dominators) {
+    Elaborator(Body body, EGraph graph, Dominance dominators) {
         this.body = body;
         this.graph = graph;
         this.nodes = graph.nodes();

@@ -19,7 +19,7 @@ import dev.sinter.wasm.code.Traits;
  */
 public final class Simplifier {
     private static final int NONE = Body.NONE;
-    private static final Matcher RULES = new StandardRules();
+    static final Matcher RULES = new StandardRules();
 
     /** How many comparisons with zero, one inside the other, a branch absorbs. */
     private static final int MAX_TESTS_ABSORBED = 2;

@@ -2,7 +2,6 @@ package dev.sinter.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sinter.wasm.spec.Tools;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -85,16 +84,6 @@ class DriverTest {
 
         here.run(Toolchain.clang(), "--target=wasm32-wasi", "main.c", "-fuse-ld=" + LINKER)
                 .refused("undefined symbol: absent");
-    }
-
-    @Test
-    void csmithProgramsKeepTheirChecksums() throws IOException {
-        Tools.require(Path.of("/usr/bin/csmith"));
-
-        assertThat(here.run(Workspace.ROOT.resolve("scripts/csmith"), "10")
-                        .succeeded()
-                        .text())
-                .contains("csmith: 10 passed, 0 failed");
     }
 
     private void assertRunsLikeNative(String module) throws IOException {

@@ -42,4 +42,14 @@ final class Toolchain {
                 Tools.require(LLVM.resolve("lib/clang/19/lib/wasi/libclang_rt.builtins-wasm32.a")),
                 model.equals("reactor") ? "--entry=_initialize" : "--entry=_start");
     }
+
+    /** Links a WASI command with Sinter, on one thread, verifying the code after each pass. */
+    static Outcome linkCommand(List<?> inputs, String level, List<String> skippedPasses, Path output) {
+        return Workspace.sinter(
+                List.of("link", level, "--verify-ir", "--threads=1", "--strip-debug", "-zstack-size=1048576"),
+                skippedPasses.stream().map(pass -> "--skip-pass=" + pass).toList(),
+                inputs,
+                runtime("command"),
+                List.of("-o", output));
+    }
 }

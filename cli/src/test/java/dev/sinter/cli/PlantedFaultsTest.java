@@ -1,0 +1,83 @@
+package dev.sinter.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sinter.wasm.code.InstructionReader;
+import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.io.Source;
+import dev.sinter.wasm.module.ModuleReader;
+import dev.sinter.wasm.module.WasmModule;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The generated modules notice small faults that are planted in Sinter's output, and the report finds their source. */
+class PlantedFaultsTest {
+    /** Fewer than the quick share has, so that a real fault of the same size would not get past that. */
+    private static final int MODULES = 1000;
+
+    /** Replaces each use of one operation by another of the same type and size. */
+    private static void replace(Path module, Opcode right, Opcode wrong) throws IOException {
+        byte[] bytes = Files.readAllBytes(module);
+        for (WasmModule.Function function :
+                ModuleReader.read(Source.generated(bytes)).functions()) {
+            InstructionReader code = new InstructionReader(function.code());
+            code.readLocals(new int[0]);
+            while (code.hasMore()) {
+                if (code.next() == right) {
+                    bytes[code.offset()] = (byte) wrong.code();
+                }
+            }
+        }
+        Files.write(module, bytes);
+    }
+
+    @ParameterizedTest(name = "{0} becomes {1}")
+    @CsvSource({
+        "I32_LT_S, I32_LE_S",
+        "I32_GT_U, I32_GT_S",
+        "I64_SHR_S, I64_SHR_U",
+        "I64_EXTEND_I32_U, I64_EXTEND_I32_S",
+        "I32_EXTEND8_S, I32_EXTEND16_S",
+        "I32_LOAD16_U, I32_LOAD16_S",
+        "I32_STORE8, I32_STORE16",
+        "I32_DIV_U, I32_DIV_S",
+        "F64_NEG, F64_ABS"
+    })
+    void aWrongOperationIsNoticed(Opcode right, Opcode wrong, @TempDir Path scratch) throws Exception {
+        GeneratedSubject.Sabotage sabotage = (output, _) -> replace(output, right, wrong);
+        try (Engine engine = new Engine()) {
+            for (int seed = 0; seed < MODULES; seed++) {
+                GeneratedSubject subject = new GeneratedSubject(seed, sabotage);
+                String expected = subject.expected(engine, scratch);
+                Path output = scratch.resolve("output.wasm");
+                subject.build("-O1", List.of(), scratch, output).succeeded();
+                String actual = engine.observe(subject.host(), output);
+                assertThat(actual).startsWith("valid\n");
+                if (!actual.equals(expected)) {
+                    return;
+                }
+            }
+        }
+        throw new AssertionError("no module noticed");
+    }
+
+    @Test
+    void theReportNamesTheSeedTheLevelAndThePass(@TempDir Path scratch) throws Exception {
+        GeneratedSubject.Sabotage faultyPass = (output, skipped) -> {
+            if (!skipped.contains("dead-code")) {
+                replace(output, Opcode.I32_XOR, Opcode.I32_OR);
+            }
+        };
+        assertThat(Campaign.failures(20, seed -> new GeneratedSubject(seed, faultyPass), _ -> List.of("-Os"), scratch))
+                .isNotEmpty()
+                .allSatisfy(failure -> assertThat(failure)
+                        .containsPattern("module-\\d+ at -Os needs the passes \\[dead-code\\] to fail")
+                        .contains("but should be"));
+    }
+}

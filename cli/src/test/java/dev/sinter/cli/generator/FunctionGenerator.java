@@ -1,0 +1,224 @@
+package dev.sinter.cli.generator;
+
+import static dev.sinter.cli.generator.Ingredient.*;
+import static dev.sinter.cli.generator.Snippet.*;
+import static dev.sinter.wasm.code.Opcode.*;
+import static dev.sinter.wasm.type.ValueType.*;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/** Makes one function's body out of statements, which leave the operand stack as they found it. */
+final class FunctionGenerator {
+    private final Plan plan;
+    private final Dice dice;
+    private final Scope scope;
+    private final Expressions expressions;
+    private final Accesses accesses;
+    private final Branches branches;
+    private final Calls calls;
+    private final Menu<IntFunction<Snippet>> simple;
+    private final Menu<IntFunction<Snippet>> compound;
+    /** Where a function without effects gathers what it would show, to mix it into a result; otherwise -1. */
+    private int digest = -1;
+
+    FunctionGenerator(Plan plan, Scope scope) {
+        this.plan = plan;
+        this.dice = plan.dice;
+        this.scope = scope;
+        expressions = new Expressions(this, plan, scope);
+        accesses = new Accesses(this, plan, scope);
+        branches = new Branches(this, plan, scope);
+        calls = new Calls(this, plan, scope);
+        simple = new Menu<>(plan);
+        compound = new Menu<>(plan);
+        fillMenus(new Loops(this, plan, scope));
+    }
+
+    private void fillMenus(Loops loops) {
+        simple.add(BASICS, 6, this::assignment);
+        simple.add(BASICS, 3, this::observation);
+        simple.add(BASICS, 1, depth -> code(expressions.of(plan.valueType(), depth), DROP));
+        simple.add(GLOBALS, 2, this::globalWrite);
+        simple.add(STORES, 3, accesses::store);
+        simple.add(LOADS, 1, depth -> observe(accesses.load(I32, depth), I32));
+        simple.add(BULK_MEMORY, 2, accesses::bulk);
+        simple.add(ATOMICS, 2, accesses::atomic);
+        simple.add(VECTORS, 1, depth -> code(expressions.shuffle(depth), consume(V128)));
+        simple.add(CALLS, 2, calls::statement);
+        simple.add(HOST, 1, calls::host);
+        simple.add(TABLE_WRITES, 2, _ -> calls.tableWrite());
+
+        compound.add(BASICS, 2, branches::conditional);
+        compound.add(BRANCHES, 2, branches::conditional);
+        compound.add(BRANCHES, 2, branches::correlated);
+        compound.add(BRANCHES, 2, branches::exit);
+        compound.add(BRANCHES, 1, branches::flagged);
+        compound.add(BRANCHES, 1, branches::block);
+        compound.add(BRANCHES, 1, branches::multiway);
+        compound.add(BASICS, 1, this::severalValues);
+        compound.add(LOOPS, 3, loops::counted);
+        compound.add(LOOPS, 1, depth -> dice.oneIn(2) ? loops.fuelled(depth) : loops.rotating(depth));
+        compound.add(LOOPS, 1, loops::stateMachine);
+        compound.add(STORES, 1, accesses::framed);
+        compound.add(REPEATS, 2, depth -> dice.motif(() -> statements(Math.min(depth, 1))));
+        compound.add(CARRIED, 3, branches::guarded);
+    }
+
+    Expressions expressions() {
+        return expressions;
+    }
+
+    Accesses accesses() {
+        return accesses;
+    }
+
+    Branches branches() {
+        return branches;
+    }
+
+    Calls calls() {
+        return calls;
+    }
+
+    Snippet body() {
+        int[] results = scope.function.type.results();
+        if (results.length > 0 && (results[0] == I32 || results[0] == I64) && dice.oneIn(2)) {
+            digest = scope.newLocal(I64);
+        }
+        int depth = dice.among(0, 1, 1, 2, 2, 3);
+        List<Snippet> parts = new ArrayList<>();
+        for (int i = depth == 0 ? 0 : dice.below(4); i > 0; i--) {
+            int type = plan.valueType();
+            parts.add(code(expressions.of(type, 1), LOCAL_SET, scope.newVariable(type)));
+        }
+        for (int i = dice.between(0, 2 + depth); i > 0; i--) {
+            parts.add(statement(depth));
+        }
+        if (dice.oneIn(3) && plan.has(RECURSION)) {
+            parts.add(dice.below(parts.size() + 1), plan.piece(descent(), NOTHING));
+        }
+        for (int i = dice.between(0, depth); i > 0; i--) {
+            parts.add(plan.piece(observation(0), NOTHING));
+        }
+        return finish(code(parts, dice.oneIn(8) ? calls.tail(1) : NOTHING, results(2)));
+    }
+
+    /** A body that calls each of these functions, and shows what they give. */
+    Snippet caller(List<Plan.Function> callees) {
+        return finish(code(callees.stream()
+                .map(callee -> plan.piece(calls.observed(callee), NOTHING))
+                .toList()));
+    }
+
+    private Snippet finish(Snippet code) {
+        return code(scope.declarations(), code, END).sized();
+    }
+
+    /** The function calls itself with no fuel, for as long as its first parameter, which it ignores, has bits to lose. */
+    private Snippet descent() {
+        int[] parameters = scope.function.type.parameters();
+        if (parameters.length == 0 || parameters[0] != I32 || !scope.function.ignores(0)) {
+            return NOTHING;
+        }
+        Snippet rest = scope.labelled(
+                Scope.CLOSED, () -> expressions.all(Arrays.copyOfRange(parameters, 1, parameters.length), 0));
+        scope.function.cost *= 4;
+        return code(
+                code(LOCAL_GET, 0, i32(3), I32_AND, IF, VOID, LOCAL_GET, 0, i32(1), I32_SUB, rest),
+                dice.oneIn(3)
+                        ? code(RETURN_CALL, scope.function.index)
+                        : code(CALL, scope.function.index, consume(scope.function.type.results())),
+                END);
+    }
+
+    Snippet results(int depth) {
+        List<Snippet> results = new ArrayList<>();
+        for (int type : scope.function.type.results()) {
+            int position = results.size();
+            if (position == 0 && digest >= 0) {
+                Snippet narrowed = type == I32
+                        ? code(LOCAL_GET, digest, constant(I64, 32), I64_SHR_U, I64_XOR, I32_WRAP_I64)
+                        : NOTHING;
+                results.add(
+                        code(expressions.of(type, depth), LOCAL_GET, digest, narrowed, Operators.integer(type, "xor")));
+            } else {
+                boolean isUsual = scope.function.hasUsualResult(position);
+                results.add(isUsual ? usual(scope.function.habits - position, type) : expressions.of(type, depth));
+            }
+        }
+        return code(results);
+    }
+
+    /** A constant that is nearly always the same for this seed. */
+    Snippet usual(long seed, int type) {
+        return dice.replay(dice.oneIn(8) ? dice.bits() : seed, true, () -> plan.constants.of(type));
+    }
+
+    Snippet statements(int depth) {
+        return dice.oneIn(2) ? statement(depth) : code(statement(depth), statement(depth));
+    }
+
+    Snippet statement(int depth) {
+        scope.spend(1);
+        return plan.piece(
+                depth > 0 && dice.oneIn(2)
+                        ? compound.choose().apply(depth - 1)
+                        : simple.choose().apply(Math.min(depth, 2)),
+                NOTHING);
+    }
+
+    private Snippet assignment(int depth) {
+        int type = plan.valueType();
+        return code(expressions.of(type, depth + 1), LOCAL_SET, scope.variable(type));
+    }
+
+    private Snippet severalValues(int depth) {
+        int[] types = plan.valueTypes(dice.between(2, 3));
+        return code(branches.yielding(depth, types), consume(types));
+    }
+
+    private Snippet globalWrite(int depth) {
+        Plan.Global global = dice.pick(plan.globals);
+        if (!global.isWritten()) {
+            return NOTHING;
+        }
+        boolean restores = dice.oneIn(4) && global.exposure() != Plan.Exposure.IMPORTED;
+        return code(restores ? global.initial() : expressions.of(global.type(), depth), GLOBAL_SET, global.index());
+    }
+
+    /** Takes values off the stack, into variables or into nothing. */
+    Snippet consume(int... types) {
+        List<Snippet> parts = new ArrayList<>();
+        for (int type : types) {
+            parts.addFirst(dice.oneIn(4) ? code(DROP) : code(LOCAL_SET, scope.variable(type)));
+        }
+        return code(parts);
+    }
+
+    private Snippet observation(int depth) {
+        int type = plan.valueType();
+        return observe(expressions.of(type, depth), type);
+    }
+
+    /** Makes a value matter: to the host's log, or to the function's result. */
+    Snippet observe(Snippet value, int type) {
+        int vector = type == V128 ? scope.scratch(V128) : -1;
+        return switch (type) {
+            case F32 -> observe(code(value, expressions.withoutNan(type), I32_REINTERPRET_F32), I32);
+            case F64 -> observe(code(value, expressions.withoutNan(type), I64_REINTERPRET_F64), I64);
+            case V128 ->
+                code(
+                        observe(code(value, LOCAL_TEE, vector, I64X2_EXTRACT_LANE, 0), I64),
+                        observe(code(LOCAL_GET, vector, I64X2_EXTRACT_LANE, 1), I64));
+            default ->
+                digest < 0
+                        ? code(value, CALL, type == I32 ? Plan.LOG_32 : Plan.LOG_64)
+                        : code(
+                                code(value, type == I32 ? code(I64_EXTEND_I32_U) : NOTHING),
+                                code(LOCAL_GET, digest, constant(I64, 31), I64_MUL, I64_ADD, LOCAL_SET, digest));
+        };
+    }
+}

@@ -1,0 +1,83 @@
+package dev.sinter.cli.generator;
+
+import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.io.ByteWriter;
+import dev.sinter.wasm.type.ValueType;
+import java.util.List;
+
+/** Some bytes of a module, which can be joined with others. */
+final class Snippet {
+    static final Snippet NOTHING = code();
+
+    private final ByteWriter out = new ByteWriter(16);
+
+    private Snippet() {}
+
+    /** Joins opcodes, unsigned numbers, names, raw bytes, snippets and lists of these. */
+    static Snippet code(Object... parts) {
+        Snippet snippet = new Snippet();
+        for (Object part : parts) {
+            snippet.add(part);
+        }
+        return snippet;
+    }
+
+    private void add(Object part) {
+        switch (part) {
+            case Snippet snippet -> out.bytes(snippet.out.toSlice());
+            case Opcode opcode -> opcode.write(out);
+            case Integer number -> out.u32(number);
+            case String name -> out.name(name);
+            case byte[] bytes -> out.bytes(bytes, 0, bytes.length);
+            case List<?> list -> list.forEach(this::add);
+            default -> throw new IllegalArgumentException("no encoding for " + part);
+        }
+    }
+
+    static Snippet signed(long value) {
+        Snippet snippet = new Snippet();
+        snippet.out.signed(value);
+        return snippet;
+    }
+
+    /** The items, after their count. */
+    static Snippet vector(List<?> items) {
+        return code(items.size(), items);
+    }
+
+    /** These bytes, after their count. */
+    Snippet sized() {
+        return code(out.size(), this);
+    }
+
+    static Snippet i32(int value) {
+        return constant(ValueType.I32, value);
+    }
+
+    /** A constant with these bits, which a vector has twice. */
+    static Snippet constant(int type, long bits) {
+        return switch (type) {
+            case ValueType.I32 -> code(Opcode.I32_CONST, signed((int) bits));
+            case ValueType.I64 -> code(Opcode.I64_CONST, signed(bits));
+            case ValueType.F32 -> code(Opcode.F32_CONST, littleEndian(bits, Float.BYTES));
+            case ValueType.F64 -> code(Opcode.F64_CONST, littleEndian(bits, Double.BYTES));
+            default -> vectorConstant(bits, bits);
+        };
+    }
+
+    static Snippet vectorConstant(long low, long high) {
+        return code(Opcode.V128_CONST, littleEndian(low, Long.BYTES), littleEndian(high, Long.BYTES));
+    }
+
+    private static Snippet littleEndian(long bits, int count) {
+        Snippet snippet = new Snippet();
+        for (int i = 0; i < count; i++) {
+            snippet.out.u8((int) (bits >> Byte.SIZE * i));
+        }
+        return snippet;
+    }
+
+    byte[] toArray() {
+        return out.toArray();
+    }
+}

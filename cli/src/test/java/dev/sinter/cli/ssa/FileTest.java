@@ -13,6 +13,7 @@ import dev.sinter.ir.text.Literals;
 import dev.sinter.ir.text.ParsedProgram;
 import dev.sinter.ir.text.Printer;
 import dev.sinter.opt.Level;
+import dev.sinter.opt.Optimizer;
 import dev.sinter.opt.Pipeline;
 import dev.sinter.wasm.type.FunctionType;
 import java.io.IOException;
@@ -54,10 +55,29 @@ class FileTest {
                 .map(Level::valueOf)
                 .findFirst()
                 .orElse(Level.O2);
-        List<Pipeline.Step> steps = directives(text, "passes").stream()
-                .flatMap(names -> Stream.of(names.split("[ ,]+")))
-                .map(FileTest::step)
-                .toList();
+        if (directives(text, "exports").isEmpty()) {
+            checkEachFunction(file, text, level);
+        } else {
+            checkWholeProgram(file, text, level);
+        }
+    }
+
+    private static void checkWholeProgram(Path file, String text, Level level) throws IOException {
+        List<String> exports = words(text, "exports");
+        List<String> runs = directives(text, "run");
+        run(Route.DIRECT.apply(file.toString(), text), runs, file + " as written");
+        run(
+                new WholeProgram(level, Optimizer.passNames(), exports).apply(file.toString(), text),
+                runs,
+                file + " after all passes");
+        ParsedProgram result = new WholeProgram(level, words(text, "passes"), exports).apply(file.toString(), text);
+        run(result, runs, file + " after its passes");
+        compare(file, text, result);
+    }
+
+    private static void checkEachFunction(Path file, String text, Level level) throws IOException {
+        List<Pipeline.Step> steps =
+                words(text, "passes").stream().map(FileTest::step).toList();
         assertThat(steps.isEmpty() && directives(text, "run").isEmpty())
                 .as("%s checks nothing", file)
                 .isFalse();
@@ -76,6 +96,12 @@ class FileTest {
         return text.lines()
                 .filter(line -> line.startsWith(prefix))
                 .map(line -> line.substring(prefix.length()).strip())
+                .toList();
+    }
+
+    private static List<String> words(String text, String name) {
+        return directives(text, name).stream()
+                .flatMap(line -> Stream.of(line.split("[ ,]+")))
                 .toList();
     }
 

@@ -70,7 +70,11 @@ class FileTest {
                 new WholeProgram(level, Optimizer.passNames(), exports).apply(file.toString(), text),
                 runs,
                 file + " after all passes");
-        ParsedProgram result = new WholeProgram(level, words(text, "passes"), exports).apply(file.toString(), text);
+        WholeProgram passes = new WholeProgram(level, words(text, "passes"), exports);
+        ParsedProgram result = passes.apply(file.toString(), text);
+        for (int i = 0; i < result.bodies().size(); i++) {
+            run(passes.apply(file.toString(), text, i), runs, file + " with a function that keeps its input");
+        }
         run(result, runs, file + " after its passes");
         compare(file, text, result);
     }

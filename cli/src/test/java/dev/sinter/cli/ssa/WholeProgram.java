@@ -6,6 +6,8 @@ import dev.sinter.codec.WasmCodec;
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.BodyCodec;
+import dev.sinter.ir.ssa.Budget;
 import dev.sinter.ir.text.ParsedProgram;
 import dev.sinter.ir.text.Parser;
 import dev.sinter.opt.Level;
@@ -14,11 +16,14 @@ import dev.sinter.opt.Options;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.module.Export;
 import dev.sinter.wasm.type.ExternalType;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * The way through the optimiser itself, for tests of what it does between functions.
@@ -27,6 +32,11 @@ import java.util.TreeMap;
  */
 record WholeProgram(Level level, List<String> passes, List<String> exports) {
     ParsedProgram apply(String file, String text) {
+        return apply(file, text, -1);
+    }
+
+    /** The function that is lowered after {@code loweringsBeforeFailure} others turns out to be too large. */
+    ParsedProgram apply(String file, String text, int loweringsBeforeFailure) {
         ParsedProgram parsed = Parser.parse(file, text);
         Program program = parsed.program();
         WasmCodec codec = new WasmCodec(program);
@@ -42,7 +52,8 @@ record WholeProgram(Level level, List<String> passes, List<String> exports) {
 
         Set<String> skipped = new HashSet<>(Optimizer.passNames());
         passes.forEach(skipped::remove);
-        Optimizer.run(program, () -> new WasmCodec(program), new Options(level, 1, skipped, Set.of(), true, _ -> {}));
+        BodyCodec failing = failingOnce(codec, new AtomicInteger(loweringsBeforeFailure));
+        Optimizer.run(program, () -> failing, new Options(level, 1, skipped, Set.of(), true, _ -> {}));
 
         Map<Integer, Body> bodies = new TreeMap<>();
         for (int index = 0; index < program.functions().size(); index++) {
@@ -52,5 +63,16 @@ record WholeProgram(Level level, List<String> passes, List<String> exports) {
             }
         }
         return new ParsedProgram(program, bodies);
+    }
+
+    private static BodyCodec failingOnce(BodyCodec codec, AtomicInteger countdown) {
+        InvocationHandler handler = (_, method, arguments) -> {
+            if (method.getName().equals("lower") && countdown.getAndDecrement() == 0) {
+                throw new Budget.Exhausted();
+            }
+            return method.invoke(codec, arguments);
+        };
+        return (BodyCodec)
+                Proxy.newProxyInstance(BodyCodec.class.getClassLoader(), new Class<?>[] {BodyCodec.class}, handler);
     }
 }

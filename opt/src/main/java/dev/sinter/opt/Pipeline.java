@@ -6,8 +6,13 @@ import dev.sinter.opt.calls.InliningPolicy;
 import dev.sinter.opt.calls.Plan;
 import dev.sinter.opt.calls.PortGraph;
 import dev.sinter.opt.egraph.Simplifier;
+import dev.sinter.opt.flow.ConstantPropagator;
 import dev.sinter.opt.flow.DeadCode;
 import dev.sinter.opt.flow.FlowCleaner;
+import dev.sinter.opt.flow.IfConverter;
+import dev.sinter.opt.flow.JumpThreader;
+import dev.sinter.opt.flow.SwitchShrinker;
+import dev.sinter.opt.flow.TailMerger;
 import dev.sinter.opt.motion.Hoister;
 import dev.sinter.opt.motion.Recomputer;
 import dev.sinter.opt.motion.Sinker;
@@ -53,6 +58,8 @@ public final class Pipeline {
     static final String RELOCATE = "relocate";
 
     private static final Set<Level> FROM_O2 = EnumSet.range(Level.O2, Level.OZ);
+    private static final Set<Level> FROM_O3 = EnumSet.range(Level.O3, Level.OZ);
+    private static final Set<Level> FOR_SIZE = EnumSet.of(Level.OS, Level.OZ);
     private static final Set<Level> FOR_SPEED = EnumSet.of(Level.O2, Level.O3);
 
     /** What comes before each round of {@link #STEPS}. */
@@ -68,11 +75,16 @@ public final class Pipeline {
             new PlanStep("direct-calls", FROM_O2, DirectCalls::enable));
 
     public static final List<Step> STEPS = List.of(
+            new Step("propagate", FROM_O3, (body, _) -> ConstantPropagator.run(body)),
             new Step("simplify", FROM_O2, Simplifier::run),
             new Step("dead-code", FROM_O2, (body, _) -> DeadCode.remove(body)),
             new Step("clean-flow", FROM_O2, (body, _) -> FlowCleaner.run(body)),
+            new Step("thread", FROM_O2, (body, context) -> JumpThreader.run(body, context.goal())),
+            new Step("shrink-switches", FROM_O2, (body, context) -> SwitchShrinker.run(body, context.goal())),
             new Step("sink", FROM_O2, (body, context) -> Sinker.run(body, context.goal())),
             new Step("recompute", FROM_O2, (body, context) -> Recomputer.run(body, context.goal())),
+            new Step("merge-tails", FOR_SIZE, (body, _) -> TailMerger.run(body)),
+            new Step("convert-ifs", FOR_SIZE, (body, context) -> IfConverter.run(body, context.goal())),
             new Step("hoist", FOR_SPEED, (body, context) -> Hoister.run(body, context.goal())));
 
     /** What comes after the last round. */

@@ -14,14 +14,12 @@ final class EmptyBlocks {
     /** For a block's parameter, its uses other than as arguments of that block's own jump. */
     private final int[] otherUses;
 
-    private final int[] parameterIndices;
     private final boolean[] isBypassed;
 
     private EmptyBlocks(Body body) {
         this.body = body;
         flow = body.flow();
         otherUses = Uses.count(body);
-        parameterIndices = new int[body.valueCount()];
         isBypassed = new boolean[body.blockCount()];
     }
 
@@ -33,7 +31,9 @@ final class EmptyBlocks {
             int block = order[rank];
             boolean isEmpty = rank > 0 && pass.isEmpty(block);
             for (int i = 0; i < body.successorCount(block); i++) {
-                pass.forward(body.edge(block, i));
+                if (pass.isBypassed[body.successor(block, i)]) {
+                    Edits.bypass(body, body.edge(block, i));
+                }
             }
             pass.isBypassed[block] = isEmpty && pass.prepare(block);
         }
@@ -49,7 +49,6 @@ final class EmptyBlocks {
             otherUses[body.argument(edge, i)] -= body.block(body.argument(edge, i)) == block ? 1 : 0;
         }
         for (int i = 0; i < body.parameterCount(block); i++) {
-            parameterIndices[body.parameter(block, i)] = i;
             if (otherUses[body.parameter(block, i)] != 0) {
                 return false;
             }
@@ -76,26 +75,7 @@ final class EmptyBlocks {
             }
             return body.first(block) == body.last(block);
         }
-        while (body.first(block) != body.last(block)) {
-            body.moveBefore(body.last(flow.predecessor(block, 0)), body.first(block));
-        }
+        Edits.moveContents(body, block, flow.predecessor(block, 0));
         return true;
-    }
-
-    private void forward(int edge) {
-        int empty = body.target(edge);
-        if (!isBypassed[empty]) {
-            return;
-        }
-        int onward = body.edge(empty, 0);
-        int[] arguments = new int[body.argumentCount(onward)];
-        for (int i = 0; i < arguments.length; i++) {
-            int value = body.argument(onward, i);
-            arguments[i] = body.block(value) == empty ? body.argument(edge, parameterIndices[value]) : value;
-        }
-        body.redirect(edge, body.target(onward));
-        for (int argument : arguments) {
-            body.addArgument(edge, argument);
-        }
     }
 }

@@ -98,11 +98,7 @@ public final class FlowCleaner {
                     body.moveBefore(jump, body.first(next));
                 }
                 body.remove(jump);
-                body.detachEdges(block);
-                for (int i = 0; i < body.successorCount(next); i++) {
-                    body.attachEdge(block, body.edge(next, i));
-                }
-                body.detachEdges(next);
+                Edits.moveEdges(body, next, block);
             }
         }
     }

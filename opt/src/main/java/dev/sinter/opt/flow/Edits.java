@@ -1,0 +1,113 @@
+package dev.sinter.opt.flow;
+
+import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Constants;
+import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.type.ValueType;
+
+/** Small changes to a body that several passes make. */
+final class Edits {
+    private Edits() {}
+
+    /** Adds an edge to a block that leads where another edge does, with the same arguments. */
+    static int copyEdge(Body body, int source, int edge) {
+        int copy = body.addEdge(source, body.target(edge));
+        for (int i = 0; i < body.argumentCount(edge); i++) {
+            body.addArgument(copy, body.argument(edge, i));
+        }
+        return copy;
+    }
+
+    static int[] edgesOf(Body body, int block) {
+        int[] edges = new int[body.successorCount(block)];
+        for (int i = 0; i < edges.length; i++) {
+            edges[i] = body.edge(block, i);
+        }
+        return edges;
+    }
+
+    static int[] argumentsOf(Body body, int edge) {
+        int[] arguments = new int[body.argumentCount(edge)];
+        for (int i = 0; i < arguments.length; i++) {
+            arguments[i] = body.argument(edge, i);
+        }
+        return arguments;
+    }
+
+    static void redirect(Body body, int edge, int target, int[] arguments) {
+        body.redirect(edge, target);
+        for (int argument : arguments) {
+            body.addArgument(edge, argument);
+        }
+    }
+
+    /** Sends an edge past its target, which must be a lone jump whose parameters serve nothing else. */
+    static void bypass(Body body, int edge) {
+        int onward = body.edge(body.target(edge), 0);
+        int[] arguments = argumentsOf(body, onward);
+        for (int i = 0; i < arguments.length; i++) {
+            if (body.block(arguments[i]) == body.target(edge)) {
+                arguments[i] = argumentFor(body, edge, arguments[i], i);
+            }
+        }
+        redirect(body, edge, body.target(onward), arguments);
+    }
+
+    /** What an edge passes for a parameter of its target. The search starts at a likely position. */
+    static int argumentFor(Body body, int edge, int parameter, int guess) {
+        int count = body.argumentCount(edge);
+        int index = guess % count;
+        while (body.parameter(body.target(edge), index) != parameter) {
+            index = (index + 1) % count;
+        }
+        return body.argument(edge, index);
+    }
+
+    /** Hands all edges of one block to another, which loses its own. */
+    static void moveEdges(Body body, int from, int to) {
+        body.detachEdges(to);
+        for (int i = 0; i < body.successorCount(from); i++) {
+            body.attachEdge(to, body.edge(from, i));
+        }
+        body.detachEdges(from);
+    }
+
+    /** Moves all that a block computes to the end of another, before its terminator. */
+    static void moveContents(Body body, int from, int to) {
+        while (body.first(from) != body.last(from)) {
+            body.moveBefore(body.last(to), body.first(from));
+        }
+    }
+
+    /** Ends a block that has no terminator and no edges with a jump, and returns the edge. */
+    static int appendJump(Body body, int block, int target) {
+        body.append(block, body.create(Opcode.JUMP, ValueType.VOID, 0, 0, 0));
+        return body.addEdge(block, target);
+    }
+
+    /** A new operation without immediates, before an instruction. */
+    static int insert(Body body, int position, Opcode opcode, int type, int... operands) {
+        body.setCurrentLocation(body.location(position));
+        int instruction = body.create(opcode, type, operands.length, 0, 0);
+        for (int i = 0; i < operands.length; i++) {
+            body.setOperand(instruction, i, operands[i]);
+        }
+        body.insertBefore(position, instruction);
+        return instruction;
+    }
+
+    /** A new integer constant, before an instruction. */
+    static int insertInteger(Body body, int position, int type, long bits) {
+        int constant = body.create(Constants.opcode(type), type, 0, bits, 0);
+        body.insertBefore(position, constant);
+        return constant;
+    }
+
+    /** Replaces a comparison that has an opposite by that, and returns it. The caller tells its only user. */
+    static int negate(Body body, int comparison, Opcode opposite) {
+        int negation = insert(
+                body, comparison, opposite, ValueType.I32, body.operand(comparison, 0), body.operand(comparison, 1));
+        body.remove(comparison);
+        return negation;
+    }
+}

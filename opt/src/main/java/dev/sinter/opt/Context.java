@@ -2,6 +2,11 @@ package dev.sinter.opt;
 
 import dev.sinter.ir.program.Program;
 import dev.sinter.opt.memory.Effects;
+import java.util.Set;
 
-/** What a pass over one function may consult. Nothing in it changes while functions are being optimised. */
-public record Context(Program program, Goal goal, Effects effects) {}
+/**
+ * What a pass over one function may consult. Nothing in it changes while functions are being optimised.
+ *
+ * @param skipped the names of the passes, and of the parts of passes, to leave out
+ */
+public record Context(Program program, Goal goal, Effects effects, Set<String> skipped) {}

@@ -39,6 +39,7 @@ public final class Optimizer {
                 names.add(row.name());
             }
         }
+        names.addAll(Pipeline.PARTS);
         names.remove(Pipeline.RELOCATE);
         return List.copyOf(names);
     }
@@ -81,10 +82,11 @@ public final class Optimizer {
         Survey survey = new Survey(program);
         Plan plan = new Plan(survey, compilation.goal());
         if (options.level() == Level.O1) {
-            return optimiseFunctions(plan, new Context(program, compilation.goal(), Effects.unknown(program)));
+            return optimiseFunctions(
+                    plan, new Context(program, compilation.goal(), Effects.unknown(program), options.skipped()));
         }
         timed("survey", () -> survey.make(compilation));
-        Context context = new Context(program, compilation.goal(), survey.effects());
+        Context context = new Context(program, compilation.goal(), survey.effects(), options.skipped());
         for (Pipeline.PlanStep step : Pipeline.PLAN) {
             if (options.enables(step)) {
                 timed(step.name(), () -> step.pass().run(plan));

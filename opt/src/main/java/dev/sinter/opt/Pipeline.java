@@ -13,6 +13,9 @@ import dev.sinter.opt.flow.IfConverter;
 import dev.sinter.opt.flow.JumpThreader;
 import dev.sinter.opt.flow.SwitchShrinker;
 import dev.sinter.opt.flow.TailMerger;
+import dev.sinter.opt.memory.DeadEffects;
+import dev.sinter.opt.memory.Forwarder;
+import dev.sinter.opt.memory.Frames;
 import dev.sinter.opt.motion.Hoister;
 import dev.sinter.opt.motion.Recomputer;
 import dev.sinter.opt.motion.Sinker;
@@ -75,8 +78,10 @@ public final class Pipeline {
             new PlanStep("direct-calls", FROM_O2, DirectCalls::enable));
 
     public static final List<Step> STEPS = List.of(
+            new Step("frames", FROM_O2, Frames::run),
             new Step("propagate", FROM_O3, (body, _) -> ConstantPropagator.run(body)),
             new Step("simplify", FROM_O2, Simplifier::run),
+            new Step("dead-effects", FROM_O2, DeadEffects::remove),
             new Step("dead-code", FROM_O2, (body, _) -> DeadCode.remove(body)),
             new Step("clean-flow", FROM_O2, (body, _) -> FlowCleaner.run(body)),
             new Step("thread", FROM_O2, (body, context) -> JumpThreader.run(body, context.goal())),
@@ -86,6 +91,9 @@ public final class Pipeline {
             new Step("merge-tails", FOR_SIZE, (body, _) -> TailMerger.run(body)),
             new Step("convert-ifs", FOR_SIZE, (body, context) -> IfConverter.run(body, context.goal())),
             new Step("hoist", FOR_SPEED, (body, context) -> Hoister.run(body, context.goal())));
+
+    /** The parts of steps that can be skipped by themselves. */
+    static final List<String> PARTS = List.of(Forwarder.NAME);
 
     /** What comes after the last round. */
     static final List<ProgramStep> AFTER =

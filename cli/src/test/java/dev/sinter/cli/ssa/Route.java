@@ -19,6 +19,7 @@ import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Feature;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A way through the compiler that must not change what a body does. The body is verified after every step.
@@ -45,7 +46,7 @@ record Route(Level level, List<Pipeline.Step> steps, boolean lowers) {
 
     private Body apply(Body body, Program program, Effects effects) {
         verify(body, program, "before the passes");
-        Context context = new Context(program, new Goal(level, EnumSet.allOf(Feature.class)), effects);
+        Context context = new Context(program, new Goal(level, EnumSet.allOf(Feature.class)), effects, Set.of());
         for (Pipeline.Step step : steps) {
             step.pass().run(body, context);
             verify(body, program, "after " + step.name());

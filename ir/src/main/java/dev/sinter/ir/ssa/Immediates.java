@@ -52,6 +52,11 @@ public final class Immediates {
         return (int) extra >>> MEMORY_SHIFT;
     }
 
+    /** What accesses to the same bytes have in common: their memory and any symbol. */
+    public static long withoutAlignmentOrLane(long extra) {
+        return extra >>> BASE_SHIFT << BASE_SHIFT;
+    }
+
     public static int alignment(long extra) {
         return (int) extra & 7;
     }

@@ -5,15 +5,17 @@ import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.ir.ssa.Substitution;
 import dev.sinter.ir.ssa.Uses;
 import dev.sinter.opt.Context;
+import dev.sinter.opt.memory.Forwarder;
 import dev.sinter.rules.Matcher;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rewrites a function's pure values through the {@link EGraph} in one walk down the dominator tree, and folds the
  * branches that this decides.
  *
- * <p>Effects stay where they are. Each pure instruction is replaced, in its own place, by the cheapest expression equal
+ * <p>Effects stay where they are, unless the {@link Forwarder} knows what they give. Each pure instruction is replaced, in its own place, by the cheapest expression equal
  * to it. The front end chose those places for short live ranges, so only passes that can price a move make one. What
  * the replacements leave unused is for dead-code removal.
  */
@@ -33,6 +35,7 @@ public final class Simplifier {
     private final Nodes nodes;
     private final Elaborator elaborator;
     private final Substitution substitution;
+    private final @Nullable Forwarder forwarder;
     private final int[] uses;
 
     /** One more than the class of each original value, once it has one. */
@@ -47,6 +50,9 @@ public final class Simplifier {
         nodes = graph.nodes();
         elaborator = new Elaborator(body, graph, flow.dominators());
         substitution = new Substitution(body);
+        forwarder = context.skipped().contains(Forwarder.NAME)
+                ? null
+                : new Forwarder(body, context, graph, this::classOf, substitution);
         uses = Uses.count(body);
         classes = new int[body.valueCount()];
         isDeadEdge = new boolean[body.edgeCount()];
@@ -123,7 +129,19 @@ public final class Simplifier {
         } else if (opcode.traits() == Traits.TRAPS) {
             visitTrapping(instruction);
         } else {
+            visitEffect(instruction);
+        }
+    }
+
+    private void visitEffect(int instruction) {
+        if (forwarder == null) {
             substitution.applyToOperands(instruction);
+            return;
+        }
+        int eclass = forwarder.visit(instruction);
+        if (eclass != NONE) {
+            replace(instruction, eclass, instruction);
+            body.remove(instruction);
         }
     }
 

@@ -124,6 +124,20 @@ final class Origins {
         return mayStray || !Objects.requireNonNull(nesting).isRegular() ? null : target;
     }
 
+    /** Looks again at an access whose address may have been rewritten to a constant. */
+    void retarget(int access) {
+        int address = body.operand(access, 0);
+        Target target = null;
+        if (body.opcode(address) == Opcode.DATA_ADDRESS) {
+            target = findTarget(access, originOfSymbol(body.extra(address)), offsetOfSymbol(address));
+        } else if (Addresses.isInteger(body, address)) {
+            target = findTarget(access, UNKNOWN, INDEXED);
+        }
+        if (target != null && target.offset != INDEXED) {
+            targets[access] = target;
+        }
+    }
+
     boolean isStackPointerAccess(int instruction) {
         Opcode opcode = body.opcode(instruction);
         return (opcode == Opcode.GLOBAL_GET || opcode == Opcode.GLOBAL_SET)
@@ -188,7 +202,7 @@ final class Origins {
 
     /** Passes the origin of one operand on, if the instruction only moves the address. */
     private boolean derive(int instruction, Opcode opcode) {
-        boolean adds = opcode == Opcode.I32_ADD || opcode == Opcode.I64_ADD;
+        boolean adds = Addresses.isSum(body, instruction);
         boolean subtracts = opcode == Opcode.I32_SUB || opcode == Opcode.I64_SUB;
         if (!adds && !subtracts && opcode != Opcode.I32_OR && opcode != Opcode.I64_OR) {
             return false;
@@ -216,7 +230,8 @@ final class Origins {
 
     private void visitEffect(int instruction, Opcode opcode) {
         if (isPlainAccess(opcode)) {
-            targets[instruction] = findTarget(instruction, opcode.width());
+            int address = body.operand(instruction, 0);
+            targets[instruction] = findTarget(instruction, origins[address], offsets[address]);
             leakOperands(instruction, 1);
         } else if (isStackPointerAccess(instruction)) {
             usesStack = true;
@@ -233,14 +248,15 @@ final class Origins {
         }
     }
 
-    private @Nullable Target findTarget(int access, int width) {
+    private @Nullable Target findTarget(int access, int addressOrigin, int addressOffset) {
         int address = body.operand(access, 0);
-        int origin = origins[address];
+        int width = body.opcode(access).width();
+        int origin = addressOrigin;
         int offset;
         if (Immediates.symbol(body.extra(access)) == Immediates.NO_SYMBOL) {
             // Adding the offset does not wrap, so the access faults if the address alone is below zero.
-            boolean mayWrap = body.immediate(access) < 0 || (origin > UNKNOWN && offsets[address] < 0);
-            offset = mayWrap ? INDEXED : sum(offsets[address], narrow(body.immediate(access)));
+            boolean mayWrap = body.immediate(access) < 0 || (origin > UNKNOWN && addressOffset < 0);
+            offset = mayWrap ? INDEXED : sum(addressOffset, narrow(body.immediate(access)));
         } else if (origin == UNKNOWN) {
             origin = originOfSymbol(body.extra(access));
             int start = offsetOfSymbol(access);
@@ -285,8 +301,7 @@ final class Origins {
     }
 
     private int smallConstant(int value) {
-        Opcode opcode = body.opcode(value);
-        return opcode == Opcode.I32_CONST || opcode == Opcode.I64_CONST ? narrow(body.immediate(value)) : INDEXED;
+        return Addresses.isInteger(body, value) ? narrow(body.immediate(value)) : INDEXED;
     }
 
     private static int sum(int offset, int amount) {

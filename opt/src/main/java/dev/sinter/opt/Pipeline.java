@@ -21,6 +21,8 @@ import dev.sinter.opt.motion.Recomputer;
 import dev.sinter.opt.motion.Sinker;
 import dev.sinter.opt.prune.BareIndices;
 import dev.sinter.opt.prune.Pruner;
+import dev.sinter.opt.tighten.ConstantPool;
+import dev.sinter.opt.tighten.IdleTraps;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -63,6 +65,7 @@ public final class Pipeline {
     private static final Set<Level> FROM_O2 = EnumSet.range(Level.O2, Level.OZ);
     private static final Set<Level> FROM_O3 = EnumSet.range(Level.O3, Level.OZ);
     private static final Set<Level> FOR_SIZE = EnumSet.of(Level.OS, Level.OZ);
+    private static final Set<Level> SMALLEST = EnumSet.of(Level.OZ);
     private static final Set<Level> FOR_SPEED = EnumSet.of(Level.O2, Level.O3);
 
     /** What comes before each round of {@link #STEPS}. */
@@ -96,8 +99,10 @@ public final class Pipeline {
     static final List<String> PARTS = List.of(Forwarder.NAME);
 
     /** What comes after the last round. */
-    static final List<ProgramStep> AFTER =
-            List.of(new ProgramStep("prune", FROM_O2, compilation -> Pruner.run(compilation.program())));
+    static final List<ProgramStep> AFTER = List.of(
+            new ProgramStep("prune", FROM_O2, compilation -> Pruner.run(compilation.program())),
+            new ProgramStep("idle-traps", SMALLEST, IdleTraps::run),
+            new ProgramStep("pool-constants", SMALLEST, ConstantPool::run));
 
     private Pipeline() {}
 }

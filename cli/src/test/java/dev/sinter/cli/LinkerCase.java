@@ -2,6 +2,8 @@ package dev.sinter.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sinter.opt.Optimizer;
+import dev.sinter.wasm.spec.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,8 +19,21 @@ import java.util.stream.Stream;
  * line {@code --- NAME [clang's flags]}. Sources are compiled to {@code STEM.o}. docs/testing.md lists the directives.
  */
 record LinkerCase(List<Stanza> stanzas, List<Member> members) {
-    private static final Set<String> DIRECTIVES =
-            Set.of("clang", "ar", "link", "references", "error", "warning", "prints", "imports", "check", "writes");
+    private static final Set<String> DIRECTIVES = Set.of(
+            "clang",
+            "ar",
+            "link",
+            "opt",
+            "references",
+            "error",
+            "warning",
+            "prints",
+            "imports",
+            "check",
+            "writes",
+            "passes",
+            "has",
+            "lacks");
 
     /** One link and what is expected of it. */
     record Stanza(Map<String, List<String>> directives) {
@@ -28,6 +43,38 @@ record LinkerCase(List<Stanza> stanzas, List<Member> members) {
 
         String one(String directive, String byDefault) {
             return all(directive).isEmpty() ? byDefault : all(directive).getFirst();
+        }
+
+        /** Runs a module under V8 as the stanza says, and returns its imports and exports. */
+        List<String> checkBehaviour(Workspace here, Path module, String who) throws IOException {
+            Path host = Workspace.ROOT.resolve("cli/src/test/resources/host.mjs");
+            Outcome run = here.run(Tools.peer("node"), host, module, one("imports", "{}"), sides("check", true));
+            assertThat(run.status()).as("%s%n%s", who, run.errors()).isZero();
+            List<String> lines = run.text().lines().toList();
+            assertThat(lines.subList(1, lines.size()))
+                    .as(who)
+                    .isEqualTo(all("check").isEmpty() ? all("prints") : sides("check", false));
+            return List.of(lines.getFirst().split(", "));
+        }
+
+        /** Runs Sinter with only the passes that the stanza names, and checks the output's behaviour and its text. */
+        void checkPasses(Workspace here, List<?> command, Path module, String who) throws IOException {
+            if (all("passes").isEmpty()) {
+                assertThat(directives.keySet()).as(who).doesNotContain("has", "lacks");
+                return;
+            }
+            List<String> skipped = new ArrayList<>(Optimizer.passNames());
+            assertThat(skipped).containsAll(words(one("passes", "")));
+            skipped.removeAll(words(one("passes", "")));
+            skipped.replaceAll(pass -> "--skip-pass=" + pass);
+            Workspace.sinter(command, "-Oz", "--verify-ir", skipped).succeeded();
+            checkBehaviour(here, module, who);
+            String text = here.run(Tools.peer("wasm2wat"), "--enable-all", module)
+                    .succeeded()
+                    .text()
+                    .replaceAll("\\s+", " ");
+            all("has").forEach(part -> assertThat(text).as(who).contains(part));
+            all("lacks").forEach(part -> assertThat(text).as(who).doesNotContain(part));
         }
 
         /** The parts before, or after, the last {@code =>} in each use of a directive. */
@@ -74,7 +121,7 @@ record LinkerCase(List<Stanza> stanzas, List<Member> members) {
             assertThat(parts[0]).isIn(DIRECTIVES);
             directives.computeIfAbsent(parts[0], _ -> new ArrayList<>()).add(parts[1]);
         }
-        assertThat(directives.keySet()).as(text).contains("link").containsAnyOf("error", "prints", "check");
+        assertThat(directives.keySet()).as(text).containsAnyOf("link", "opt").containsAnyOf("error", "prints", "check");
         return new Stanza(directives);
     }
 

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sinter.cli.LinkerCase.Member;
 import dev.sinter.cli.LinkerCase.Stanza;
-import dev.sinter.wasm.spec.Tools;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -25,7 +24,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Runs the files in {@code src/test/resources/linker}. Each link is made by Sinter at -O0 and -O2 and by wasm-ld 19 and
- * 22. All must fail, or all must give modules that have the same imports and exports and behave as the file says.
+ * 22. All must fail, or all must give modules that have the same imports and exports and behave as the file says;
+ * but -O2 may find that it needs fewer imports.
  */
 class LinkerTest {
     private static final Path RESOURCES = Workspace.ROOT.resolve("cli/src/test/resources");
@@ -79,22 +79,29 @@ class LinkerTest {
 
     private record Link(String name, Stanza stanza, Workspace here) {
         void check() throws IOException {
-            Map<String, String> interfaces = new LinkedHashMap<>();
+            Map<String, List<String>> interfaces = new LinkedHashMap<>();
             for (String version : LinkerCase.words(stanza.one("references", "19 22"))) {
                 if (!version.equals("none")) {
                     interfaces.put("wasm-ld " + version, linkWithReference(version));
                 }
             }
-            for (String level : List.of("-O0", "-O2")) {
-                interfaces.put("Sinter " + level, linkWithSinter(level));
-            }
+            List<String> plain = linkWithSinter("-O0");
+            interfaces.put("Sinter", plain);
             assertThat(Set.copyOf(interfaces.values()))
                     .as("%s%nimports and exports: %s", name, interfaces)
                     .hasSize(1);
+            List<String> optimised = linkWithSinter("-O2");
+            assertThat(optimised).as(name).isSubsetOf(plain);
+            assertThat(plain)
+                    .as(name)
+                    .filteredOn(item -> !item.matches("import (function|global|tag) .*"))
+                    .isSubsetOf(optimised);
+            stanza.checkPasses(
+                    here, Stream.concat(Stream.of("link"), arguments().stream()).toList(), module(), name);
         }
 
         /** The wording of wasm-ld's messages is its own affair. */
-        private String linkWithReference(String version) throws IOException {
+        private List<String> linkWithReference(String version) throws IOException {
             String who = name + "\nwasm-ld " + version;
             removeOutputs();
             // wasm-ld 19 has no flag for what is its default.
@@ -105,7 +112,7 @@ class LinkerTest {
             if (mustFail()) {
                 assertThat(outcome.errors()).as(who).contains("error: ");
                 assertThat(outcome.status()).as(who).isEqualTo(1);
-                return "";
+                return List.of();
             }
             assertThat(outcome.status()).as("%s%n%s", who, outcome.errors()).isZero();
             assertThat(outcome.errors().contains("warning: ")
@@ -115,7 +122,7 @@ class LinkerTest {
             return checkOutputs(who);
         }
 
-        private String linkWithSinter(String level) throws IOException {
+        private List<String> linkWithSinter(String level) throws IOException {
             String who = name + "\nSinter " + level;
             removeOutputs();
             Outcome outcome = Workspace.sinter("link", arguments(), level, "--verify-ir", "--threads=3");
@@ -126,7 +133,7 @@ class LinkerTest {
             if (mustFail()) {
                 assertThat(messages).as(who).contains("sinter: error: ").contains(stanza.all("error"));
                 assertThat(module()).as(who).doesNotExist();
-                return "";
+                return List.of();
             }
             checkWarnings(who, messages);
             byte[] parallel = Files.readAllBytes(module());
@@ -147,25 +154,14 @@ class LinkerTest {
         }
 
         /** Returns the module's imports and exports. */
-        private String checkOutputs(String who) throws IOException {
+        private List<String> checkOutputs(String who) throws IOException {
             for (int i = 0; i < stanza.all("writes").size(); i++) {
                 assertThat(shortened(Files.readString(
                                 here.file(stanza.sides("writes", true).get(i)))))
                         .as(who)
                         .contains(stanza.sides("writes", false).get(i));
             }
-            Outcome run = here.run(
-                    Tools.peer("node"),
-                    RESOURCES.resolve("host.mjs"),
-                    module(),
-                    stanza.one("imports", "{}"),
-                    stanza.sides("check", true));
-            assertThat(run.status()).as("%s%n%s", who, run.errors()).isZero();
-            List<String> lines = run.text().lines().toList();
-            assertThat(lines.subList(1, lines.size()))
-                    .as(who)
-                    .isEqualTo(stanza.all("check").isEmpty() ? stanza.all("prints") : stanza.sides("check", false));
-            return lines.getFirst();
+            return stanza.checkBehaviour(here, module(), who);
         }
 
         private boolean mustFail() {

@@ -1,6 +1,9 @@
 package dev.sinter.opt;
 
+import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.opt.arrange.IndexOrder;
+import dev.sinter.opt.arrange.SegmentPacker;
 import dev.sinter.opt.calls.DirectCalls;
 import dev.sinter.opt.calls.InliningPolicy;
 import dev.sinter.opt.calls.Plan;
@@ -20,12 +23,14 @@ import dev.sinter.opt.motion.Hoister;
 import dev.sinter.opt.motion.Recomputer;
 import dev.sinter.opt.motion.Sinker;
 import dev.sinter.opt.prune.BareIndices;
+import dev.sinter.opt.prune.Duplicates;
 import dev.sinter.opt.prune.Pruner;
 import dev.sinter.opt.tighten.ConstantPool;
 import dev.sinter.opt.tighten.IdleTraps;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** The tables of passes. */
 public final class Pipeline {
@@ -71,7 +76,8 @@ public final class Pipeline {
     /** What comes before each round of {@link #STEPS}. */
     static final List<ProgramStep> BEFORE = List.of(
             new ProgramStep(RELOCATE, FROM_O2, BareIndices::relocate),
-            new ProgramStep("prune", FROM_O2, compilation -> Pruner.run(compilation.program())));
+            onProgram("prune", Pruner::run),
+            onProgram("fold-duplicates", Duplicates::fold));
 
     /** What is decided on the functions' summaries, and then carried out around each function's {@link #STEPS}. */
     static final List<PlanStep> PLAN = List.of(
@@ -100,9 +106,18 @@ public final class Pipeline {
 
     /** What comes after the last round. */
     static final List<ProgramStep> AFTER = List.of(
-            new ProgramStep("prune", FROM_O2, compilation -> Pruner.run(compilation.program())),
+            onProgram("prune", Pruner::run),
+            onProgram("fold-duplicates", Duplicates::fold),
             new ProgramStep("idle-traps", SMALLEST, IdleTraps::run),
-            new ProgramStep("pool-constants", SMALLEST, ConstantPool::run));
+            new ProgramStep("pool-constants", SMALLEST, ConstantPool::run),
+            onProgram("pack-data", SegmentPacker::run),
+            onProgram("order-data", Program::allowReorderingData),
+            onProgram("order-indices", IndexOrder::run));
 
     private Pipeline() {}
+
+    /** A step from {@code -O2} up that needs nothing but the program. */
+    private static ProgramStep onProgram(String name, Consumer<Program> pass) {
+        return new ProgramStep(name, FROM_O2, compilation -> pass.accept(compilation.program()));
+    }
 }

@@ -49,8 +49,7 @@ public final class Function {
         return isStandIn;
     }
 
-    /** The function in a stand-in's slot. */
-    public int slotContent() {
+    int slotContent() {
         return slotContent;
     }
 

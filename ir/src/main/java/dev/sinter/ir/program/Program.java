@@ -59,6 +59,7 @@ public final class Program implements Declarations {
     private boolean declaresDataCount;
     private boolean isFullyRelocated;
     private boolean isRenumbered;
+    private boolean allowsReorderingData;
 
     public Program() {
         for (int space = 0; space < kept.length; space++) {
@@ -211,36 +212,55 @@ public final class Program implements Declarations {
         return count;
     }
 
+    /** Whether layout may give data objects other sections and neighbours than their inputs did. */
+    public boolean allowsReorderingData() {
+        return allowsReorderingData;
+    }
+
+    public void allowReorderingData() {
+        allowsReorderingData = true;
+    }
+
+    /** The relocations of all bodies, initialisers of globals, data objects and metadata sections. */
+    public List<Relocations> relocations() {
+        List<Relocations> all = new ArrayList<>();
+        for (Function function : functions) {
+            addRelocations(function.code(), all);
+        }
+        for (Entity<GlobalType> global : globals) {
+            addRelocations(global.initializer(), all);
+        }
+        for (DataObject object : dataObjects) {
+            all.add(object.relocations());
+        }
+        for (MetadataSection section : metadataSections) {
+            all.add(section.relocations());
+        }
+        return all;
+    }
+
+    private static void addRelocations(@Nullable Code code, List<Relocations> all) {
+        if (code != null) {
+            all.add(code.relocations());
+        }
+    }
+
     /** The functions whose address some relocation takes now. It looks at every relocation. */
     public BitSet addressTakenFunctions() {
         BitSet taken = new BitSet(functions.size());
-        for (Function function : functions) {
-            markAddresses(function.code(), taken);
-        }
-        for (Entity<GlobalType> global : globals) {
-            markAddresses(global.initializer(), taken);
-        }
-        for (DataObject object : dataObjects) {
-            markAddresses(object.relocations(), taken);
-        }
-        for (MetadataSection section : metadataSections) {
-            markAddresses(section.relocations(), taken);
+        for (Relocations relocations : relocations()) {
+            for (int i = 0; i < relocations.count(); i++) {
+                if (relocations.type(i).value() == RelocationType.Value.FUNCTION_ADDRESS) {
+                    taken.set(relocations.target(i));
+                }
+            }
         }
         return taken;
     }
 
-    private static void markAddresses(@Nullable Code code, BitSet taken) {
-        if (code != null) {
-            markAddresses(code.relocations(), taken);
-        }
-    }
-
-    private static void markAddresses(Relocations relocations, BitSet taken) {
-        for (int i = 0; i < relocations.count(); i++) {
-            if (relocations.type(i).value() == RelocationType.Value.FUNCTION_ADDRESS) {
-                taken.set(relocations.target(i));
-            }
-        }
+    /** What a call through a function's address reaches: itself unless it is a stand-in, whose slot may be empty. */
+    public int slotContent(int function) {
+        return functions.get(function).isStandIn() ? functions.get(function).slotContent() : function;
     }
 
     /** The index of a plain function type, which is added if the program lacks it. */

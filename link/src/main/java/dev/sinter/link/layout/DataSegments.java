@@ -3,6 +3,7 @@ package dev.sinter.link.layout;
 import dev.sinter.ir.program.DataObject;
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.LayoutTask;
+import dev.sinter.ir.program.MemoryImage;
 import dev.sinter.ir.program.Program;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.output.Addresses;
@@ -10,7 +11,7 @@ import dev.sinter.link.output.CodeBuilder;
 import dev.sinter.link.output.Relocator;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Opcode;
-import dev.sinter.wasm.io.ByteWriter;
+import dev.sinter.wasm.custom.NameSection;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.module.DataSegment;
@@ -20,12 +21,6 @@ import java.util.List;
 
 /** Turns the laid-out sections into data segments, and writes the functions that copy the passive ones. */
 final class DataSegments {
-    /** Engines accept 100,000 segments. Each also costs time at instantiation, so splitting stops well before that. */
-    private static final int MAX_SPLIT_SEGMENTS = 10_000;
-
-    /** A segment's header less its address: the flags, the constant's opcode, {@code end}, and a short length. */
-    private static final int HEADER_SIZE = 4;
-
     /** What engines accept in a whole module. */
     private static final int MAX_SECTION_SIZE = 1 << 30;
 
@@ -33,7 +28,6 @@ final class DataSegments {
     private final MemoryMap map;
     private final Relocator relocator;
     private final LinkOptions.Memory memory;
-    private final List<String> names = new ArrayList<>();
 
     /** The sections that became passive segments, by segment index. */
     private final List<OutputSection> passive = new ArrayList<>();
@@ -47,8 +41,9 @@ final class DataSegments {
         this.memory = memory;
     }
 
-    /** Adds the segments to the program and returns their names. Only a memory that the module defines is all zeros. */
-    List<String> add(boolean compact) {
+    /** Adds the segments to the program. Only a memory that the module defines is all zeros. */
+    void add(boolean compact) {
+        MemoryImage image = new MemoryImage();
         boolean isFresh = memory.importName() == null;
         for (OutputSection section : map.sections()) {
             if (section.size() == 0 || (section.isZeroed && isFresh)) {
@@ -61,17 +56,17 @@ final class DataSegments {
                 program.setDeclaresDataCount(true);
                 add(section, SegmentMode.Inactive.PASSIVE, content(section));
             } else if (compact && isFresh) {
-                addWithoutZeros(section, content(section));
+                image.write(section.start, content(section), section.name());
             } else {
-                add(section, activeAt(section.start), content(section));
+                add(section, SegmentMode.Active.at(0, section.start, memory.is64()), content(section));
             }
         }
+        image.addSegments(program, 0);
         for (Function function : program.functions()) {
             if (function.layoutTask() != null) {
                 function.setCode(write(function.layoutTask()));
             }
         }
-        return names;
     }
 
     private Slice content(OutputSection section) {
@@ -91,40 +86,9 @@ final class DataSegments {
         return Slice.of(content);
     }
 
-    /** Leaves out the zeros at either end, and each run of them that is longer than a new segment's header. */
-    private void addWithoutZeros(OutputSection section, Slice content) {
-        byte[] bytes = content.source().bytes();
-        int longestKeptRun = HEADER_SIZE + ByteWriter.signedSize(section.end);
-        int start = skipZeros(bytes, 0);
-        while (start < bytes.length) {
-            int end = start;
-            int resume = start;
-            while (resume < bytes.length && (resume - end <= longestKeptRun || names.size() >= MAX_SPLIT_SEGMENTS)) {
-                end = resume + 1;
-                resume = skipZeros(bytes, end);
-            }
-            add(section, activeAt(section.start + start), new Slice(content.source(), start, end));
-            start = resume;
-        }
-    }
-
-    private static int skipZeros(byte[] bytes, int from) {
-        int at = from;
-        while (at < bytes.length && bytes[at] == 0) {
-            at++;
-        }
-        return at;
-    }
-
-    private SegmentMode activeAt(long address) {
-        CodeBuilder offset = CodeBuilder.expression(memory.is64());
-        offset.address(address);
-        return new SegmentMode.Active(0, offset.finish());
-    }
-
     private void add(OutputSection section, SegmentMode mode, Slice bytes) {
+        program.names(NameSection.Space.DATA_SEGMENT).put(program.dataSegmentCount(), section.name());
         program.dataSegments().add(new DataSegment(mode, bytes));
-        names.add(section.name());
     }
 
     private Code write(LayoutTask task) {

@@ -4,9 +4,11 @@ import dev.sinter.ir.program.Entity;
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.program.Program;
+import dev.sinter.ir.program.Ranking;
 import dev.sinter.ir.program.Renumbering;
 import dev.sinter.link.options.LinkOptions;
-import dev.sinter.link.output.CodeBuilder;
+import dev.sinter.wasm.code.RelocationType;
+import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.module.ElementSegment;
 import dev.sinter.wasm.module.SegmentMode;
 import dev.sinter.wasm.type.Limits;
@@ -32,12 +34,15 @@ final class FunctionTable {
      * where no segment need mention them. A program that never calls through its addresses may have no table.
      */
     static int[] fill(Program program, LinkOptions.Table options) {
+        int[] addressed = Renumbering.members(program.addressTakenFunctions());
+        if (program.allowsReorderingData()) {
+            Ranking.sort(addressed, 0, countConstants(program), options.base(), true);
+        }
         int[] slots = new int[program.functions().size()];
         IntArrayList entries = new IntArrayList();
         IntArrayList empty = new IntArrayList();
-        for (int index : Renumbering.members(program.addressTakenFunctions())) {
-            Function function = program.functions().get(index);
-            int content = function.isStandIn() ? function.slotContent() : index;
+        for (int index : addressed) {
+            int content = program.slotContent(index);
             if (content == Function.NO_FUNCTION) {
                 empty.add(index);
             } else {
@@ -55,6 +60,22 @@ final class FunctionTable {
         return slots;
     }
 
+    /** How often code holds each function's address. An empty slot comes last however often that is. */
+    private static int[] countConstants(Program program) {
+        int[] counts = new int[program.functions().size()];
+        for (Relocations relocations : program.relocations()) {
+            for (int i = 0; i < relocations.count(); i++) {
+                RelocationType type = relocations.type(i);
+                if (type.value() == RelocationType.Value.FUNCTION_ADDRESS
+                        && !type.encoding().isFixed()
+                        && program.slotContent(relocations.target(i)) != Function.NO_FUNCTION) {
+                    counts[relocations.target(i)]++;
+                }
+            }
+        }
+        return counts;
+    }
+
     private static void define(Program program, LinkOptions.Table options, int size, int[] entries) {
         int index = program.indirectFunctionTable().getAsInt();
         Entity<TableType> table = program.tables().get(index);
@@ -63,9 +84,9 @@ final class FunctionTable {
         TableType sized = new TableType(table.type().element(), new Limits(size, maximum, is64, false));
         program.tables().set(index, new Entity<>(table.name(), sized, table.importName(), null));
         if (entries.length > 0) {
-            CodeBuilder offset = CodeBuilder.expression(is64);
-            offset.address(options.base());
-            program.elementSegments().add(ElementSegment.of(new SegmentMode.Active(index, offset.finish()), entries));
+
+            program.elementSegments()
+                    .add(ElementSegment.of(SegmentMode.Active.at(index, options.base(), is64), entries));
         }
     }
 }

@@ -9,7 +9,6 @@ import dev.sinter.wasm.custom.NameSection;
 import dev.sinter.wasm.module.CustomSection;
 import dev.sinter.wasm.module.SectionId;
 import dev.sinter.wasm.type.MemoryType;
-import java.util.List;
 
 /** The addresses that a program has been given. Layout sees the program only, so passes may first change it freely. */
 public record Layout(MemoryMap memory, Addresses addresses) {
@@ -30,23 +29,18 @@ public record Layout(MemoryMap memory, Addresses addresses) {
         Addresses addresses =
                 new Addresses(data, slots, options.table().base(), map.get(DataSymbol.Landmark.THREAD_DATA_START));
 
-        List<String> segments = new DataSegments(program, map, addresses, options.memory())
+        new DataSegments(program, map, addresses, options.memory())
                 .add(options.output().compact());
         if (options.output().stripping().keeps(NameSection.NAME)) {
-            addNames(program, options.output().moduleName(), segments);
+            addNames(program, options.output().moduleName());
         }
         return new Layout(map, addresses);
     }
 
-    /** The assembler adds the names that the program holds itself. A section split into segments is named once. */
-    private static void addNames(Program program, String module, List<String> segments) {
+    /** The assembler adds the names that the program holds itself. */
+    private static void addNames(Program program, String module) {
         NameSection names = new NameSection();
         names.setModuleName(module);
-        for (int i = 0; i < segments.size(); i++) {
-            if (i == 0 || !segments.get(i).equals(segments.get(i - 1))) {
-                program.names(NameSection.Space.DATA_SEGMENT).put(i, segments.get(i));
-            }
-        }
         program.customSections().addFirst(new CustomSection(NameSection.NAME, names.write(), SectionId.DATA));
     }
 }

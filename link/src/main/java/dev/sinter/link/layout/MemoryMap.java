@@ -8,6 +8,7 @@ import dev.sinter.link.options.LinkOptions;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.type.Limits;
 import dev.sinter.wasm.type.MemoryType;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -28,10 +29,15 @@ public final class MemoryMap {
     /** What engines accept; the specification would allow more. */
     private static final long LARGEST_MEMORY_64 = 1L << 34;
 
+    private final Program program;
     private final List<DataObject> objects;
     private final LinkOptions.Memory options;
     private final Map<String, OutputSection> sectionsByName = new LinkedHashMap<>();
     private final List<OutputSection> sections;
+
+    /** The objects that are in no section until it is known where the data starts. */
+    private final IntArrayList movable = new IntArrayList();
+
     private final long[] addresses;
     private final long[] landmarks = new long[Landmark.values().length];
 
@@ -41,12 +47,14 @@ public final class MemoryMap {
     private long next;
 
     MemoryMap(Program program, LinkOptions.Memory options, boolean mergesStrings) {
+        this.program = program;
         this.objects = program.dataObjects();
         this.options = options;
         this.addresses = new long[objects.size()];
         this.hosts = new int[objects.size()];
         this.sections = gatherSections();
         if (mergesStrings) {
+            StringMerger.merge(objects, movable, hosts);
             for (OutputSection section : sections) {
                 StringMerger.merge(objects, section.objects, hosts);
             }
@@ -99,13 +107,17 @@ public final class MemoryMap {
     private List<OutputSection> gatherSections() {
         for (int index = 0; index < objects.size(); index++) {
             DataObject object = objects.get(index);
+            hosts[index] = index;
+            if (program.allowsReorderingData() && DataOrder.isMovable(object) && options.mergesSegments()) {
+                movable.add(index);
+                continue;
+            }
             OutputSection section = sectionsByName.get(object.section());
             if (section == null) {
                 section = new OutputSection(object.section());
                 sectionsByName.put(object.section(), section);
             }
             section.add(index, object);
-            hosts[index] = index;
         }
         List<OutputSection> sorted = new ArrayList<>(sectionsByName.values());
         Collections.sort(sorted);
@@ -150,6 +162,9 @@ public final class MemoryMap {
     private void placeData() {
         mark(Landmark.DATA_START);
         landmarks[Landmark.THREAD_DATA_ALIGNMENT.ordinal()] = 1;
+        if (!movable.isEmpty()) {
+            addArrangedSections();
+        }
         for (OutputSection section : sections) {
             place(section);
             if (section.isThreadLocal) {
@@ -164,6 +179,15 @@ public final class MemoryMap {
             reserve(Integer.BYTES);
         }
         mark(Landmark.DATA_END);
+    }
+
+    /** They go before the others, but a last one of zeros may be huge, and would leave the initial memory sparse. */
+    private void addArrangedSections() {
+        List<OutputSection> arranged = DataOrder.arrange(program, movable, hosts, next);
+        if (arranged.getLast().isZeroed) {
+            sections.add(arranged.removeLast());
+        }
+        sections.addAll(0, arranged);
     }
 
     private void place(OutputSection section) {

@@ -80,9 +80,7 @@ public final class DirectCalls {
                 || table != program.indirectFunctionTable().orElse(NONE)) {
             return NONE;
         }
-        int function = Immediates.symbol(body.extra(index));
-        Function addressed = program.functions().get(function);
-        return addressed.isStandIn() ? addressed.slotContent() : function;
+        return program.slotContent(Immediates.symbol(body.extra(index)));
     }
 
     private boolean areSame(int one, int other) {

@@ -4,7 +4,10 @@ import dev.sinter.ir.program.Program;
 import dev.sinter.opt.Compilation;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.InstructionReader;
+import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Relocations;
+import dev.sinter.wasm.module.ElementSegment;
+import dev.sinter.wasm.type.ValueType;
 import java.util.function.UnaryOperator;
 
 /** Gives a relocation to each index that has none, so that no later pass need decode code to find its references. */
@@ -25,9 +28,26 @@ public final class BareIndices {
         UnaryOperator<Code> expressions = expression -> relocate(expression, false);
         program.globals().replaceAll(global -> global.mapCode(expressions));
         program.tables().replaceAll(table -> table.mapCode(expressions));
-        program.elementSegments().replaceAll(segment -> segment.mapCode(expressions));
+        program.elementSegments().replaceAll(segment -> withIndices(segment).mapCode(expressions));
         program.dataSegments().replaceAll(segment -> segment.mapCode(expressions));
         program.markFullyRelocated();
+    }
+
+    /** A list of indices is shorter than one of {@code ref.func}s, and is the form whose entries can be pruned. */
+    private static ElementSegment withIndices(ElementSegment segment) {
+        if (segment.type() != ValueType.FUNCREF || !(segment.items() instanceof ElementSegment.Expressions items)) {
+            return segment;
+        }
+        int[] functions = new int[segment.length()];
+        for (int i = 0; i < functions.length; i++) {
+            InstructionReader in = new InstructionReader(items.expressions().get(i));
+            Opcode first = in.next();
+            functions[i] = in.index();
+            if (first != Opcode.REF_FUNC || in.next() != Opcode.END) {
+                return segment;
+            }
+        }
+        return ElementSegment.of(segment.mode(), functions);
     }
 
     private static Code relocate(Code code, boolean hasLocals) {

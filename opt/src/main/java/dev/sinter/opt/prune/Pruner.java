@@ -37,7 +37,7 @@ public final class Pruner {
     private void vacateSlots() {
         for (int index : Renumbering.members(reachability.addressed)) {
             Function function = program.functions().get(index);
-            int content = function.isStandIn() ? function.slotContent() : index;
+            int content = program.slotContent(index);
             if (content != Function.NO_FUNCTION
                     && !reachability.live(IndexSpace.FUNCTION).get(content)) {
                 program.functions().set(index, function.standIn(Function.NO_FUNCTION));

@@ -272,8 +272,7 @@ final class Reachability {
             return;
         }
         addressed.set(index);
-        Function function = program.functions().get(index);
-        int content = function.isStandIn() ? function.slotContent() : index;
+        int content = program.slotContent(index);
         if (content != Function.NO_FUNCTION && program.indirectFunctionTable().isPresent()) {
             enter(tables[program.indirectFunctionTable().getAsInt()], content);
         }

@@ -69,6 +69,11 @@ public enum RelocationType {
             return paddedSize;
         }
 
+        /** Whether it is an unsigned LEB128: an index, or the offset of an access. */
+        public boolean isUnsigned() {
+            return this == ULEB32 || this == ULEB64;
+        }
+
         public boolean isFixed() {
             return this == FIXED32 || this == FIXED64;
         }

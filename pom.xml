@@ -22,6 +22,7 @@
     <module>wasm</module>
     <module>ir</module>
     <module>rules</module>
+    <module>prover</module>
     <module>opt</module>
     <module>codec</module>
     <module>link</module>

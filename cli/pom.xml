@@ -28,6 +28,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.sinter</groupId>
+      <artifactId>sinter-prover</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -71,6 +76,24 @@
       <id>launcher</id>
       <build>
         <plugins>
+          <!-- Z3 keeps its own jars, which only "sinter rules" has on its class path. -->
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.9.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeGroupIds>tools.aqua</includeGroupIds>
+                  <stripVersion>true</stripVersion>
+                  <outputDirectory>${project.build.directory}/solver</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-shade-plugin</artifactId>
             <version>3.6.2</version>
@@ -82,6 +105,11 @@
                 <configuration>
                   <outputFile>${project.build.directory}/sinter.jar</outputFile>
                   <minimizeJar>true</minimizeJar>
+                  <artifactSet>
+                    <excludes>
+                      <exclude>tools.aqua:*</exclude>
+                    </excludes>
+                  </artifactSet>
                   <filters>
                     <filter>
                       <artifact>dev.sinter:*</artifact>

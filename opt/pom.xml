@@ -42,6 +42,20 @@
               </arguments>
             </configuration>
           </execution>
+          <execution>
+            <id>bundle-rules</id>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.sinter.rules.compile.RuleBundle</mainClass>
+              <arguments>
+                <argument>${project.basedir}/src/main/rules</argument>
+                <argument>${project.build.outputDirectory}/dev/sinter/opt/rulebook/standard-rules.zip</argument>
+              </arguments>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

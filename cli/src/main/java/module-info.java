@@ -4,6 +4,8 @@ module dev.sinter.cli {
     requires dev.sinter.ir;
     requires dev.sinter.link;
     requires dev.sinter.opt;
+    requires dev.sinter.prover;
+    requires dev.sinter.rules;
     requires info.picocli;
     requires static org.jspecify;
 

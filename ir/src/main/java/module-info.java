@@ -5,6 +5,7 @@ module dev.sinter.ir {
     requires it.unimi.dsi.fastutil.core;
 
     exports dev.sinter.ir.eval to
+            dev.sinter.prover,
             dev.sinter.rules,
             dev.sinter.opt,
             dev.sinter.cli;

@@ -5,6 +5,8 @@ module dev.sinter.opt {
     requires static org.jspecify;
     requires it.unimi.dsi.fastutil.core;
 
+    exports dev.sinter.opt.rulebook to
+            dev.sinter.cli;
     exports dev.sinter.opt to
             dev.sinter.cli;
     exports dev.sinter.opt.memory to

@@ -4,6 +4,7 @@ module dev.sinter.wasm {
     requires it.unimi.dsi.fastutil.core;
 
     exports dev.sinter.wasm.code to
+            dev.sinter.prover,
             dev.sinter.ir,
             dev.sinter.rules,
             dev.sinter.opt,
@@ -18,6 +19,7 @@ module dev.sinter.wasm {
             dev.sinter.link,
             dev.sinter.cli;
     exports dev.sinter.wasm.io to
+            dev.sinter.prover,
             dev.sinter.ir,
             dev.sinter.rules,
             dev.sinter.opt,
@@ -32,6 +34,7 @@ module dev.sinter.wasm {
             dev.sinter.link,
             dev.sinter.cli;
     exports dev.sinter.wasm.type to
+            dev.sinter.prover,
             dev.sinter.ir,
             dev.sinter.rules,
             dev.sinter.opt,

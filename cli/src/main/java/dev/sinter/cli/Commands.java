@@ -16,7 +16,7 @@ import picocli.CommandLine.ScopeType;
         description = "A link-time optimising compiler for WebAssembly.",
         footer = "Run 'sinter COMMAND --help' for a command's options.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {Commands.Link.class, OptCommand.class, PrintCommand.class})
+        subcommands = {Commands.Link.class, OptCommand.class, PrintCommand.class, RulesCommand.class})
 final class Commands {
     /** A command whose fields picocli has filled in. */
     interface Action {
@@ -53,7 +53,7 @@ final class Commands {
         } else if (chosen.getCommand() instanceof Action action) {
             return action.run(console);
         } else {
-            throw new InputException("no command given", "choose link, opt or print, or see 'sinter --help'");
+            throw new InputException("no command given", "choose link, opt, print or rules, or see 'sinter --help'");
         }
         return Main.SUCCESS;
     }

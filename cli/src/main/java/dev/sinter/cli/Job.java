@@ -13,6 +13,8 @@ import dev.sinter.opt.Optimizer;
 import dev.sinter.opt.Options;
 import dev.sinter.opt.Statistics;
 import dev.sinter.opt.Workers;
+import dev.sinter.opt.rulebook.RuleBook;
+import dev.sinter.rules.Matcher;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.module.ModuleReader;
@@ -30,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** The work on one program: joins the optimiser to the codec under the user's settings, and times the phases. */
 final class Job {
     private final LinkOptions.Optimisation settings;
+    private final Matcher rules;
     private final Console console;
     private final int threads;
     private final List<Linker.Timing> phases = new ArrayList<>();
@@ -41,7 +44,12 @@ final class Job {
     private @Nullable Statistics statistics;
 
     Job(LinkOptions.Optimisation settings, Console console) {
+        this(settings, rules(settings), console);
+    }
+
+    Job(LinkOptions.Optimisation settings, Matcher rules, Console console) {
         this.settings = settings;
+        this.rules = rules;
         this.console = console;
         this.threads = settings.threads() > 0
                 ? settings.threads()
@@ -50,6 +58,26 @@ final class Job {
         if (!settings.skipPasses().isEmpty() || !settings.printAfter().isEmpty()) {
             checkNames("--skip-pass", settings.skipPasses(), Optimizer.passNames());
             checkNames("--print-after", settings.printAfter(), Optimizer.printableNames());
+        }
+    }
+
+    /** The standard rules, with the user's if there are any. */
+    static Matcher rules(LinkOptions.Optimisation settings) {
+        return settings.rules().isEmpty()
+                ? RuleBook.standard()
+                : RuleBook.with(read(settings.rules()), false).matcher();
+    }
+
+    /** A file that is named twice is read once. */
+    static List<Source> read(List<Path> paths) {
+        return paths.stream().distinct().map(Job::read).toList();
+    }
+
+    private static Source read(Path path) {
+        try {
+            return new Source(path.toString(), Files.readAllBytes(path));
+        } catch (IOException cause) {
+            throw UserFiles.cannotRead(path, cause);
         }
     }
 
@@ -73,12 +101,7 @@ final class Job {
 
     /** Reads and validates a finished module. */
     Program load(Path path) {
-        Source source;
-        try {
-            source = new Source(path.toString(), Files.readAllBytes(path));
-        } catch (IOException cause) {
-            throw UserFiles.cannotRead(path, cause);
-        }
+        Source source = read(path);
         WasmModule module = ModuleReader.read(source);
         endPhase("read");
         ModuleValidator validator = ModuleValidator.validateDeclarations(module, source);
@@ -93,6 +116,7 @@ final class Job {
         Options options = new Options(
                 level(),
                 threads,
+                rules,
                 Set.copyOf(settings.skipPasses()),
                 Set.copyOf(settings.printAfter()),
                 settings.verifyIr(),

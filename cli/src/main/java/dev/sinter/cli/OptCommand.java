@@ -2,6 +2,7 @@ package dev.sinter.cli;
 
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.options.Stripping;
+import dev.sinter.rules.Matcher;
 import dev.sinter.wasm.io.InputException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -56,13 +57,14 @@ final class OptCommand implements Commands.Action {
     @Override
     public int run(Console console) {
         LinkOptions.Optimisation settings = flags.settings();
+        Matcher rules = Job.rules(settings);
         Map<Path, Path> inputsByOutput = inputsByOutput();
         if (folder != null) {
             Output.createFolder(folder);
         }
         int status = Main.SUCCESS;
         for (Map.Entry<Path, Path> pair : inputsByOutput.entrySet()) {
-            Job job = new Job(settings, console);
+            Job job = new Job(settings, rules, console);
             try {
                 job.rewrite(pair.getValue(), pair.getKey(), Stripping.of(stripAll, stripDebug, Set.of()));
                 job.report(inputs.size() > 1 ? pair.getValue() + ":\n" : "");

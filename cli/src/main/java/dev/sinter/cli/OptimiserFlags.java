@@ -2,6 +2,7 @@ package dev.sinter.cli;
 
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.wasm.io.InputException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,12 @@ final class OptimiserFlags {
     @Option(names = "--threads", paramLabel = "N", description = "Work on N threads (default: all processors).")
     @Nullable
     Integer threads;
+
+    @Option(
+            names = "--rules",
+            paramLabel = "FILE",
+            description = "Apply the rules in FILE as well as the standard ones.")
+    List<Path> rules = new ArrayList<>();
 
     @Option(names = "--time-passes", description = "Print the time that each phase and pass takes, and the statistics.")
     boolean timePasses;
@@ -45,18 +52,38 @@ final class OptimiserFlags {
             throw new InputException(
                     "invalid value for -O: '" + level + "'", "give one of " + String.join(", ", LEVELS));
         }
-        if (threads != null && (threads < 1 || threads > LinkOptions.Optimisation.MAX_THREADS)) {
-            throw new InputException(
-                    "invalid value for --threads: '" + threads + "'",
-                    "give a number from 1 to " + LinkOptions.Optimisation.MAX_THREADS);
+        if (threads != null) {
+            checkThreads(threads);
         }
         return new LinkOptions.Optimisation(
                 level.charAt(0),
                 threads == null ? 0 : threads,
+                rules,
                 timePasses,
                 printAfter,
                 skipPasses,
                 verifyIr,
                 statistics);
+    }
+
+    /** These flags as the beginning of a link's arguments. */
+    List<String> asLinkArguments() {
+        List<String> arguments = new ArrayList<>(List.of("-O" + level));
+        rules.forEach(file -> arguments.add("--rules=" + file));
+        printAfter.forEach(pass -> arguments.add("--print-after=" + pass));
+        skipPasses.forEach(pass -> arguments.add("--skip-pass=" + pass));
+        arguments.addAll(threads == null ? List.of() : List.of("--threads=" + threads));
+        arguments.addAll(timePasses ? List.of("--time-passes") : List.of());
+        arguments.addAll(statistics ? List.of("--stats") : List.of());
+        arguments.addAll(verifyIr ? List.of("--verify-ir") : List.of());
+        return arguments;
+    }
+
+    static void checkThreads(int threads) {
+        if (threads < 1 || threads > LinkOptions.Optimisation.MAX_THREADS) {
+            throw new InputException(
+                    "invalid value for --threads: '" + threads + "'",
+                    "give a number from 1 to " + LinkOptions.Optimisation.MAX_THREADS);
+        }
     }
 }

@@ -34,6 +34,7 @@ import dev.sinter.opt.Level;
 import dev.sinter.opt.Optimizer;
 import dev.sinter.opt.Options;
 import dev.sinter.opt.Statistics;
+import dev.sinter.opt.rulebook.RuleBook;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.io.ByteWriter;
@@ -189,7 +190,7 @@ class LargeFunctionTest {
 
     /** At this level a body may grow a little, so these shapes do not hide behind their input. */
     private Statistics optimise() {
-        Options options = new Options(Level.O3, 1, Set.of(), Set.of(), true, _ -> {});
+        Options options = new Options(Level.O3, 1, RuleBook.standard(), Set.of(), Set.of(), true, _ -> {});
         return Optimizer.run(program, () -> new WasmCodec(program), options);
     }
 

@@ -19,10 +19,11 @@ class LayeringTest {
             "wasm", Set.of(),
             "ir", Set.of("wasm"),
             "rules", Set.of("wasm", "ir"),
+            "prover", Set.of("wasm", "ir", "rules"),
             "opt", Set.of("wasm", "ir", "rules"),
             "codec", Set.of("wasm", "ir"),
             "link", Set.of("wasm", "ir"),
-            "cli", Set.of("wasm", "ir", "opt", "codec", "link"));
+            "cli", Set.of("wasm", "ir", "rules", "prover", "opt", "codec", "link"));
 
     static List<String> modules() throws IOException {
         return find("<module>(.+)</module>", Workspace.ROOT.resolve("pom.xml"));

@@ -2,6 +2,7 @@ package dev.sinter.opt;
 
 import dev.sinter.ir.program.Program;
 import dev.sinter.opt.memory.Effects;
+import dev.sinter.rules.Matcher;
 import java.util.Set;
 
 /**
@@ -9,4 +10,4 @@ import java.util.Set;
  *
  * @param skipped the names of the passes, and of the parts of passes, to leave out
  */
-public record Context(Program program, Goal goal, Effects effects, Set<String> skipped) {}
+public record Context(Program program, Goal goal, Matcher rules, Effects effects, Set<String> skipped) {}

@@ -83,10 +83,13 @@ public final class Optimizer {
         Plan plan = new Plan(survey, compilation.goal());
         if (options.level() == Level.O1) {
             return optimiseFunctions(
-                    plan, new Context(program, compilation.goal(), Effects.unknown(program), options.skipped()));
+                    plan,
+                    new Context(
+                            program, compilation.goal(), options.rules(), Effects.unknown(program), options.skipped()));
         }
         timed("survey", () -> survey.make(compilation));
-        Context context = new Context(program, compilation.goal(), survey.effects(), options.skipped());
+        Context context =
+                new Context(program, compilation.goal(), options.rules(), survey.effects(), options.skipped());
         for (Pipeline.PlanStep step : Pipeline.PLAN) {
             if (options.enables(step)) {
                 timed(step.name(), () -> step.pass().run(plan));

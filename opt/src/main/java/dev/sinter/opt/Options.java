@@ -1,5 +1,6 @@
 package dev.sinter.opt;
 
+import dev.sinter.rules.Matcher;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -11,7 +12,13 @@ import java.util.function.Consumer;
  * @param verify whether to check each function after every pass
  */
 public record Options(
-        Level level, int threads, Set<String> skipped, Set<String> printAfter, boolean verify, Consumer<String> dump) {
+        Level level,
+        int threads,
+        Matcher rules,
+        Set<String> skipped,
+        Set<String> printAfter,
+        boolean verify,
+        Consumer<String> dump) {
     boolean enables(Pipeline.Row row) {
         return row.levels().contains(level) && !skipped.contains(row.name());
     }

@@ -15,6 +15,7 @@ import dev.sinter.opt.Pipeline;
 import dev.sinter.opt.egraph.StreamingSimplifier;
 import dev.sinter.opt.memory.Effects;
 import dev.sinter.opt.memory.Footprint;
+import dev.sinter.opt.rulebook.RuleBook;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Feature;
 import java.util.EnumSet;
@@ -46,7 +47,8 @@ record Route(Level level, List<Pipeline.Step> steps, boolean lowers) {
 
     private Body apply(Body body, Program program, Effects effects) {
         verify(body, program, "before the passes");
-        Context context = new Context(program, new Goal(level, EnumSet.allOf(Feature.class)), effects, Set.of());
+        Context context = new Context(
+                program, new Goal(level, EnumSet.allOf(Feature.class)), RuleBook.standard(), effects, Set.of());
         for (Pipeline.Step step : steps) {
             step.pass().run(body, context);
             verify(body, program, "after " + step.name());

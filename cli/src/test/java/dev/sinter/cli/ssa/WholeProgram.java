@@ -13,6 +13,7 @@ import dev.sinter.ir.text.Parser;
 import dev.sinter.opt.Level;
 import dev.sinter.opt.Optimizer;
 import dev.sinter.opt.Options;
+import dev.sinter.opt.rulebook.RuleBook;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.module.Export;
 import dev.sinter.wasm.type.ExternalType;
@@ -53,7 +54,8 @@ record WholeProgram(Level level, List<String> passes, List<String> exports) {
         Set<String> skipped = new HashSet<>(Optimizer.passNames());
         passes.forEach(skipped::remove);
         BodyCodec failing = failingOnce(codec, new AtomicInteger(loweringsBeforeFailure));
-        Optimizer.run(program, () -> failing, new Options(level, 1, skipped, Set.of(), true, _ -> {}));
+        Optimizer.run(
+                program, () -> failing, new Options(level, 1, RuleBook.standard(), skipped, Set.of(), true, _ -> {}));
 
         Map<Integer, Body> bodies = new TreeMap<>();
         for (int index = 0; index < program.functions().size(); index++) {

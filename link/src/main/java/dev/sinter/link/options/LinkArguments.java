@@ -299,9 +299,14 @@ public final class LinkArguments {
     }
 
     private LinkOptions.Optimisation optimisation() {
+        List<Path> rules = new ArrayList<>();
+        for (String name : line.values(Option.RULES)) {
+            rules.add(UserFiles.path(name));
+        }
         return new LinkOptions.Optimisation(
                 Objects.requireNonNullElse(line.value(Option.LEVEL), "0").charAt(0),
                 (int) line.number(Option.THREADS, 0),
+                rules,
                 line.has(Option.TIME_PASSES),
                 line.items(Option.PRINT_AFTER),
                 line.items(Option.SKIP_PASS),

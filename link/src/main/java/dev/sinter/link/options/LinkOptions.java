@@ -112,10 +112,12 @@ public record LinkOptions(
      *
      * @param level what followed the last {@code -O}: one of {@code 0123sz}
      * @param threads 0 if the user did not say
+     * @param rules files of rules to apply as well as the standard ones
      */
     public record Optimisation(
             char level,
             int threads,
+            List<Path> rules,
             boolean timePasses,
             List<String> printAfter,
             List<String> skipPasses,

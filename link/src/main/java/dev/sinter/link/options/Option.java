@@ -19,6 +19,7 @@ enum Option {
     THREADS("threads", "N", "Optimise on N threads (default: all processors)"),
     TIME_PASSES("time-passes", "Print the time that each pass takes"),
     PRINT_AFTER("print-after", "PASS", "Print each function after PASS"),
+    RULES("rules", "FILE", "Apply the rules in FILE as well as the standard ones"),
     SKIP_PASS("skip-pass", "PASS", "Leave PASS out"),
     VERIFY_IR("verify-ir", "Verify each function after each pass"),
     STATISTICS("stats", "Print what the optimiser did"),

@@ -67,7 +67,8 @@ class LinkArgumentsTest {
     void carriesTheOptimisersFlags() {
         assertThat(parse("a.o -O1 -Oz --threads=3 --skip-pass=a --skip-pass b --verify-ir")
                         .optimisation())
-                .isEqualTo(new LinkOptions.Optimisation('z', 3, false, List.of(), List.of("a", "b"), true, false));
+                .isEqualTo(new LinkOptions.Optimisation(
+                        'z', 3, List.of(), false, List.of(), List.of("a", "b"), true, false));
     }
 
     @Test

@@ -6,7 +6,6 @@ import dev.sinter.ir.ssa.Substitution;
 import dev.sinter.ir.ssa.Uses;
 import dev.sinter.opt.Context;
 import dev.sinter.opt.memory.Forwarder;
-import dev.sinter.rules.Matcher;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Simplifier {
     private static final int NONE = Body.NONE;
-    static final Matcher RULES = new StandardRules();
 
     /** How many comparisons with zero, one inside the other, a branch absorbs. */
     private static final int MAX_TESTS_ABSORBED = 2;
@@ -46,7 +44,7 @@ public final class Simplifier {
     private Simplifier(Body body, Context context) {
         this.body = body;
         flow = body.flow();
-        graph = new EGraph(body.valueCount(), RULES, new Costs(context.goal()));
+        graph = new EGraph(body.valueCount(), context.rules(), new Costs(context.goal()));
         nodes = graph.nodes();
         elaborator = new Elaborator(body, graph, flow.dominators());
         substitution = new Substitution(body);

@@ -27,7 +27,7 @@ public final class StreamingSimplifier implements Rewriter {
 
     private StreamingSimplifier(Body body, Dominance dominance, int expectedValues, Context context) {
         this.body = body;
-        graph = new EGraph(expectedValues, Simplifier.RULES, new Costs(context.goal()));
+        graph = new EGraph(expectedValues, context.rules(), new Costs(context.goal()));
         elaborator = new Elaborator(body, graph, dominance);
         classes = new int[expectedValues];
     }

@@ -1,0 +1,55 @@
+package dev.sinter.cli;
+
+import dev.sinter.opt.Workers;
+import dev.sinter.opt.rulebook.RuleBook;
+import dev.sinter.prover.Claim;
+import dev.sinter.prover.Claims;
+import dev.sinter.prover.Findings;
+import dev.sinter.prover.ProofCache;
+import dev.sinter.prover.Prover;
+import dev.sinter.prover.Verdict;
+import dev.sinter.wasm.io.InputException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code sinter rules verify}. */
+@Command(
+        name = "verify",
+        description = "Prove rules and analyses with Z3, and print a counterexample for each wrong one.",
+        customSynopsis = "sinter rules verify [OPTION]... [FILE]...",
+        sortOptions = false)
+final class VerifyCommand implements Commands.Action {
+    @Parameters(paramLabel = "FILE", description = "A rule file (default: the standard rules and analyses).")
+    List<Path> files = new ArrayList<>();
+
+    @Option(
+            names = "--cache",
+            paramLabel = "FILE",
+            description = "Keep proofs in FILE (default: ~/.cache/sinter/proofs).")
+    Path cacheFile = ProofCache.defaultFile();
+
+    @Option(names = "--no-cache", description = "Prove everything anew, and keep nothing.")
+    boolean noCache;
+
+    @Option(names = "--threads", paramLabel = "N", description = "Work on N threads (default: all processors).")
+    int threads = Runtime.getRuntime().availableProcessors();
+
+    @Override
+    public int run(Console console) {
+        OptimiserFlags.checkThreads(threads);
+        List<Claim> claims = files.isEmpty() ? Claims.of(RuleBook.standardFiles()) : Claims.addedBy(Job.read(files));
+        ProofCache cache = noCache ? ProofCache.none() : ProofCache.open(cacheFile);
+        Verdict[] verdicts = new Verdict[claims.size()];
+        Workers.forEach(claims.size(), threads, i -> verdicts[i] = Prover.decide(claims.get(i), cache));
+        Findings findings = new Findings(List.of(verdicts));
+        console.print(findings.report());
+        if (!findings.areAllProofs()) {
+            throw new InputException("not every rule is proven");
+        }
+        return Main.SUCCESS;
+    }
+}

@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.sinter</groupId>
+    <artifactId>sinter</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>sinter-prover</artifactId>
+  <description>Proofs of rules and analyses. The only module that loads Z3.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.sinter</groupId>
+      <artifactId>sinter-rules</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>tools.aqua</groupId>
+      <artifactId>z3-turnkey</artifactId>
+      <version>4.14.1</version>
+    </dependency>
+  </dependencies>
+</project>

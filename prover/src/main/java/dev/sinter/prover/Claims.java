@@ -1,0 +1,74 @@
+package dev.sinter.prover;
+
+import dev.sinter.prover.Claim.Shown;
+import dev.sinter.prover.smt.Bits;
+import dev.sinter.prover.smt.Condition;
+import dev.sinter.rules.typed.Obligation;
+import dev.sinter.rules.typed.Rule;
+import dev.sinter.rules.typed.RuleSet;
+import dev.sinter.wasm.io.Source;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * States what it means for rules and analyses to be right.
+ *
+ * <p>A rule is right if its result <em>refines</em> its pattern: wherever the guards hold, the pattern does not trap,
+ * and all bits that an engine may give for the result are bits that it may give for the pattern. The NaNs of the result
+ * are therefore free variables, while those of the pattern need only exist. Rather than quantify over them, the claim
+ * names them: each operation of the pattern wishes for the result's bits, as they are or with the other sign. That is
+ * sound, and it is complete unless a rule moves a NaN's bits about.
+ */
+public final class Claims {
+    private Claims() {}
+
+    /** One claim for each instance of each rule and function in some files, and in the analyses that they build on. */
+    public static List<Claim> of(List<Source> files) {
+        RuleSet set = RuleSet.read(files);
+        return of(set.rules(), set.obligations());
+    }
+
+    /** The same without the standard analyses. */
+    public static List<Claim> addedBy(List<Source> files) {
+        RuleSet set = RuleSet.read(files);
+        List<Obligation> obligations = new ArrayList<>(set.obligations());
+        obligations.removeAll(RuleSet.read(List.of()).obligations());
+        return of(set.rules(), obligations);
+    }
+
+    static List<Claim> of(List<Rule> rules, List<Obligation> obligations) {
+        return Stream.concat(
+                        rules.stream().map(Claims::of), obligations.stream().map(Claims::of))
+                .toList();
+    }
+
+    private static Claim of(Rule rule) {
+        Translator translator = new Translator();
+        translator.declare(rule.pattern());
+        Condition premise = translator
+                .all(rule.guards())
+                .and(translator.all(rule.premises()))
+                .and(translator.lanesExist(rule.pattern()));
+        Bits result = translator.anyValue(rule.result());
+        Bits pattern = translator.valueWishingFor(rule.pattern(), result, false);
+        Bits mirrored = translator.valueWishingFor(rule.pattern(), result, true);
+        Condition traps = translator.traps(rule.pattern());
+
+        List<Shown> shown = translator.inputs();
+        shown.add(new Shown("the pattern", rule.pattern().type(), pattern, traps));
+        shown.add(new Shown(
+                "the result", rule.pattern().type(), result, result.formula().truth(false)));
+        Condition goal = traps.not().and(result.is(pattern).or(result.is(mirrored)));
+        String statement = Notation.of(rule.pattern()) + " => " + Notation.of(rule.result());
+        return new Claim(rule.name(), rule.type(), statement, premise, goal, shown);
+    }
+
+    private static Claim of(Obligation obligation) {
+        Translator translator = new Translator();
+        Condition premise = translator.all(obligation.premises());
+        Condition goal = translator.all(List.of(obligation.conclusion()));
+        String statement = Notation.of(obligation.conclusion());
+        return new Claim(obligation.name(), obligation.type(), statement, premise, goal, translator.inputs());
+    }
+}

@@ -16,9 +16,11 @@ import dev.sinter.opt.flow.IfConverter;
 import dev.sinter.opt.flow.JumpThreader;
 import dev.sinter.opt.flow.SwitchShrinker;
 import dev.sinter.opt.flow.TailMerger;
+import dev.sinter.opt.memory.BaseSharer;
 import dev.sinter.opt.memory.DeadEffects;
 import dev.sinter.opt.memory.Forwarder;
 import dev.sinter.opt.memory.Frames;
+import dev.sinter.opt.memory.OffsetFolder;
 import dev.sinter.opt.motion.Hoister;
 import dev.sinter.opt.motion.Recomputer;
 import dev.sinter.opt.motion.Sinker;
@@ -91,6 +93,8 @@ public final class Pipeline {
             new Step("propagate", FROM_O3, (body, _) -> ConstantPropagator.run(body)),
             new Step("simplify", FROM_O2, Simplifier::run),
             new Step("dead-effects", FROM_O2, DeadEffects::remove),
+            new Step("fold-offsets", FROM_O2, OffsetFolder::run),
+            new Step("share-bases", FOR_SIZE, (body, context) -> BaseSharer.run(body, context.program())),
             new Step("dead-code", FROM_O2, (body, _) -> DeadCode.remove(body)),
             new Step("clean-flow", FROM_O2, (body, _) -> FlowCleaner.run(body)),
             new Step("thread", FROM_O2, (body, context) -> JumpThreader.run(body, context.goal())),

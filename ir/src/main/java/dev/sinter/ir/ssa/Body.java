@@ -146,6 +146,11 @@ public final class Body {
         lists.replace(arguments, edgeCount, replacements);
     }
 
+    public void setImmediates(int value, long immediate, long extra) {
+        immediates[value] = immediate;
+        extras[value] = extra;
+    }
+
     /** Sets the location of the values created from now on. */
     public void setCurrentLocation(int location) {
         currentLocation = location;

@@ -57,6 +57,9 @@ public final class ProgramBuilder {
 
     private Program build(TargetFeatures features) {
         program.conventions().addAll(EnumSet.allOf(Convention.class));
+        if (mayUseLowMemory(options.memory())) {
+            program.conventions().remove(Convention.UNUSED_LOW_MEMORY);
+        }
         features.addTo(program);
         addMemory();
         addImports();
@@ -97,6 +100,14 @@ public final class ProgramBuilder {
                         .set(placement.of(symbol));
             }
         }
+    }
+
+    /** A host that supplies the memory may keep things there. A large stack gets there only as it overflows. */
+    private static boolean mayUseLowMemory(LinkOptions.Memory memory) {
+        return memory.importName() != null
+                || (memory.stackFirst()
+                        ? memory.stackSize() < MemoryType.PAGE_SIZE
+                        : memory.globalBase() != 0 && memory.globalBase() < Convention.LOW_MEMORY_SIZE);
     }
 
     private void addMemory() {

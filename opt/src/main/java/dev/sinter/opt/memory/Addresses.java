@@ -15,8 +15,18 @@ final class Addresses {
         return body.opcode(value) == Opcode.I32_ADD || body.opcode(value) == Opcode.I64_ADD;
     }
 
-    /** Whether the value is its first operand plus a constant. */
-    static boolean addsConstant(Body body, int value) {
-        return isSum(body, value) && isInteger(body, body.operand(value, 1));
+    static boolean isDifference(Body body, int value) {
+        return body.opcode(value) == Opcode.I32_SUB || body.opcode(value) == Opcode.I64_SUB;
+    }
+
+    /** Whether the value is its first operand plus or minus a constant. */
+    static boolean isStep(Body body, int value) {
+        return (isSum(body, value) || isDifference(body, value)) && isInteger(body, body.operand(value, 1));
+    }
+
+    /** What such a value adds. */
+    static long step(Body body, int value) {
+        long constant = body.immediate(body.operand(value, 1));
+        return isSum(body, value) ? constant : -constant;
     }
 }

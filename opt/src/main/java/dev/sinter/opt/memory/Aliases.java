@@ -101,8 +101,8 @@ final class Aliases {
         }
         int pointer = body.operand(access, 0);
         long offset = body.immediate(access);
-        for (int i = 0; i < MAX_ADDITIONS && Addresses.addsConstant(body, pointer); i++) {
-            offset += body.immediate(body.operand(pointer, 1));
+        for (int i = 0; i < MAX_ADDITIONS && Addresses.isStep(body, pointer); i++) {
+            offset += Addresses.step(body, pointer);
             pointer = body.operand(pointer, 0);
         }
         long anchor = Immediates.withoutAlignmentOrLane(body.extra(access));

@@ -203,7 +203,7 @@ final class Origins {
     /** Passes the origin of one operand on, if the instruction only moves the address. */
     private boolean derive(int instruction, Opcode opcode) {
         boolean adds = Addresses.isSum(body, instruction);
-        boolean subtracts = opcode == Opcode.I32_SUB || opcode == Opcode.I64_SUB;
+        boolean subtracts = Addresses.isDifference(body, instruction);
         if (!adds && !subtracts && opcode != Opcode.I32_OR && opcode != Opcode.I64_OR) {
             return false;
         }

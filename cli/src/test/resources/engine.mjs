@@ -62,8 +62,8 @@ const ROUNDS = 4;
 const MOST_REENTRIES = 3;
 const BUSY_BYTES = 320;
 
-/** Calls each export of a module from the class RandomModule several times, as the host that its Plan describes. */
-function runGenerated(module) {
+/** Calls each export several times. The imports are those that the generator's class Plan describes. */
+function runExports(module) {
   const lines = ["valid"];
   // Choices depend on the calls so far and on nothing else, so that both runs of a module make the same.
   let chance = 1;
@@ -158,7 +158,7 @@ function runGenerated(module) {
   return lines.join("\n");
 }
 
-const HOSTS = { COMMAND: runCommand, GENERATED: runGenerated };
+const HOSTS = { COMMAND: runCommand, EXPORTS: runExports };
 for await (const request of createInterface({ input: process.stdin })) {
   const [, host, path] = request.match(/(\S+) (.*)/);
   let run;

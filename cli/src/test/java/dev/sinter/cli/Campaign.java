@@ -1,5 +1,7 @@
 package dev.sinter.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sinter.opt.Optimizer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,10 +19,9 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.IntFunction;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * Checks that many programs behave under V8 after Sinter as they should, and finds the passes to blame where one does
@@ -116,29 +117,37 @@ final class Campaign {
         return asked == null ? List.of(LEVELS.get(seed % LEVELS.size())) : List.of(asked.split(","));
     }
 
-    /** Checks each numbered subject at its levels, and describes the first few failures. */
-    static List<String> failures(
-            int count, IntFunction<Subject> subjects, IntFunction<List<String>> levels, Path scratch)
+    static <S extends Subject> void assertNoFailures(List<S> subjects, Function<S, List<String>> levels, Path scratch)
             throws InterruptedException, ExecutionException {
-        return new Campaign(scratch).run(count, subjects, levels);
+        List<String> failures = failures(subjects, levels, scratch);
+        assertThat(failures)
+                .withFailMessage(() -> String.join("\n\n", failures))
+                .isEmpty();
     }
 
-    private List<String> run(int count, IntFunction<Subject> subjects, IntFunction<List<String>> levels)
+    /** Checks each subject at its levels, and describes the first few failures. */
+    static <S extends Subject> List<String> failures(List<S> subjects, Function<S, List<String>> levels, Path scratch)
+            throws InterruptedException, ExecutionException {
+        return new Campaign(scratch).run(subjects, levels);
+    }
+
+    private <S extends Subject> List<String> run(List<S> subjects, Function<S, List<String>> levels)
             throws InterruptedException, ExecutionException {
         // Daemons, since a pass that never ends cannot be stopped.
         ExecutorService threads = Executors.newFixedThreadPool(
                 Integer.getInteger("sinter.jobs", Runtime.getRuntime().availableProcessors()),
                 Thread.ofPlatform().name("bench-", 0).daemon().factory());
-        List<Future<Optional<String>>> checks = IntStream.range(0, count)
-                .mapToObj(index -> threads.submit(() -> check(subjects.apply(index), levels.apply(index))))
+        List<Future<Optional<String>>> checks = subjects.stream()
+                .map(subject -> threads.submit(() -> check(subject, levels.apply(subject))))
                 .toList();
         List<String> failures = new ArrayList<>();
         try {
-            for (int index = 0; index < count && failures.size() < MOST_FAILURES; index++) {
+            for (int index = 0; index < checks.size() && failures.size() < MOST_FAILURES; index++) {
                 try {
                     checks.get(index).get(PATIENCE_IN_MINUTES, TimeUnit.MINUTES).ifPresent(failures::add);
                 } catch (TimeoutException _) {
-                    failures.add(subjects.apply(index).name() + " at " + levels.apply(index) + " does not end");
+                    S stuck = subjects.get(index);
+                    failures.add(stuck.name() + " at " + levels.apply(stuck) + " does not end");
                     return failures;
                 }
             }

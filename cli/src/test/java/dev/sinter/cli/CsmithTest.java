@@ -21,6 +21,11 @@ class CsmithTest {
             return Integer.parseInt(object.getName(object.getNameCount() - 2).toString());
         }
 
+        /** The two objects of one program meet different levels. */
+        int turn() {
+            return seed() + (stem().equals("O0") ? 0 : 1);
+        }
+
         private String stem() {
             return object.getFileName().toString().replace(".o", "");
         }
@@ -57,14 +62,6 @@ class CsmithTest {
                 .map(line -> new Program(Path.of(line)))
                 .toList();
         assertThat(programs).hasSize(2 * COUNT);
-        // The two objects of one program meet different levels.
-        List<String> failures = Campaign.failures(
-                programs.size(),
-                programs::get,
-                index -> Campaign.levelsOf(programs.get(index).seed() + index % 2),
-                scratch);
-        assertThat(failures)
-                .withFailMessage(() -> String.join("\n\n", failures))
-                .isEmpty();
+        Campaign.assertNoFailures(programs, program -> Campaign.levelsOf(program.turn()), scratch);
     }
 }

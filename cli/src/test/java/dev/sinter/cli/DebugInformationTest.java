@@ -11,9 +11,9 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** DWARF stays exact at -O0, as LLVM's tools read it, and is dropped aloud above. */
@@ -58,17 +58,18 @@ class DebugInformationTest {
                 .hasSameSizeAs(quotedStrings("theirs.wasm", "--debug-str", "--debug-line-str"));
     }
 
-    @Test
-    void isDroppedWithOneWarningWhenOptimising() throws IOException {
+    @ParameterizedTest
+    @FieldSource("dev.sinter.cli.Campaign#LEVELS")
+    void isDroppedWithOneWarningWhenOptimising(String level) throws IOException {
         List<Object> inputs = inputs("-g");
-        Outcome link = Workspace.sinter("link", inputs, "-O1", "-o", here.file("ours.wasm"))
+        Outcome link = Workspace.sinter("link", inputs, level, "-o", here.file("ours.wasm"))
                 .succeeded();
 
         assertThat(link.errors()).containsOnlyOnce("sinter: warning: ").contains("DWARF");
         assertThat(here.run(Toolchain.llvm("llvm-objdump"), "-h", "ours.wasm").text())
                 .contains(" name ")
                 .doesNotContain(".debug_");
-        assertThat(Workspace.sinter("link", inputs, "-O1", "--strip-debug", "-o", here.file("ours.wasm"))
+        assertThat(Workspace.sinter("link", inputs, level, "--strip-debug", "-o", here.file("ours.wasm"))
                         .errors())
                 .isEmpty();
     }

@@ -49,9 +49,9 @@ class EncodingTest {
             assertThat(code).doesNotContain(absent);
         }
         try (Engine engine = new Engine()) {
-            String expected = engine.observe(Engine.Host.GENERATED, input);
+            String expected = engine.observe(Engine.Host.EXPORTS, input);
             assertThat(expected).startsWith("valid\n").contains(" => ");
-            assertThat(engine.observe(Engine.Host.GENERATED, output)).isEqualTo(expected);
+            assertThat(engine.observe(Engine.Host.EXPORTS, output)).isEqualTo(expected);
         }
     }
 

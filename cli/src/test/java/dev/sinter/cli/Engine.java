@@ -16,13 +16,13 @@ final class Engine implements AutoCloseable {
     enum Host {
         /** As a WASI command. */
         COMMAND,
-        /** By calling each export of a generated module. */
-        GENERATED
+        /** By calling each export with many arguments, and logging the calls to imports. */
+        EXPORTS
     }
 
     static final String NO_ANSWER = "V8 crashed, or the run did not end";
 
-    private static final Path SCRIPT = Workspace.ROOT.resolve("cli/src/test/resources/engine.mjs");
+    private static final Path SCRIPT = Workspace.RESOURCES.resolve("engine.mjs");
     /** Far more than any run needs, even on a busy machine. */
     private static final int PATIENCE_IN_SECONDS = 60;
 

@@ -41,6 +41,7 @@ import dev.sinter.wasm.io.ByteWriter;
 import dev.sinter.wasm.type.DefinedType;
 import dev.sinter.wasm.type.FunctionType;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntConsumer;
@@ -133,7 +134,7 @@ class LargeFunctionTest {
                         .op(END));
         repeat(locals, i -> op(LOCAL_GET, Y).op(LOCAL_GET, 2 + i).op(I32_ADD).op(LOCAL_SET, Y));
         Code input = define(locals);
-        assertThat(optimise().count(Fate.TOO_LARGE)).isEqualTo(1);
+        assertThat(optimise(Level.O3).count(Fate.TOO_LARGE)).isEqualTo(1);
         assertThat(program.functions().getFirst().code()).isSameAs(input);
     }
 
@@ -160,18 +161,29 @@ class LargeFunctionTest {
         repeat(count - 1, _ -> addToY(1).op(END));
         repeat(count, i -> op(LOCAL_GET, Y).op(LOCAL_GET, 2 + i).op(I32_ADD).op(LOCAL_SET, Y));
         define(2 * count);
-        assertThat(optimise().count(Fate.KEPT)).isEqualTo(1);
+        assertThat(optimise(Level.O3).count(Fate.KEPT)).isEqualTo(1);
     }
 
     private void assertOptimised(int argument, int expected) {
-        define(0);
-        assertThat(optimise().count(Fate.OPTIMISED)).isEqualTo(1);
+        Code input = define(0);
+        for (Level level : EnumSet.range(Level.O1, Level.OZ)) {
+            program.functions().getFirst().setCode(input);
+            Statistics statistics = optimise(level);
+            assertThat(statistics.count(Fate.TOO_LARGE)).as("%s", level).isZero();
+            // At -O3 a body may grow a little, so these shapes do not hide behind their input.
+            assertThat(level != Level.O3 || statistics.count(Fate.OPTIMISED) == 1)
+                    .as("%s", level)
+                    .isTrue();
+            assertThat(run(argument)).as("%s", level).containsExactly(Vector.scalar(expected));
+        }
+    }
+
+    private List<Vector> run(int argument) {
         Body body = new WasmCodec(program)
                 .lift(program.functionType(0), program.functions().getFirst().code());
         Interpreter interpreter = new Interpreter(100L * SIZE);
         Instance instance = interpreter.instantiate(program, _ -> body, Host.EMPTY);
-        assertThat(interpreter.call(instance.function(0), List.of(Vector.scalar(argument))))
-                .containsExactly(Vector.scalar(expected));
+        return interpreter.call(instance.function(0), List.of(Vector.scalar(argument)));
     }
 
     /** Makes the code so far the body of a function of X that returns Y. */
@@ -188,9 +200,8 @@ class LargeFunctionTest {
         return program.functions().getFirst().code();
     }
 
-    /** At this level a body may grow a little, so these shapes do not hide behind their input. */
-    private Statistics optimise() {
-        Options options = new Options(Level.O3, 1, RuleBook.standard(), Set.of(), Set.of(), true, _ -> {});
+    private Statistics optimise(Level level) {
+        Options options = new Options(level, 1, RuleBook.standard(), Set.of(), Set.of(), true, _ -> {});
         return Optimizer.run(program, () -> new WasmCodec(program), options);
     }
 

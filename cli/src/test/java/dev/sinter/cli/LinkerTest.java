@@ -28,20 +28,12 @@ import org.junit.jupiter.api.io.TempDir;
  * but -O2 may find that it needs fewer imports.
  */
 class LinkerTest {
-    private static final Path RESOURCES = Workspace.ROOT.resolve("cli/src/test/resources");
     private static final Pattern BRACES = Pattern.compile("(.*)\\{(.*)}");
 
-    /** {@code -Dcase=archives} runs one file. */
     @TestFactory
     Stream<DynamicNode> links(@TempDir Path scratch) throws IOException {
-        try (Stream<Path> files = Files.list(RESOURCES.resolve("linker"))) {
-            return files
-                    .filter(file -> file.getFileName().toString().startsWith(System.getProperty("case", "")))
-                    .sorted()
-                    .toList()
-                    .stream()
-                    .map(file -> testsIn(file, new Workspace(scratch.resolve(file.getFileName()))));
-        }
+        return Workspace.resources("linker").stream()
+                .map(file -> testsIn(file, new Workspace(scratch.resolve(file.getFileName()))));
     }
 
     private static DynamicNode testsIn(Path file, Workspace here) {

@@ -7,17 +7,20 @@ import dev.sinter.wasm.spec.SpecScript.ModuleFile;
 import dev.sinter.wasm.spec.SpecSuite;
 import dev.sinter.wasm.spec.Tools;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Optimises every valid module of the specification's suite. A script that wabt's interpreter passes must still pass;
+ * Optimises the specification's valid modules at every level. A script that wabt's interpreter passes must still pass;
  * in the others, V8 must accept each optimised module whose original it accepts.
  */
 class OptimisedSpecTest {
@@ -66,22 +69,38 @@ class OptimisedSpecTest {
                 Files.copy(module.path(), here.folder().resolve(module.path().getFileName()));
             }
         }
-        if (!valid.isEmpty()) {
-            Workspace.sinter("opt", "-O2", "--verify-ir", "--out-dir", here.folder(), valid)
-                    .succeeded();
-        }
-
         String interpreter = Tools.peer("spectest-interp");
-        if (here.run(interpreter, WABT_FEATURES, script.json()).status() == 0) {
-            interpreted++;
-            here.run(interpreter, WABT_FEATURES, json).succeeded();
-        } else {
+        boolean wabtPasses = here.run(interpreter, WABT_FEATURES, script.json()).status() == 0;
+        interpreted += wabtPasses ? 1 : 0;
+        Set<List<ByteBuffer>> judged = new HashSet<>();
+        for (String level : valid.isEmpty() ? List.<String>of() : Campaign.LEVELS) {
+            Workspace.sinter("opt", level, "--verify-ir", "--out-dir", here.folder(), valid)
+                    .succeeded();
             List<Path> names = valid.stream().map(Path::getFileName).toList();
-            Outcome refused =
-                    here.run(Tools.peer("node"), "-e", VALIDATE, script.json().getParent(), names);
-            assertThat(refused.succeeded().text())
-                    .as("modules of %s that V8 now refuses", script)
-                    .isBlank();
+            // Levels often agree on such small modules.
+            if (!judged.add(contents(here, names))) {
+                continue;
+            }
+            if (wabtPasses) {
+                Outcome run = here.run(interpreter, WABT_FEATURES, json);
+                assertThat(run.status())
+                        .as("%s after %s:%n%s%s", script, level, run.text(), run.errors())
+                        .isZero();
+            } else {
+                Outcome refused = here.run(
+                        Tools.peer("node"), "-e", VALIDATE, script.json().getParent(), names);
+                assertThat(refused.succeeded().text())
+                        .as("modules of %s that V8 refuses after %s", script, level)
+                        .isBlank();
+            }
         }
+    }
+
+    private static List<ByteBuffer> contents(Workspace here, List<Path> names) throws IOException {
+        List<ByteBuffer> contents = new ArrayList<>();
+        for (Path name : names) {
+            contents.add(ByteBuffer.wrap(Files.readAllBytes(here.folder().resolve(name))));
+        }
+        return contents;
     }
 }

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,7 +22,30 @@ class PlantedFaultsTest {
     /** Fewer than the quick share has, so that a real fault of the same size would not get past that. */
     private static final int MODULES = 1000;
 
-    /** Replaces each use of one operation by another of the same type and size. */
+    /** A module on which a pass replaces each use of one operation by another of the same type and size. */
+    private record Sabotaged(GeneratedModule module, Opcode right, Opcode wrong) implements FinishedModule {
+        static final String FAULTY_PASS = "dead-code";
+
+        @Override
+        public String name() {
+            return "sabotaged-" + module.name();
+        }
+
+        @Override
+        public byte[] bytes() {
+            return module.bytes();
+        }
+
+        @Override
+        public Outcome build(String level, List<String> skippedPasses, Path folder, Path output) throws IOException {
+            Outcome outcome = module.build(level, skippedPasses, folder, output).succeeded();
+            if (!skippedPasses.contains(FAULTY_PASS)) {
+                replace(output, right, wrong);
+            }
+            return outcome;
+        }
+    }
+
     private static void replace(Path module, Opcode right, Opcode wrong) throws IOException {
         byte[] bytes = Files.readAllBytes(module);
         for (WasmModule.Function function :
@@ -50,10 +74,9 @@ class PlantedFaultsTest {
         "F64_NEG, F64_ABS"
     })
     void aWrongOperationIsNoticed(Opcode right, Opcode wrong, @TempDir Path scratch) throws Exception {
-        GeneratedSubject.Sabotage sabotage = (output, _) -> replace(output, right, wrong);
         try (Engine engine = new Engine()) {
             for (int seed = 0; seed < MODULES; seed++) {
-                GeneratedSubject subject = new GeneratedSubject(seed, sabotage);
+                Sabotaged subject = new Sabotaged(new GeneratedModule(seed), right, wrong);
                 String expected = subject.expected(engine, scratch);
                 Path output = scratch.resolve("output.wasm");
                 subject.build("-O1", List.of(), scratch, output).succeeded();
@@ -69,15 +92,21 @@ class PlantedFaultsTest {
 
     @Test
     void theReportNamesTheSeedTheLevelAndThePass(@TempDir Path scratch) throws Exception {
-        GeneratedSubject.Sabotage faultyPass = (output, skipped) -> {
-            if (!skipped.contains("dead-code")) {
-                replace(output, Opcode.I32_XOR, Opcode.I32_OR);
-            }
-        };
-        assertThat(Campaign.failures(20, seed -> new GeneratedSubject(seed, faultyPass), _ -> List.of("-Os"), scratch))
+        List<Sabotaged> modules = IntStream.range(0, 20)
+                .mapToObj(seed -> new Sabotaged(new GeneratedModule(seed), Opcode.I32_XOR, Opcode.I32_OR))
+                .toList();
+        assertThat(Campaign.failures(modules, _ -> List.of("-Os"), scratch))
                 .isNotEmpty()
                 .allSatisfy(failure -> assertThat(failure)
                         .containsPattern("module-\\d+ at -Os needs the passes \\[dead-code\\] to fail")
                         .contains("but should be"));
+    }
+
+    @Test
+    void aModuleIsReducedToWhatItsFailureNeeds() {
+        GeneratedModule whole = new GeneratedModule(1);
+        int needed = whole.bytes().length * 3 / 4;
+        GeneratedModule reduced = whole.reduced(subject -> ((GeneratedModule) subject).bytes().length > needed);
+        assertThat(reduced.bytes().length).isBetween(needed + 1, needed + 16);
     }
 }

@@ -1,9 +1,8 @@
 package dev.sinter.cli;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -14,13 +13,9 @@ class RandomModulesTest {
 
     @Test
     void modulesKeepTheirBehaviour(@TempDir Path scratch) throws Exception {
-        List<String> failures = Campaign.failures(
-                COUNT,
-                index -> new GeneratedSubject(FIRST + index, GeneratedSubject.Sabotage.NONE),
-                index -> Campaign.levelsOf(FIRST + index),
-                scratch);
-        assertThat(failures)
-                .withFailMessage(() -> String.join("\n\n", failures))
-                .isEmpty();
+        List<GeneratedModule> modules = IntStream.range(FIRST, FIRST + COUNT)
+                .mapToObj(GeneratedModule::new)
+                .toList();
+        Campaign.assertNoFailures(modules, module -> Campaign.levelsOf(module.seed()), scratch);
     }
 }

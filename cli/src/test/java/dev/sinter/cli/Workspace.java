@@ -21,8 +21,22 @@ import java.util.stream.Stream;
 record Workspace(Path folder, Map<String, String> environment) {
     static final Path ROOT = Path.of(System.getProperty("sinter.root", "..")).toAbsolutePath();
 
+    static final Path RESOURCES = ROOT.resolve("cli/src/test/resources");
+
     /** Turns a hang into a failure. It leaves room for the launcher's first build on a slow machine. */
     private static final int PATIENCE_IN_MINUTES = 10;
+
+    private static final List<String> TEXT_FEATURES =
+            List.of("--enable-exceptions", "--enable-tail-call", "--enable-annotations");
+
+    /** The files in a folder of the tests' resources. {@code -Dcase=archives} takes only those whose names start so. */
+    static List<Path> resources(String folder) throws IOException {
+        try (Stream<Path> files = Files.list(RESOURCES.resolve(folder))) {
+            return files.filter(file -> file.getFileName().toString().startsWith(System.getProperty("case", "")))
+                    .sorted()
+                    .toList();
+        }
+    }
 
     Workspace(Path folder) {
         this(folder, Map.of());
@@ -63,7 +77,7 @@ record Workspace(Path folder, Map<String, String> environment) {
     /** Assembles a module from the text format. */
     Path assemble(String name, String text) throws IOException {
         Path source = write(name + ".wat", text);
-        run(Tools.peer("wat2wasm"), "--enable-exceptions", "--debug-names", source, "-o", name)
+        run(Tools.peer("wat2wasm"), TEXT_FEATURES, "--debug-names", source, "-o", name)
                 .succeeded();
         return file(name);
     }

@@ -21,7 +21,7 @@
 
   <build>
     <plugins>
-      <!-- The matcher is written among this module's classes before javac runs, so the Java can name it. -->
+      <!-- The compiled rules are written among this module's classes before javac runs, so the Java can name them. -->
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
@@ -37,8 +37,10 @@
               <mainClass>dev.sinter.rules.compile.RuleCompiler</mainClass>
               <arguments>
                 <argument>${project.basedir}/src/main/rules</argument>
-                <argument>dev.sinter.opt.egraph.StandardRules</argument>
                 <argument>${project.build.outputDirectory}</argument>
+                <argument>dev.sinter.opt.egraph.StandardRules</argument>
+                <argument>dev.sinter.opt.facts.StandardRelaxations</argument>
+                <argument>dev.sinter.opt.facts.StandardTransfers</argument>
               </arguments>
             </configuration>
           </execution>

@@ -7,6 +7,7 @@ import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.BodyCodec;
 import dev.sinter.ir.ssa.Budget;
 import dev.sinter.ir.text.Printer;
+import dev.sinter.opt.facts.FactNotes;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.io.InputException;
 import java.nio.file.Path;
@@ -30,6 +31,9 @@ final class PrintCommand implements Commands.Action {
     @Option(names = "--function", paramLabel = "NAME", description = "Print only the function with this name or index.")
     @Nullable
     String wanted;
+
+    @Option(names = "--facts", description = "Show each integer's range, known bits and demanded bits.")
+    boolean showsFacts;
 
     @Mixin
     OptimiserFlags flags = new OptimiserFlags("0");
@@ -72,11 +76,14 @@ final class PrintCommand implements Commands.Action {
         }
     }
 
-    private static String text(Program program, int index, BodyCodec codec, Printer printer) {
+    private String text(Program program, int index, BodyCodec codec, Printer printer) {
         Code code = program.functions().get(index).code();
         try {
             Body body = code == null ? null : codec.lift(program.functionType(index), code);
             String note = code != null && body == null ? "; uses a feature that the SSA form does not cover\n" : "";
+            if (showsFacts && body != null) {
+                return printer.function(index, body, new FactNotes(body)::note);
+            }
             return note + printer.function(index, body);
         } catch (Budget.Exhausted tooLarge) {
             return "; has too many locals across too many blocks for the SSA form\n" + printer.function(index, null);

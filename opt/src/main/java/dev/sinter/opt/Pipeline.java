@@ -10,6 +10,8 @@ import dev.sinter.opt.calls.Plan;
 import dev.sinter.opt.calls.PortGraph;
 import dev.sinter.opt.egraph.Simplifier;
 import dev.sinter.opt.flow.ConstantPropagator;
+import dev.sinter.opt.facts.Decider;
+import dev.sinter.opt.facts.Relaxer;
 import dev.sinter.opt.flow.DeadCode;
 import dev.sinter.opt.flow.FlowCleaner;
 import dev.sinter.opt.flow.IfConverter;
@@ -95,6 +97,8 @@ public final class Pipeline {
             new Step("dead-effects", FROM_O2, DeadEffects::remove),
             new Step("fold-offsets", FROM_O2, OffsetFolder::run),
             new Step("share-bases", FOR_SIZE, (body, context) -> BaseSharer.run(body, context.program())),
+            new Step("decide", FROM_O2, (body, _) -> Decider.run(body)),
+            new Step("relax", FROM_O2, (body, _) -> Relaxer.run(body)),
             new Step("dead-code", FROM_O2, (body, _) -> DeadCode.remove(body)),
             new Step("clean-flow", FROM_O2, (body, _) -> FlowCleaner.run(body)),
             new Step("thread", FROM_O2, (body, context) -> JumpThreader.run(body, context.goal())),

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.function.IntFunction;
 
 /** Prints the reachable blocks of one body in the order of their numbers, numbering blocks and values afresh. */
 final class BodyPrinter {
@@ -54,18 +55,24 @@ final class BodyPrinter {
         return OperationPrinter.parenthesized(parameters);
     }
 
-    void printBlocks(StringBuilder out) {
+    void printBlocks(StringBuilder out, IntFunction<String> notes) {
         for (int block : blocks) {
             if (block != Body.ENTRY) {
                 out.append(label(block));
                 out.append(body.parameterCount(block) == 0 ? "" : parameters(block))
                         .append(":\n");
             }
+            for (int i = 0; i < body.parameterCount(block); i++) {
+                String note = notes.apply(body.parameter(block, i));
+                out.append(note.isEmpty() ? "" : "  ; " + name(body.parameter(block, i)) + ": " + note + "\n");
+            }
             for (int value = body.first(block); value != Body.NONE; value = body.next(value)) {
                 if (body.opcode(value) != Opcode.RESULT) {
+                    String note = notes.apply(value);
                     out.append("  ")
                             .append(results(value))
                             .append(operation(block, value))
+                            .append(note.isEmpty() ? "" : "  ; " + note)
                             .append('\n');
                 }
             }

@@ -79,6 +79,11 @@ public final class Printer {
 
     /** One function; without a body, the line that declares it. */
     public String function(int index, @Nullable Body body) {
+        return function(index, body, _ -> "");
+    }
+
+    /** The same, with a comment on each value for which {@code notes} gives one that is not empty. */
+    public String function(int index, @Nullable Body body, IntFunction<String> notes) {
         Function function = program.functions().get(index);
         StringBuilder out = new StringBuilder("func ").append(names.of(IndexSpace.FUNCTION, index));
         FunctionType signature = program.functionType(index);
@@ -91,7 +96,7 @@ public final class Printer {
         }
         BodyPrinter printer = new BodyPrinter(body, program, operations);
         out.append(printer.parameters(Body.ENTRY)).append(type).append(" {\n");
-        printer.printBlocks(out);
+        printer.printBlocks(out, notes);
         return out.append("}\n").toString();
     }
 

@@ -2,6 +2,7 @@ package dev.sinter.opt.egraph;
 
 import dev.sinter.ir.eval.Vector;
 import dev.sinter.ir.ssa.Constants;
+import dev.sinter.opt.facts.Facts;
 import dev.sinter.rules.Matcher;
 import dev.sinter.rules.Terms;
 import dev.sinter.wasm.code.Opcode;
@@ -42,20 +43,23 @@ final class EGraph implements Terms {
     private static final int FIELDS = ALTERNATIVES + MAX_MEMBERS - 1;
 
     private final Nodes nodes;
+    private final ClassFacts facts;
     private final Matcher rules;
     private final Costs costs;
     private final int nodeLimit;
-    private int[] facts;
+    private int[] fields;
     private int subject = NONE;
     private int depth;
 
-    EGraph(int valueCount, Matcher rules, Costs costs) {
+    /** @param leaves the facts of the body's values; {@link Facts#ofUnfinished} while that is being built */
+    EGraph(int valueCount, Matcher rules, Costs costs, Facts leaves) {
         int capacity = valueCount / 2 + 8;
         this.nodes = new Nodes(capacity);
+        this.facts = new ClassFacts(nodes, leaves);
         this.rules = rules;
         this.costs = costs;
         this.nodeLimit = BASE_FUEL + FUEL_PER_VALUE * valueCount;
-        this.facts = new int[FIELDS * capacity];
+        this.fields = new int[FIELDS * capacity];
     }
 
     Nodes nodes() {
@@ -91,25 +95,25 @@ final class EGraph implements Terms {
     }
 
     int classOf(int node) {
-        return facts[FIELDS * node + CLASS];
+        return fields[FIELDS * node + CLASS];
     }
 
     /** The cheapest member. */
     int best(int eclass) {
-        return facts[FIELDS * eclass + BEST];
+        return fields[FIELDS * eclass + BEST];
     }
 
     /** Notes that a value has several users, so that none saves its cost by doing without it. */
     void markShared(int eclass) {
-        facts[FIELDS * eclass + IS_SHARED] = nodes.opcode(eclass).has(Traits.CONSTANT) ? 0 : 1;
+        fields[FIELDS * eclass + IS_SHARED] = nodes.opcode(eclass).has(Traits.CONSTANT) ? 0 : 1;
     }
 
     boolean isShared(int eclass) {
-        return facts[FIELDS * eclass + IS_SHARED] != 0;
+        return fields[FIELDS * eclass + IS_SHARED] != 0;
     }
 
     int cost(int eclass) {
-        return facts[FIELDS * eclass + COST];
+        return fields[FIELDS * eclass + COST];
     }
 
     int costAsOperand(int eclass) {
@@ -117,10 +121,10 @@ final class EGraph implements Terms {
     }
 
     private void found(int node, int cost) {
-        facts = IntArrays.grow(facts, FIELDS * (node + 1));
-        facts[FIELDS * node + CLASS] = node;
-        facts[FIELDS * node + BEST] = node;
-        facts[FIELDS * node + COST] = cost;
+        fields = IntArrays.grow(fields, FIELDS * (node + 1));
+        fields[FIELDS * node + CLASS] = node;
+        fields[FIELDS * node + BEST] = node;
+        fields[FIELDS * node + COST] = cost;
     }
 
     private void rewrite(int node) {
@@ -132,7 +136,7 @@ final class EGraph implements Terms {
         if (value != null) {
             int type = nodes.type(node);
             int constant = intern(Constants.opcode(type), type, NONE, NONE, NONE, value.low(), value.high());
-            facts[FIELDS * node + CLASS] = constant;
+            fields[FIELDS * node + CLASS] = constant;
         } else if (depth < MAX_DEPTH && node < nodeLimit) {
             int outer = subject;
             subject = node;
@@ -158,12 +162,12 @@ final class EGraph implements Terms {
         }
         boolean isOlderAndNoWorse = eclass < subject && (cost(eclass) <= cost(subject) || isShared(eclass));
         if (isOlderAndNoWorse || nodes.opcode(eclass).has(Traits.CONSTANT)) {
-            facts[FIELDS * subject + CLASS] = eclass;
+            fields[FIELDS * subject + CLASS] = eclass;
             return true;
         }
         if (cost(eclass) < cost(subject)) {
-            facts[FIELDS * subject + BEST] = best(eclass);
-            facts[FIELDS * subject + COST] = cost(eclass);
+            fields[FIELDS * subject + BEST] = best(eclass);
+            fields[FIELDS * subject + COST] = cost(eclass);
         }
         addAlternative(best(eclass));
         for (int i = 0; i < memberCount(eclass); i++) {
@@ -180,7 +184,7 @@ final class EGraph implements Terms {
             }
         }
         if (count < MAX_MEMBERS) {
-            facts[FIELDS * subject + ALTERNATIVES + facts[FIELDS * subject + ALTERNATIVE_COUNT]++] = node;
+            fields[FIELDS * subject + ALTERNATIVES + fields[FIELDS * subject + ALTERNATIVE_COUNT]++] = node;
         }
     }
 
@@ -191,17 +195,17 @@ final class EGraph implements Terms {
 
     @Override
     public long fact(int eclass, int component) {
-        throw new UnsupportedOperationException("the analyses are not compiled yet");
+        return facts.get(eclass, component);
     }
 
     @Override
     public int memberCount(int eclass) {
-        return 1 + facts[FIELDS * eclass + ALTERNATIVE_COUNT];
+        return 1 + fields[FIELDS * eclass + ALTERNATIVE_COUNT];
     }
 
     @Override
     public int member(int eclass, int index) {
-        return index == 0 ? eclass : facts[FIELDS * eclass + ALTERNATIVES + index - 1];
+        return index == 0 ? eclass : fields[FIELDS * eclass + ALTERNATIVES + index - 1];
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.ir.ssa.Substitution;
 import dev.sinter.ir.ssa.Uses;
 import dev.sinter.opt.Context;
+import dev.sinter.opt.facts.Facts;
 import dev.sinter.opt.memory.Forwarder;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
@@ -44,7 +45,7 @@ public final class Simplifier {
     private Simplifier(Body body, Context context) {
         this.body = body;
         flow = body.flow();
-        graph = new EGraph(body.valueCount(), context.rules(), new Costs(context.goal()));
+        graph = new EGraph(body.valueCount(), context.rules(), new Costs(context.goal()), Facts.of(body));
         nodes = graph.nodes();
         elaborator = new Elaborator(body, graph, flow.dominators());
         substitution = new Substitution(body);

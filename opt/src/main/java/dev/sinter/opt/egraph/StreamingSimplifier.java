@@ -4,6 +4,7 @@ import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Dominance;
 import dev.sinter.ir.ssa.Rewriter;
 import dev.sinter.opt.Context;
+import dev.sinter.opt.facts.Facts;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
 import java.util.Arrays;
@@ -27,7 +28,7 @@ public final class StreamingSimplifier implements Rewriter {
 
     private StreamingSimplifier(Body body, Dominance dominance, int expectedValues, Context context) {
         this.body = body;
-        graph = new EGraph(expectedValues, context.rules(), new Costs(context.goal()));
+        graph = new EGraph(expectedValues, context.rules(), new Costs(context.goal()), Facts.ofUnfinished(body));
         elaborator = new Elaborator(body, graph, dominance);
         classes = new int[expectedValues];
     }

@@ -36,9 +36,10 @@ final class MatcherWriter {
         return ClassFile.of().build(writer.self, builder -> writer.writeClass(builder, tree));
     }
 
-    private void writeClass(ClassBuilder builder, Decision tree) {
+    /** Makes the class a public implementation of an interface, with a constructor that takes nothing. */
+    static void begin(ClassBuilder builder, Class<?> implemented) {
         builder.withFlags(ClassFile.ACC_PUBLIC | ClassFile.ACC_FINAL | ClassFile.ACC_SUPER)
-                .withInterfaceSymbols(ClassDesc.of(Matcher.class.getName()));
+                .withInterfaceSymbols(ClassDesc.of(implemented.getName()));
         builder.withMethodBody(
                 INIT_NAME,
                 MTD_void,
@@ -46,6 +47,10 @@ final class MatcherWriter {
                 code -> code.aload(0)
                         .invokespecial(CD_Object, INIT_NAME, MTD_void)
                         .return_());
+    }
+
+    private void writeClass(ClassBuilder builder, Decision tree) {
+        begin(builder, Matcher.class);
         Call root = new Call(List.of(Place.ROOT), tree);
         builder.withMethodBody(
                 "rewrite",

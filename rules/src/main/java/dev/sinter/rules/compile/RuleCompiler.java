@@ -1,7 +1,10 @@
 package dev.sinter.rules.compile;
 
 import dev.sinter.rules.Matcher;
+import dev.sinter.rules.Transfers;
+import dev.sinter.rules.typed.Relaxation;
 import dev.sinter.rules.typed.Rule;
+import dev.sinter.rules.typed.RuleSet;
 import dev.sinter.wasm.io.Source;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
@@ -15,10 +18,22 @@ import java.util.stream.Stream;
 public final class RuleCompiler {
     private RuleCompiler() {}
 
-    /** The build's entry point. It takes a folder of rule files, a class's name, and the root of the class files. */
+    /**
+     * The build's entry point. It takes a folder of rule files, the root of the class files, and the names of three
+     * classes: the matcher of the rules, that of the relaxations, and the {@link Transfers}.
+     */
     public static void main(String[] arguments) throws IOException {
-        byte[] bytes = compile(Rule.readAll(ruleFiles(Path.of(arguments[0]))), arguments[1]);
-        Path output = Path.of(arguments[2], arguments[1].replace('.', '/') + ".class");
+        RuleSet set = RuleSet.read(ruleFiles(Path.of(arguments[0])));
+        Path root = Path.of(arguments[1]);
+        List<Rule> relaxations =
+                set.relaxations().stream().map(Relaxation::rule).toList();
+        write(root, arguments[2], compile(set.rules(), arguments[2]));
+        write(root, arguments[3], compile(relaxations, arguments[3]));
+        write(root, arguments[4], TransfersWriter.write(arguments[4], set));
+    }
+
+    private static void write(Path root, String className, byte[] bytes) throws IOException {
+        Path output = root.resolve(className.replace('.', '/') + ".class");
         Files.createDirectories(output.getParent());
         Files.write(output, bytes);
     }

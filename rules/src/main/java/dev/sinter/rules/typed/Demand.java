@@ -27,6 +27,10 @@ public record Demand(
     /** @param onOperand the analysis at the operand's type */
     public record Conclusion(Variable operand, Need onOperand, Term need) {}
 
+    public boolean hasConstant() {
+        return operands.stream().anyMatch(Term::isConstant);
+    }
+
     /**
      * For all operands and needs of the result for which the guards hold: if each operand with a conclusion is replaced,
      * all at once, by a value that agrees with it on what is needed of it, the result agrees with the old one on what

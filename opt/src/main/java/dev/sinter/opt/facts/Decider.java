@@ -1,0 +1,143 @@
+package dev.sinter.opt.facts;
+
+import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Substitution;
+import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.type.ValueType;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+
+/**
+ * Removes the tests whose outcome is known where they stand: comparisons, branches, selects and the cases of switches.
+ * It decides everything first and changes the body afterwards.
+ */
+public final class Decider {
+    private static final int NONE = Body.NONE;
+
+    // What is known of a condition. The first two are the value of a comparison.
+    private static final int ZERO = 0;
+    private static final int NON_ZERO = 1;
+    private static final int UNKNOWN = -1;
+
+    private final Body body;
+    private final Facts facts;
+    private final FactTable table;
+    private final Orderings orderings;
+
+    /** Pairs of an instruction and what is known of it: its outcome, or the highest value of a switch's selector. */
+    private final IntArrayList decisions = new IntArrayList();
+
+    private Decider(Body body) {
+        this.body = body;
+        facts = Facts.of(body);
+        table = facts.table();
+        orderings = new Orderings(body, facts);
+    }
+
+    public static void run(Body body) {
+        Decider decider = new Decider(body);
+        for (int block : body.flow().order()) {
+            for (int instruction = body.first(block); instruction != NONE; instruction = body.next(instruction)) {
+                decider.visit(instruction, block);
+            }
+        }
+        decider.apply();
+    }
+
+    private void visit(int instruction, int block) {
+        int known = switch (body.opcode(instruction)) {
+            case BRANCH -> outcome(body.operand(instruction, 0), block);
+            case SELECT -> outcome(body.operand(instruction, 2), block);
+            case SWITCH -> lastReachedCase(instruction, block);
+            default -> isTest(body.opcode(instruction)) ? outcome(instruction, block) : UNKNOWN;
+        };
+        if (known != UNKNOWN) {
+            decisions.add(instruction);
+            decisions.add(known);
+        }
+    }
+
+    private static boolean isTest(Opcode opcode) {
+        return opcode == Opcode.I32_EQZ || opcode == Opcode.I64_EQZ || Relations.of(opcode) != Relations.ANY;
+    }
+
+    private int outcome(int condition, int block) {
+        int known = outcomeIn(facts.rowIn(condition, block));
+        Opcode opcode = body.opcode(condition);
+        int relation = Relations.of(opcode);
+        if (known != UNKNOWN || relation == Relations.ANY) {
+            return known;
+        }
+        int x = body.operand(condition, 0);
+        int y = body.operand(condition, 1);
+        int outcomes = orderings.between(x, y, block);
+        if (Relations.implies(outcomes, relation)) {
+            return NON_ZERO;
+        }
+        if (Relations.implies(outcomes, Relations.negated(relation))) {
+            return ZERO;
+        }
+        // More may be known of the operands here than where the comparison was made.
+        return body.block(condition) == block
+                ? UNKNOWN
+                : outcomeIn(table.result(opcode, ValueType.I32, 0, facts.rowIn(x, block), facts.rowIn(y, block), NONE));
+    }
+
+    private int outcomeIn(int row) {
+        return table.umin(row) != 0 ? NON_ZERO : table.umax(row) == 0 ? ZERO : UNKNOWN;
+    }
+
+    private int lastReachedCase(int terminator, int block) {
+        long highest = table.umax(facts.rowIn(body.operand(terminator, 0), block));
+        return highest >= 0 && highest < body.caseCount(terminator) - 1 ? (int) highest : UNKNOWN;
+    }
+
+    private void apply() {
+        if (decisions.isEmpty()) {
+            return;
+        }
+        Substitution substitution = new Substitution(body);
+        for (int i = 0; i < decisions.size(); i += 2) {
+            int instruction = decisions.getInt(i);
+            int known = decisions.getInt(i + 1);
+            int block = body.block(instruction);
+            body.setCurrentLocation(body.location(instruction));
+            switch (body.opcode(instruction)) {
+                case BRANCH -> body.replaceByJump(block, body.edge(block, known == NON_ZERO ? 0 : 1));
+                case SELECT -> substitution.replace(instruction, body.operand(instruction, known == NON_ZERO ? 0 : 1));
+                case SWITCH -> shorten(instruction, known);
+                default -> {
+                    int constant = body.create(Opcode.I32_CONST, ValueType.I32, 0, known, 0);
+                    body.insertBefore(instruction, constant);
+                    substitution.replace(instruction, constant);
+                }
+            }
+        }
+        substitution.apply();
+    }
+
+    /** Makes a case the default, and drops those after it with the edges that only they took. */
+    private void shorten(int terminator, int lastCase) {
+        int block = body.block(terminator);
+        if (lastCase == 0) {
+            body.replaceByJump(block, body.edge(block, body.caseSuccessor(terminator, 0)));
+            return;
+        }
+        int[] cases = new int[lastCase + 1];
+        int[] newPositions = new int[body.successorCount(block)];
+        IntArrayList edges = new IntArrayList();
+        for (int i = 0; i <= lastCase; i++) {
+            int position = body.caseSuccessor(terminator, i);
+            if (newPositions[position] == 0) {
+                edges.add(body.edge(block, position));
+                newPositions[position] = edges.size();
+            }
+            cases[i] = newPositions[position] - 1;
+        }
+        body.remove(terminator);
+        body.append(block, body.createSwitch(body.operand(terminator, 0), cases));
+        body.detachEdges(block);
+        for (int i = 0; i < edges.size(); i++) {
+            body.attachEdge(block, edges.getInt(i));
+        }
+    }
+}

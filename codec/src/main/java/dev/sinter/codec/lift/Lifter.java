@@ -1,5 +1,7 @@
 package dev.sinter.codec.lift;
 
+import java.util.Arrays;
+
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Rewriter;
 import dev.sinter.wasm.code.Code;
@@ -38,8 +40,8 @@ public final class Lifter {
         int loopHeader = NONE;
         int outerLoop;
 
-        /** Edges to the frame's end, which has no block until the code gets there. */
-        final IntArrayList exits = new IntArrayList(0);
+        /** Edges to the frame's end, which has no block until the code gets there: a list in {@link #exits}. */
+        int firstExit = NONE;
 
         /** For an {@code if} until its {@code else}: the edge taken on zero, and the parameters' values. */
         int elseEdge = NONE;
@@ -64,6 +66,9 @@ public final class Lifter {
     private final LocalValues variables;
     private final @Nullable Rewriter rewriter;
     private final List<Frame> frames = new ArrayList<>();
+
+    /** For an edge that waits for its label's block, the next that waits for the same. */
+    private int[] exits = new int[16];
 
     /** The block being filled, or NONE in dead code. */
     private int block = Body.ENTRY;
@@ -101,7 +106,7 @@ public final class Lifter {
             variables.write(block, i, body.parameter(block, i));
         }
         open(new FunctionType(IntArrays.EMPTY_ARRAY, signature.results()), signature.results());
-        while (!frames.isEmpty()) {
+        while (in.hasMore()) {
             if (!translateNext()) {
                 return false;
             }
@@ -266,11 +271,11 @@ public final class Lifter {
         if (frame.loopHeader != NONE) {
             variables.setLoop(frame.outerLoop);
         } else if (frame.elseEdge != NONE && frame.labelArity == 0) {
-            frame.exits.add(frame.elseEdge);
+            addExit(frame, frame.elseEdge);
         } else if (frame.elseEdge != NONE) {
             startElse(frame);
         }
-        if (frame.exits.isEmpty()) {
+        if (frame.firstExit == NONE) {
             return;
         }
         if (block != NONE) {
@@ -278,12 +283,20 @@ public final class Lifter {
         }
         int merge = body.addBlock();
         int firstPredecessor = merge;
-        for (int i = 0; i < frame.exits.size(); i++) {
-            body.redirect(frame.exits.getInt(i), merge);
-            firstPredecessor = Math.min(firstPredecessor, body.source(frame.exits.getInt(i)));
+        for (int edge = frame.firstExit; edge != NONE; edge = exits[edge]) {
+            body.redirect(edge, merge);
+            firstPredecessor = Math.min(firstPredecessor, body.source(edge));
         }
         enter(merge, firstPredecessor);
         receive(frame);
+    }
+
+    private void addExit(Frame frame, int edge) {
+        if (edge >= exits.length) {
+            exits = Arrays.copyOf(exits, 2 * edge);
+        }
+        exits[edge] = frame.firstExit;
+        frame.firstExit = edge;
     }
 
     /** Takes the values that arrive at a label. */
@@ -301,7 +314,7 @@ public final class Lifter {
         }
         int edge = body.addEdge(block, frame.loopHeader);
         if (frame.loopHeader == NONE) {
-            frame.exits.add(edge);
+            addExit(frame, edge);
         }
     }
 

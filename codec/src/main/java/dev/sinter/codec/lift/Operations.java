@@ -96,15 +96,15 @@ final class Operations {
         long immediate = 0;
         long extra = 0;
         switch (opcode.immediate()) {
+            case ACCESS -> {
+                immediate = in.bits();
+                extra = Immediates.access(in.index(), in.alignment(), 0);
+            }
             case NONE, ZERO_BYTE -> {}
             case I32_BITS, I64_BITS, F32_BITS, F64_BITS -> immediate = in.bits();
             case V128_BITS -> {
                 immediate = in.bits();
                 extra = in.highBits();
-            }
-            case ACCESS -> {
-                immediate = in.bits();
-                extra = Immediates.access(in.index(), in.alignment(), 0);
             }
             case LANE_ACCESS -> {
                 immediate = in.bits();

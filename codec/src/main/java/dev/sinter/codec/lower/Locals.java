@@ -22,6 +22,9 @@ final class Locals {
         int accesses;
         int index;
 
+        /** The local is known to be taken from the start of the latest web up to here. */
+        int takenUntil;
+
         Local(int type, Positions range) {
             this.type = type;
             this.range = range;
@@ -102,10 +105,18 @@ final class Locals {
     /** Tries the first locals in order, and some of the rest in rotation. */
     private boolean joinLocal(int web) {
         int far = locals.size() - ONE_BYTE_INDICES;
-        for (int i = 0; i < Math.min(locals.size(), ONE_BYTE_INDICES + MAX_FAR_PROBES); i++) {
+        int type = body.type(web);
+        Positions range = webs.range(web);
+        int start = range.first();
+        for (int i = 0, probes = Math.min(locals.size(), ONE_BYTE_INDICES + MAX_FAR_PROBES); i < probes; i++) {
             Local local = locals.get(i < ONE_BYTE_INDICES ? i : ONE_BYTE_INDICES + ++lastFarProbe % far);
-            if (local.type == body.type(web) && !local.range.overlaps(webs.range(web))) {
-                local.range = local.range.plus(webs.range(web));
+            if (local.type != type || local.takenUntil > start) {
+                continue;
+            }
+            local.takenUntil = local.range.endOfIntervalAt(start);
+            if (local.takenUntil == start && !local.range.overlaps(range)) {
+                // Later webs start no earlier, so what is over can be forgotten.
+                local.range = local.range.last() <= start ? range : local.range.plus(range);
                 byWeb[web] = local;
                 return true;
             }

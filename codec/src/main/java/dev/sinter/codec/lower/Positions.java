@@ -48,6 +48,22 @@ final class Positions {
         return start;
     }
 
+    /** The end of the last interval. */
+    int last() {
+        return end;
+    }
+
+    /** The end of the interval around a position, or the position itself if it is not in the set. */
+    int endOfIntervalAt(int position) {
+        for (Positions part = this; part != null && position < part.end; part = part.rest) {
+            int index = firstEndingAfter(part.run, position);
+            if (index < part.run.length && part.run[index] <= position) {
+                return part.run[index + 1];
+            }
+        }
+        return position;
+    }
+
     boolean overlaps(int from, int to) {
         for (Positions part = this; part != null && from < part.end; part = part.rest) {
             int index = firstEndingAfter(part.run, from);

@@ -9,9 +9,14 @@ public final class ControlFlow {
     private final Body body;
     private final int[] order;
     private final int[] ranks;
-    private final int[] incomingStarts;
     private final int[] incoming;
     private final int[] predecessors;
+
+    /** Where each block's incoming edges start, in those two arrays and in the next. */
+    final int[] incomingStarts;
+
+    final int[] predecessorRanks;
+
     private @Nullable Dominators dominators;
     private @Nullable Loops loops;
 
@@ -33,12 +38,14 @@ public final class ControlFlow {
         }
         incoming = new int[incomingStarts[body.blockCount()]];
         predecessors = new int[incoming.length];
+        predecessorRanks = new int[incoming.length];
         for (int rank = order.length - 1; rank >= 0; rank--) {
             for (int i = body.successorCount(order[rank]) - 1; i >= 0; i--) {
                 int edge = body.edge(order[rank], i);
                 int slot = --incomingStarts[body.target(edge)];
                 incoming[slot] = edge;
                 predecessors[slot] = order[rank];
+                predecessorRanks[slot] = rank;
             }
         }
     }
@@ -63,7 +70,11 @@ public final class ControlFlow {
                 for (int i = 0; i < body.successorCount(block); i++) {
                     stack[depth++] = body.successor(block, i);
                 }
-                IntArrays.quickSort(stack, start, depth);
+                if (depth - start > 2) {
+                    IntArrays.quickSort(stack, start, depth);
+                } else if (depth - start == 2 && stack[start] > stack[start + 1]) {
+                    IntArrays.swap(stack, start, start + 1);
+                }
             }
         }
         return Arrays.copyOfRange(order, filled, order.length);

@@ -93,8 +93,14 @@ public final class InstructionReader {
             throw error("illegal opcode 0x" + Integer.toHexString(first));
         }
         relocation = ABSENT;
-        if (opcode.immediate() != Immediate.NONE) {
-            readImmediate(opcode.immediate());
+        // The quick JIT turns a switch into a chain of tests, so the commonest kinds do not wait for it.
+        Immediate immediate = opcode.immediate();
+        if (immediate == Immediate.LOCAL) {
+            index = in.u32();
+        } else if (immediate == Immediate.ACCESS) {
+            readAccess();
+        } else if (immediate != Immediate.NONE) {
+            readImmediate(immediate);
         }
         if (nextSite < in.position()) {
             throw error("relocation " + relocations.type(nextRelocation) + " does not fit " + opcode);
@@ -166,6 +172,11 @@ public final class InstructionReader {
 
     private void readImmediate(Immediate immediate) {
         switch (immediate) {
+            case I32_BITS -> {
+                takeAddress(Encoding.SLEB32);
+                bits = in.s32();
+            }
+            case BLOCK_TYPE -> readBlockType();
             case NONE -> {}
             case LOCAL, LABEL, MEMORY -> index = in.u32();
             case DATA -> index = readIndex(Value.DATA_SEGMENT);
@@ -184,10 +195,6 @@ public final class InstructionReader {
             case TWO_TABLES -> setIndices(readIndex(Value.TABLE_INDEX), readIndex(Value.TABLE_INDEX));
             case DATA_AND_MEMORY -> setIndices(readIndex(Value.DATA_SEGMENT), in.u32());
             case TWO_MEMORIES -> setIndices(in.u32(), in.u32());
-            case I32_BITS -> {
-                takeAddress(Encoding.SLEB32);
-                bits = in.s32();
-            }
             case I64_BITS -> {
                 takeAddress(Encoding.SLEB64);
                 bits = in.s64();
@@ -204,7 +211,6 @@ public final class InstructionReader {
                 lane = in.u8();
             }
             case LANE -> lane = in.u8();
-            case BLOCK_TYPE -> readBlockType();
             case BLOCK_TYPE_AND_CATCHES -> readCatches();
             case LABELS -> readLabels();
             case VALUE_TYPES -> readValueTypes();

@@ -9,14 +9,13 @@ import java.util.List;
 
 /**
  * The run from which the launcher makes the JVM's AOT cache. The cache holds the classes that this run loads and the
- * profiles of the methods that it makes hot, so it takes the commands down their usual paths, many times.
+ * names of the methods that it makes hot, so it takes the commands down their usual paths. Every launch compiles those
+ * methods whether it needs them or not, so a longer run would make launches slower.
  *
  * <p>It keeps away from picocli. Its class files are too old to be cached, and a cached class that names one of them
  * makes every launch open the jar.
  */
 public final class Training {
-    private static final int ROUNDS = 8;
-
     private Training() {}
 
     /** Takes the folder of the training objects, and a folder to write in. */
@@ -27,17 +26,16 @@ public final class Training {
         String flags = "@" + Files.writeString(scratch.resolve("flags.rsp"), "-m wasm32 -z stack-size=1048576\n");
         String main = objects.resolve("main.o").toString();
         Console console = new Console(System.out, System.err);
-        for (int round = 0; round < ROUNDS; round++) {
-            for (String form : List.of("--strip-all", "--demangle", "--strip-debug")) {
-                for (String level : List.of("-O2", "-O0")) {
-                    List<String> link = List.of(
-                            "link", flags, main, "-L" + objects, "-ltraining", "-o", module.toString(), form, level);
-                    if (Main.run(link, console) != Main.SUCCESS) {
-                        throw new IllegalStateException("failed: sinter " + String.join(" ", link));
-                    }
+        for (String form : List.of("--strip-all", "--demangle", "--strip-debug")) {
+            for (String level : List.of("-O2", "-O1", "-O0")) {
+                List<String> link = List.of(
+                        "link", flags, main, "-L" + objects, "-ltraining", "-o", module.toString(), form, level);
+                if (Main.run(link, console) != Main.SUCCESS) {
+                    throw new IllegalStateException("failed: sinter " + String.join(" ", link));
                 }
             }
-            String level = round % 2 == 0 ? "-O2" : "-Oz";
+        }
+        for (String level : List.of("-O3", "-Oz")) {
             new Job(LinkArguments.parse(main, level).optimisation(), console).rewrite(module, module, Stripping.NONE);
         }
     }

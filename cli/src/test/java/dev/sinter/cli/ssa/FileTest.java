@@ -118,7 +118,7 @@ class FileTest {
     /** The calls share one instance, so a later one can look at what an earlier one left behind. */
     private static void run(ParsedProgram parsed, List<String> runs, String description) {
         Interpreter interpreter = new Interpreter(FUEL);
-        Instance instance = interpreter.instantiate(parsed.program(), parsed::body, Host.EMPTY);
+        Instance instance = SymbolLayout.instantiate(interpreter, parsed);
         List<String> names =
                 parsed.program().functions().stream().map(Function::name).toList();
         for (String line : runs) {

@@ -1,0 +1,71 @@
+package dev.sinter.cli.ssa;
+
+import java.util.ArrayList;
+import dev.sinter.ir.interpret.Instance;
+import dev.sinter.ir.interpret.Interpreter;
+import dev.sinter.opt.Level;
+import java.util.List;
+import dev.sinter.ir.text.ParsedProgram;
+import dev.sinter.ir.text.Parser;
+import dev.sinter.ir.eval.Trap;
+import dev.sinter.ir.eval.Vector;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Programs with the conventions of linked objects behave the same after the passes that rely on those. */
+class RandomAccessesTest {
+    /** Where the pointers from outside point, unless they are near the end of memory. */
+    static final int HEAP = 40_000;
+
+    private static final int COUNT = Integer.getInteger("sinter.random.count", 150);
+    private static final long FIRST_SEED = Long.getLong("sinter.random.seed", 0);
+    private static final long FUEL = 50_000_000;
+    private static final int[][] POINTERS = {
+        {HEAP, HEAP + 16}, {HEAP, HEAP}, {HEAP + 4, HEAP}, {HEAP + 1, 65_528}, {65_532, HEAP + 3}
+    };
+
+    /** Two rounds, since the passes must also hold on their own output. */
+    @ParameterizedTest
+    @EnumSource(names = {"O2", "OZ"})
+    void behaviorIsKept(Level level) {
+        Route route = Route.of(level);
+        for (long seed = FIRST_SEED; seed < FIRST_SEED + COUNT; seed++) {
+            String text = RandomAccesses.generate(2 * seed + (level == Level.O2 ? 0 : 1));
+            assertThat(behavior(route.apply(route.apply("random", text))))
+                    .as("-Dsinter.random.seed=%d%n%s", seed, text)
+                    .isEqualTo(behavior(Parser.parse("random", text)));
+        }
+    }
+
+    @Test
+    void someCallsTrapAndMostDoNot() {
+        List<String> events = LongStream.range(0, 30)
+                .mapToObj(seed -> behavior(Parser.parse("random", RandomAccesses.generate(seed))))
+                .flatMap(List::stream)
+                .toList();
+        assertThat(events).filteredOn(event -> event.startsWith("traps")).hasSizeBetween(10, 90);
+    }
+
+    private static List<String> behavior(ParsedProgram parsed) {
+        Interpreter interpreter = new Interpreter(FUEL);
+        Instance instance = SymbolLayout.instantiate(interpreter, parsed);
+        int observer = parsed.program().functions().size() - 1;
+        List<String> events = new ArrayList<>();
+        for (int[] pointers : POINTERS) {
+            List<Vector> arguments =
+                    List.of(Vector.scalar(pointers[0]), Vector.scalar(pointers[1]), Vector.scalar(events.size()));
+            try {
+                events.add("returns " + interpreter.call(instance.function(observer - 1), arguments));
+            } catch (Trap trap) {
+                events.add("traps " + trap.kind());
+            }
+            events.add("leaves " + interpreter.call(instance.function(observer), List.of()));
+        }
+        return events;
+    }
+}

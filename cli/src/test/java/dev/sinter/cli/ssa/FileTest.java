@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sinter.ir.eval.Trap;
 import dev.sinter.ir.eval.Vector;
 import dev.sinter.ir.interpret.Callee;
-import dev.sinter.ir.interpret.Host;
 import dev.sinter.ir.interpret.Instance;
 import dev.sinter.ir.interpret.Interpreter;
 import dev.sinter.ir.program.Function;
@@ -117,6 +116,9 @@ class FileTest {
 
     /** The calls share one instance, so a later one can look at what an earlier one left behind. */
     private static void run(ParsedProgram parsed, List<String> runs, String description) {
+        if (runs.isEmpty()) {
+            return;
+        }
         Interpreter interpreter = new Interpreter(FUEL);
         Instance instance = SymbolLayout.instantiate(interpreter, parsed);
         List<String> names =

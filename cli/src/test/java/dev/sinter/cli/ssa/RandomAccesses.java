@@ -1,15 +1,15 @@
 package dev.sinter.cli.ssa;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.sinter.wasm.code.Feature;
 import dev.sinter.wasm.code.Immediate;
+import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.code.Traits;
+import dev.sinter.wasm.type.MemoryType;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import dev.sinter.wasm.type.MemoryType;
-import dev.sinter.wasm.code.Opcode;
 import java.util.SplittableRandom;
-import dev.sinter.wasm.code.Traits;
 
 /**
  * Writes a program that keeps to the conventions of linked objects and does little but load, store and call: through

@@ -1,17 +1,16 @@
 package dev.sinter.cli.ssa;
 
-import java.util.ArrayList;
-import dev.sinter.ir.interpret.Instance;
-import dev.sinter.ir.interpret.Interpreter;
-import dev.sinter.opt.Level;
-import java.util.List;
-import dev.sinter.ir.text.ParsedProgram;
-import dev.sinter.ir.text.Parser;
-import dev.sinter.ir.eval.Trap;
-import dev.sinter.ir.eval.Vector;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sinter.ir.eval.Trap;
+import dev.sinter.ir.eval.Vector;
+import dev.sinter.ir.interpret.Instance;
+import dev.sinter.ir.interpret.Interpreter;
+import dev.sinter.ir.text.ParsedProgram;
+import dev.sinter.ir.text.Parser;
+import dev.sinter.opt.Level;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** The first content of a memory that starts as zeros, and the fewest bytes of segments that give it. */
 public final class MemoryImage {
     /** Engines accept 100,000 segments. Each also costs time at instantiation, so splitting stops well before that. */
-    private static final int MAX_SPLITS = 10_000;
+    private static final int MAX_SEGMENTS = 10_000;
 
     /** A segment's header less its address: the flags, the constant's opcode, {@code end}, and a short length. */
     private static final int HEADER_SIZE = 4;
@@ -44,7 +44,9 @@ public final class MemoryImage {
     private List<Run> runs() {
         List<Cluster> clusters = clusters();
         List<Run> runs = split(clusters, 0);
-        for (long shortestGap = 2 * LONGEST_HEADER; runs.size() > clusters.size() + MAX_SPLITS; shortestGap *= 2) {
+        for (long shortestGap = 2 * LONGEST_HEADER;
+                runs.size() > Math.max(MAX_SEGMENTS, parts.size());
+                shortestGap *= 2) {
             runs = split(clusters, shortestGap);
         }
         return runs;

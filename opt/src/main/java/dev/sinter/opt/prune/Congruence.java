@@ -1,9 +1,11 @@
 package dev.sinter.opt.prune;
 
+import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.program.Renumbering;
 import dev.sinter.wasm.code.Code;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -55,16 +57,28 @@ final class Congruence {
         return congruence.classes;
     }
 
+    /** Most large functions differ from all others in their type or their count of relocations, and need not be read. */
     private void groupByShape(Program program) {
+        Long2IntOpenHashMap outlines = new Long2IntOpenHashMap();
+        for (Function function : program.functions()) {
+            outlines.addTo(outline(function), 1);
+        }
         Map<Shape, Integer> known = new HashMap<>();
         for (int index = 0; index < classes.length; index++) {
-            Code code = program.functions().get(index).code();
-            Integer existing = code == null
+            Function function = program.functions().get(index);
+            Code code = function.code();
+            Integer existing = code == null || outlines.get(outline(function)) == 1
                     ? null
-                    : known.putIfAbsent(new Shape(program, program.functionTypeIndex(index), code), classCount);
+                    : known.putIfAbsent(new Shape(program, function.typeIndex(), code), classCount);
             classes[index] = existing == null ? classCount++ : existing;
             sizes[classes[index]]++;
         }
+    }
+
+    private static long outline(Function function) {
+        Code code = function.code();
+        return (long) function.typeIndex() << Integer.SIZE
+                | (code == null ? 0 : code.relocations().count());
     }
 
     /** A function that is alone in its class stays so, and its calls do not matter. */

@@ -8,11 +8,11 @@ import dev.sinter.ir.program.Program;
 import dev.sinter.ir.program.Renumbering;
 import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.code.Relocations;
-import dev.sinter.wasm.io.Slice;
-import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -20,30 +20,36 @@ import java.util.Map;
  * has an address of its own, unless no program could tell: when it is only ever the offset of a load, and never a value.
  */
 final class EqualConstants {
-    private record Content(ByteBuffer bytes, int alignment, boolean isString) {}
-
     private EqualConstants() {}
 
     static void fold(Program program, Renumbering renumbering) {
         if (!program.conventions().containsAll(EnumSet.of(Convention.READ_ONLY_DATA, Convention.DISTINCT_OBJECTS))) {
             return;
         }
+        List<DataObject> objects = program.dataObjects();
         BitSet distinct = withVisibleAddresses(program);
-        BitSet staying = new BitSet();
-        Map<Content, Integer> originals = new HashMap<>();
-        for (int index : Renumbering.members(distinct)) {
-            if (isConstant(program.dataObjects().get(index))) {
-                originals.putIfAbsent(contentOf(program.dataObjects().get(index)), index);
+        BitSet foldable = new BitSet();
+        BitSet lengths = new BitSet();
+        for (int index = distinct.nextClearBit(0); index < objects.size(); index = distinct.nextClearBit(index + 1)) {
+            if (isConstant(objects.get(index))) {
+                foldable.set(index);
+                lengths.set(objects.get(index).bytes().length());
             }
         }
-        for (int index = 0; index < program.dataObjects().size(); index++) {
-            DataObject object = program.dataObjects().get(index);
-            Integer original =
-                    distinct.get(index) || !isConstant(object) ? null : originals.putIfAbsent(contentOf(object), index);
-            if (original == null) {
-                staying.set(index);
-            } else {
+        Map<String, Integer> originals = new HashMap<>();
+        for (int index : Renumbering.members(distinct)) {
+            if (isConstant(objects.get(index))
+                    && lengths.get(objects.get(index).bytes().length())) {
+                originals.putIfAbsent(key(objects.get(index)), index);
+            }
+        }
+        BitSet staying = new BitSet();
+        staying.set(0, objects.size());
+        for (int index : Renumbering.members(foldable)) {
+            Integer original = originals.putIfAbsent(key(objects.get(index)), index);
+            if (original != null) {
                 renumbering.redirect(IndexSpace.OBJECT, index, original);
+                staying.clear(index);
             }
         }
         renumbering.arrange(IndexSpace.OBJECT, Renumbering.members(staying));
@@ -55,10 +61,10 @@ final class EqualConstants {
                 && object.relocations().count() == 0;
     }
 
-    private static Content contentOf(DataObject object) {
-        Slice slice = object.bytes();
-        ByteBuffer bytes = ByteBuffer.wrap(slice.source().bytes(), slice.start(), slice.length());
-        return new Content(bytes, object.alignment(), object.has(DataObject.STRING));
+    /** Equal for objects with the same bytes and alignment, if both are strings or neither is. */
+    private static String key(DataObject object) {
+        String bytes = new String(object.bytes().toArray(), StandardCharsets.ISO_8859_1);
+        return object.alignment() + (object.has(DataObject.STRING) ? "s" : "o") + bytes;
     }
 
     private static BitSet withVisibleAddresses(Program program) {

@@ -40,11 +40,6 @@ public final class Exposure {
         return !escapes(function) && !reachability.calledIndirectly.get(function);
     }
 
-    /** Whether a linked program takes the function's address, which must then differ from every other function's. */
-    public boolean isAddressTaken(int function) {
-        return reachability.addressed.get(function);
-    }
-
     /** Whether only indirect calls use a table, so that it keeps the size and entries that instantiation gives it. */
     public boolean isClosed(int table) {
         return !reachability.isOpen(table);

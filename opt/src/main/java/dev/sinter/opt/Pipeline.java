@@ -9,9 +9,9 @@ import dev.sinter.opt.calls.InliningPolicy;
 import dev.sinter.opt.calls.Plan;
 import dev.sinter.opt.calls.PortGraph;
 import dev.sinter.opt.egraph.Simplifier;
-import dev.sinter.opt.flow.ConstantPropagator;
 import dev.sinter.opt.facts.Decider;
 import dev.sinter.opt.facts.Relaxer;
+import dev.sinter.opt.flow.ConstantPropagator;
 import dev.sinter.opt.flow.DeadCode;
 import dev.sinter.opt.flow.FlowCleaner;
 import dev.sinter.opt.flow.IfConverter;
@@ -81,7 +81,7 @@ public final class Pipeline {
     static final List<ProgramStep> BEFORE = List.of(
             new ProgramStep(RELOCATE, FROM_O2, BareIndices::relocate),
             onProgram("prune", Pruner::run),
-            onProgram("fold-duplicates", Duplicates::fold));
+            new ProgramStep("fold-duplicates", FROM_O2, Duplicates::fold));
 
     /** What is decided on the functions' summaries, and then carried out around each function's {@link #STEPS}. */
     static final List<PlanStep> PLAN = List.of(
@@ -115,7 +115,7 @@ public final class Pipeline {
     /** What comes after the last round. */
     static final List<ProgramStep> AFTER = List.of(
             onProgram("prune", Pruner::run),
-            onProgram("fold-duplicates", Duplicates::fold),
+            new ProgramStep("fold-duplicates", FROM_O2, Duplicates::fold),
             new ProgramStep("idle-traps", SMALLEST, IdleTraps::run),
             new ProgramStep("pool-constants", SMALLEST, ConstantPool::run),
             onProgram("pack-data", SegmentPacker::run),

@@ -1,8 +1,10 @@
 package dev.sinter.opt.prune;
 
+import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.program.Renumbering;
+import dev.sinter.opt.Compilation;
 import java.util.Arrays;
 import java.util.BitSet;
 
@@ -12,13 +14,12 @@ import java.util.BitSet;
  * address is taken leaves a {@linkplain Function#standIn stand-in}, so that the two addresses still differ.
  */
 public final class Duplicates {
-    private static final int NONE = -1;
 
     private Duplicates() {}
 
-    public static void fold(Program program) {
-        foldTypesAndConstants(program);
-        foldFunctions(program);
+    public static void fold(Compilation compilation) {
+        foldTypesAndConstants(compilation.program());
+        foldFunctions(compilation.program(), compilation.goal().level().favoursSize());
     }
 
     private static void foldTypesAndConstants(Program program) {
@@ -36,34 +37,44 @@ public final class Duplicates {
         renumbering.apply();
     }
 
-    private static void foldFunctions(Program program) {
+    private static void foldFunctions(Program program, boolean favoursSize) {
         int[] classes = Congruence.classes(program);
         Exposure exposure = Exposure.of(program);
         BitSet addressed = program.addressTakenFunctions();
-        int[] originals = new int[classes.length];
-        Arrays.fill(originals, NONE);
-        for (int index = 0; index < classes.length; index++) {
-            int rival = originals[classes[index]];
-            if (rival == NONE || claim(index, exposure, addressed) > claim(rival, exposure, addressed)) {
-                originals[classes[index]] = index;
-            }
+        int[] originals = originals(classes, exposure, addressed);
+        if (favoursSize) {
+            Trampolines.make(program, originals);
         }
         Renumbering renumbering = new Renumbering(program);
         BitSet staying = new BitSet();
         for (int index = 0; index < classes.length; index++) {
-            int original = originals[classes[index]];
-            boolean keepsIdentity = index == original || exposure.escapes(index);
+            boolean keepsIdentity = index == originals[index] || exposure.escapes(index);
             staying.set(index, keepsIdentity || addressed.get(index));
             if (!keepsIdentity) {
-                renumbering.redirect(IndexSpace.FUNCTION, index, original);
-                if (addressed.get(index)) {
-                    program.functions()
-                            .set(index, program.functions().get(index).standIn(original));
-                }
+                renumbering.redirect(IndexSpace.FUNCTION, index, originals[index]);
+                program.functions().set(index, program.functions().get(index).standIn(originals[index]));
             }
         }
         renumbering.arrange(IndexSpace.FUNCTION, Renumbering.members(staying));
         renumbering.apply();
+    }
+
+    /** For each function, the member of its class that serves for all. */
+    private static int[] originals(int[] classes, Exposure exposure, BitSet addressed) {
+        int[] byClass = new int[classes.length];
+        Arrays.fill(byClass, Function.NO_FUNCTION);
+        for (int index = 0; index < classes.length; index++) {
+            int rival = byClass[classes[index]];
+            if (rival == Function.NO_FUNCTION
+                    || claim(index, exposure, addressed) > claim(rival, exposure, addressed)) {
+                byClass[classes[index]] = index;
+            }
+        }
+        int[] originals = new int[classes.length];
+        for (int index = 0; index < classes.length; index++) {
+            originals[index] = byClass[classes[index]];
+        }
+        return originals;
     }
 
     /** The original is best a function that must stay anyway. */

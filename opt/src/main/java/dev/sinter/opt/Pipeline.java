@@ -29,6 +29,8 @@ import dev.sinter.opt.motion.Sinker;
 import dev.sinter.opt.prune.BareIndices;
 import dev.sinter.opt.prune.Duplicates;
 import dev.sinter.opt.prune.Pruner;
+import dev.sinter.opt.share.Outliner;
+import dev.sinter.opt.share.SimilarFunctions;
 import dev.sinter.opt.tighten.ConstantPool;
 import dev.sinter.opt.tighten.IdleTraps;
 import java.util.EnumSet;
@@ -117,6 +119,9 @@ public final class Pipeline {
             onProgram("prune", Pruner::run),
             new ProgramStep("fold-duplicates", FROM_O2, Duplicates::fold),
             new ProgramStep("idle-traps", SMALLEST, IdleTraps::run),
+            new ProgramStep("merge-similar", FOR_SIZE, SimilarFunctions::merge),
+            new ProgramStep("prune", FOR_SIZE, compilation -> Pruner.run(compilation.program())),
+            new ProgramStep("outline", SMALLEST, Outliner::run),
             new ProgramStep("pool-constants", SMALLEST, ConstantPool::run),
             onProgram("pack-data", SegmentPacker::run),
             onProgram("order-data", Program::allowReorderingData),

@@ -21,6 +21,15 @@ public record Code(Slice bytes, Relocations relocations) {
         return bytes.source().bytes()[bytes.start() + relocations.offset(relocation) - 1] == (byte) opcode.code();
     }
 
+    /** The bytes between two offsets with their relocations, of which {@code firstRelocation} would be the first. */
+    public Code part(int from, int to, int firstRelocation) {
+        Relocations own = new Relocations(0);
+        for (int i = firstRelocation; i < relocations.count() && relocations.offset(i) < to; i++) {
+            own.add(relocations.offset(i) - from, relocations.type(i), relocations.target(i), relocations.addend(i));
+        }
+        return new Code(new Slice(bytes.source(), bytes.start() + from, bytes.start() + to), own);
+    }
+
     /** The offset of the first byte after a relocation's site. */
     public int endOfSite(int relocation) {
         byte[] array = bytes.source().bytes();

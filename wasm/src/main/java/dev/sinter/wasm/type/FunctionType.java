@@ -8,6 +8,13 @@ import org.jspecify.annotations.Nullable;
 public record FunctionType(int[] parameters, int[] results) implements CompositeType {
     public static final FunctionType NOTHING = new FunctionType(new int[0], new int[0]);
 
+    /** This type with one more parameter, at the end. */
+    public FunctionType withParameter(int type) {
+        int[] longer = Arrays.copyOf(parameters, parameters.length + 1);
+        longer[parameters.length] = type;
+        return new FunctionType(longer, results);
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof FunctionType that

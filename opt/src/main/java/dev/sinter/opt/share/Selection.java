@@ -1,0 +1,165 @@
+package dev.sinter.opt.share;
+
+import dev.sinter.ir.program.Function;
+import dev.sinter.ir.program.Program;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses which repeats of a listing become functions, and writes those functions and their callers.
+ *
+ * <p>The choice is greedy, by the share of its stretches' bytes that a function saves. That puts a long repeat before
+ * the shorter ones within it, which the next round can still find in its body. Taking stretches makes the repeats that
+ * overlap them worth less, so each is priced again when its turn comes, and waits if it is no longer the best.
+ */
+final class Selection {
+    /** A call takes time, so it must save this many bytes; in {@linkplain Listing#isHot hot} code, that many. */
+    static final int LEAST_SAVING = 8;
+
+    private static final int LEAST_HOT_SAVING = 40;
+
+    /** More values than this would hardly pay, and engines limit the parameters. */
+    private static final int MAX_VALUES = 64;
+
+    /** Stands for the input file of the new functions, which have no names. */
+    private static final String ORIGIN = "<outlined>";
+
+    /** Stretches that are free and apart, and the bytes that one function would save of all that they take. */
+    private record Bid(Boundary boundary, Outline outline, IntArrayList starts, int gain, int bytes) {
+        double merit() {
+            return (double) gain / bytes;
+        }
+    }
+
+    private record Turn(Repeat repeat, double merit, int number) implements Comparable<Turn> {
+        @Override
+        public int compareTo(Turn other) {
+            return merit != other.merit ? Double.compare(other.merit, merit) : Integer.compare(number, other.number);
+        }
+    }
+
+    private record Callee(Outline outline, int function, int[] globals) {}
+
+    private final Program program;
+    private final Prices prices;
+    private final Carriers carriers;
+    private final LocalFlow flow;
+    private final Listing listing;
+    private final boolean[] taken;
+
+    /** By the start of a stretch that is taken. */
+    private final @Nullable Callee[] callees;
+
+    Selection(Program program, Prices prices, Carriers carriers, LocalFlow flow) {
+        this.program = program;
+        this.prices = prices;
+        this.carriers = carriers;
+        this.flow = flow;
+        listing = flow.listing;
+        taken = new boolean[listing.at.length];
+        callees = new Callee[listing.at.length];
+    }
+
+    void outline(List<Repeat> repeats) {
+        PriorityQueue<Turn> turns = new PriorityQueue<>();
+        for (Repeat repeat : repeats) {
+            Bid bid = bid(repeat);
+            if (bid != null) {
+                turns.add(new Turn(repeat, bid.merit(), turns.size()));
+            }
+        }
+        while (!turns.isEmpty()) {
+            Turn turn = turns.remove();
+            Bid bid = bid(turn.repeat());
+            if (bid != null && bid.merit() >= turn.merit()) {
+                accept(bid);
+            } else if (bid != null) {
+                turns.add(new Turn(turn.repeat(), bid.merit(), turn.number()));
+            }
+        }
+        for (int function = 0; function < listing.functions.size(); function++) {
+            rewrite(listing.functions.get(function), listing.start(function), listing.start(function + 1));
+        }
+    }
+
+    /** Null if there is nothing to gain. */
+    private @Nullable Bid bid(Repeat repeat) {
+        IntArrayList free = new IntArrayList();
+        for (int start : repeat.starts()) {
+            if ((free.isEmpty() || free.topInt() + repeat.length() <= start)
+                    && isFree(start, start + repeat.length())) {
+                free.add(start);
+            }
+        }
+        return free.size() < 2 ? null : bid(repeat, free);
+    }
+
+    private @Nullable Bid bid(Repeat repeat, IntArrayList candidates) {
+        Boundary boundary = new Boundary(repeat, candidates, flow);
+        Outline outline = new Outline(boundary, listing);
+        int callSize = prices.ofCalls(candidates.size()) / candidates.size();
+        IntArrayList starts = new IntArrayList(candidates.size());
+        int gain = 0;
+        int allBytes = 0;
+        for (int i = 0; i < candidates.size(); i++) {
+            int start = candidates.getInt(i);
+            int bytes = listing.bytes(start, start + repeat.length());
+            int saving = bytes - outline.sizeAroundCall(start);
+            if (saving - callSize >= (listing.isHot(start) ? LEAST_HOT_SAVING : LEAST_SAVING)) {
+                starts.add(start);
+                gain += saving;
+                allBytes += bytes;
+            }
+        }
+        if (starts.size() < 2 || boundary.arguments.size() + boundary.carried.size() > MAX_VALUES) {
+            return null;
+        }
+        gain -= prices.ofCalls(starts.size()) + prices.ofFunction(boundary.signature(), outline.bodySize());
+        gain -= carriers.price(boundary.typesOf(boundary.carried));
+        return gain > 0 ? new Bid(boundary, outline, starts, gain, allBytes) : null;
+    }
+
+    private boolean isFree(int start, int end) {
+        for (int position = start; position < end; position++) {
+            if (taken[position]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void accept(Bid bid) {
+        Boundary boundary = bid.boundary();
+        int[] globals = carriers.take(boundary.typesOf(boundary.carried));
+        Callee callee = new Callee(bid.outline(), program.functions().size(), globals);
+        Function function = new Function(null, program.typeIndexFor(boundary.signature()), null);
+        function.setCode(bid.outline().body(globals));
+        function.setOrigin(ORIGIN);
+        program.functions().add(function);
+        prices.add(boundary.signature(), bid.starts().size());
+        for (int start : bid.starts().toIntArray()) {
+            Arrays.fill(taken, start, start + boundary.repeat.length(), true);
+            callees[start] = callee;
+        }
+    }
+
+    private void rewrite(Decoded function, int start, int end) {
+        if (isFree(start, end)) {
+            return;
+        }
+        Splicer out = Splicer.withLocals(
+                function.locals(), program.functionType(function.function()).parameters().length);
+        for (int position = start; position < end; position++) {
+            Callee callee = callees[position];
+            if (callee != null) {
+                callee.outline().writeCall(position, callee.function(), callee.globals(), out);
+            } else if (!taken[position]) {
+                out.copy(listing.at[position]);
+            }
+        }
+        program.functions().get(function.function()).setCode(out.finish());
+    }
+}

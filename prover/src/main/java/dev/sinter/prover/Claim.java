@@ -1,5 +1,7 @@
 package dev.sinter.prover;
 
+import dev.sinter.prover.smt.Encoding;
+
 import dev.sinter.prover.smt.Bits;
 import dev.sinter.prover.smt.Condition;
 import dev.sinter.prover.smt.Formula;
@@ -27,6 +29,6 @@ public record Claim(String name, String type, String statement, Condition premis
 
     /** All that the claim's truth depends on. */
     String text() {
-        return formula().text(false) + "(=> " + premise + " " + goal + ")";
+        return formula().text(Encoding.EXACT) + "(=> " + premise + " " + goal + ")";
     }
 }

@@ -31,7 +31,7 @@ public final class Sampler {
             for (Bits variable : variables) {
                 conditions.add(variable.pin(draw(variable.width(), random)));
             }
-            while (solver.check(conditions, Prover.SEARCH, STEPS) != Answer.SATISFIABLE && !conditions.isEmpty()) {
+            while (solver.check(conditions, STEPS) != Answer.SATISFIABLE && !conditions.isEmpty()) {
                 conditions.removeLast();
             }
             if (!conditions.isEmpty() && !solver.holds(claim.goal())) {

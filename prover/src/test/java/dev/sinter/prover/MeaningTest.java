@@ -1,5 +1,7 @@
 package dev.sinter.prover;
 
+import dev.sinter.prover.smt.Encoding;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sinter.ir.eval.Evaluator;
@@ -60,7 +62,7 @@ class MeaningTest {
         Condition traps = Operations.traps(opcode, arguments);
 
         Random random = new Random(opcode.text().hashCode());
-        try (Solver solver = new Solver(formula.text(false))) {
+        try (Solver solver = new Solver(formula, Encoding.EXACT)) {
             for (int sample = 0; sample < SAMPLES; sample++) {
                 int lane = lanes > 0 ? random.nextInt(lanes) : 0;
                 List<BigInteger> values = new ArrayList<>(lanes > 0 ? List.of(BigInteger.valueOf(lane)) : List.of());
@@ -69,7 +71,7 @@ class MeaningTest {
                 List<String> pins = IntStream.range(0, values.size())
                         .mapToObj(i -> arguments.get(i).pin(values.get(i)))
                         .toList();
-                assertThat(solver.check(pins, "(then solve-eqs skip)", STEPS)).isEqualTo(Answer.SATISFIABLE);
+                assertThat(solver.check(pins, STEPS)).isEqualTo(Answer.SATISFIABLE);
 
                 String proved = solver.holds(traps) ? "trap" : describe(solver.value(result), solver.holds(varies));
                 assertThat(proved)
@@ -138,8 +140,8 @@ class MeaningTest {
                 .toList();
         Bits result = Operations.result(Opcode.F32_MUL, operands, formula.variable(Float.SIZE));
 
-        try (Solver solver = new Solver(formula.text(false))) {
-            assertThat(solver.check(List.of(result.pin(new BigInteger(product, 16))), Prover.SEARCH, STEPS))
+        try (Solver solver = new Solver(formula, Encoding.EXACT)) {
+            assertThat(solver.check(List.of(result.pin(new BigInteger(product, 16))), STEPS))
                     .isEqualTo(isAllowed ? Answer.SATISFIABLE : Answer.UNSATISFIABLE);
         }
     }
@@ -157,8 +159,8 @@ class MeaningTest {
         String differ =
                 "(distinct (%s %s) (fp.roundToIntegral %s (%s %s)))".formatted(toFloat, rounded, direction, toFloat, x);
 
-        try (Solver solver = new Solver(formula.text(false))) {
-            assertThat(solver.check(List.of(differ), Prover.SEARCH, STEPS)).isEqualTo(Answer.UNSATISFIABLE);
+        try (Solver solver = new Solver(formula, Encoding.EXACT)) {
+            assertThat(solver.check(List.of(differ), STEPS)).isEqualTo(Answer.UNSATISFIABLE);
         }
     }
 }

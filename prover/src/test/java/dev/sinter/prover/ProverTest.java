@@ -1,5 +1,7 @@
 package dev.sinter.prover;
 
+import dev.sinter.prover.smt.Encoding;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sinter.prover.Verdict.Kind;
@@ -126,7 +128,7 @@ class ProverTest {
         Claim claim = Planted.claims("(rule planted i64 (rem_s x #c) if (eq #c 4096) => (and x 4095))")
                 .getFirst();
 
-        try (Solver solver = new Solver(claim.formula().text(false))) {
+        try (Solver solver = new Solver(claim.formula(), Encoding.EXACT)) {
             assertThat(Sampler.findsCounterexample(claim, solver)).isTrue();
             assertThat(solver.holds(claim.premise())).isTrue();
         }

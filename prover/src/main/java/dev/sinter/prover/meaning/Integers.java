@@ -1,5 +1,7 @@
 package dev.sinter.prover.meaning;
 
+import dev.sinter.prover.smt.Condition;
+
 import dev.sinter.prover.smt.Bits;
 import dev.sinter.prover.smt.Split;
 
@@ -32,7 +34,7 @@ final class Integers {
                         .add(doubled(a.literal(1), false))
                         .slice(1, a.width());
             case "q15mulr" -> fixedPointProduct(a, b);
-            case "shl" -> a.shiftLeft(distance(a, b));
+            case "shl" -> a.apply("bvshl", distance(a, b));
             case "shr" -> a.apply(signed ? "bvashr" : "bvlshr", distance(a, b));
             case "rotl" -> rotate(a, distance(a, b), "bvshl", "bvlshr");
             case "rotr" -> rotate(a, distance(a, b), "bvlshr", "bvshl");
@@ -63,7 +65,8 @@ final class Integers {
     /** Goes through the unsigned operation, which the solver knows to be a shift or a mask for a power of two. */
     private static Bits signedDivision(Mnemonic mnemonic, Bits a, Bits b) {
         Bits unsigned = magnitude(a).apply("bvu" + mnemonic.verb(), magnitude(b));
-        return (mnemonic.has("div") ? a.xor(b) : a).isNegative().choose(unsigned.negate(), unsigned);
+        Condition isNegative = mnemonic.has("div") ? a.formula().condition("xor", a.isNegative(), b.isNegative()) : a.isNegative();
+        return isNegative.choose(unsigned.negate(), unsigned);
     }
 
     private static Bits doubled(Bits a, boolean signed) {

@@ -21,6 +21,11 @@ public record Bits(Formula formula, String text, int width) {
         return text.startsWith(Formula.LITERAL);
     }
 
+    /** A literal's value, unsigned. */
+    BigInteger value() {
+        return new BigInteger(text.substring(Formula.LITERAL.length(), text.lastIndexOf(' ')));
+    }
+
     /** A number of this width. */
     public Bits literal(long value) {
         return formula.literal(value, width);
@@ -69,13 +74,6 @@ public record Bits(Formula formula, String text, int width) {
         return formula.bits(width, "bvneg", this);
     }
 
-    /** As a product with a power of two, a shift takes part in polynomial identities. */
-    public Bits shiftLeft(Bits distance) {
-        String plain = "(bvshl " + this + " " + distance + ")";
-        String algebraic = "(bvmul " + this + " (bvshl " + literal(1) + " " + distance + "))";
-        return new Bits(formula, formula.define(sort(width), plain, algebraic), width);
-    }
-
     public Condition is(Bits other) {
         return test("=", other);
     }
@@ -94,13 +92,12 @@ public record Bits(Formula formula, String text, int width) {
     }
 
     public Condition isNegative() {
-        return isSet(width - 1);
+        return test("bvslt", literal(0));
     }
 
     public Bits slice(int lowest, int count) {
         if (isLiteral()) {
-            BigInteger value = new BigInteger(text.substring(Formula.LITERAL.length(), text.lastIndexOf(' ')));
-            return formula.literal(value.shiftRight(lowest), count);
+            return formula.literal(value().shiftRight(lowest), count);
         }
         return count == width
                 ? this
@@ -111,6 +108,9 @@ public record Bits(Formula formula, String text, int width) {
     public Bits resize(int newWidth, boolean signed) {
         if (newWidth <= width) {
             return slice(0, newWidth);
+        }
+        if (isLiteral() && !signed) {
+            return formula.literal(value(), newWidth);
         }
         return formula.bits(newWidth, "(_ " + (signed ? "sign" : "zero") + "_extend " + (newWidth - width) + ")", this);
     }

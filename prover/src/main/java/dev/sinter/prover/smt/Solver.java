@@ -24,19 +24,22 @@ public final class Solver implements AutoCloseable {
 
     private final Context context = new Context();
 
-    public Solver(String definitions) {
-        send(definitions + "(push)");
+    private final Encoding encoding;
+
+    public Solver(Formula formula, Encoding encoding) {
+        this.encoding = encoding;
+        send(formula.text(encoding) + "(push)");
     }
 
     public static String version() {
         return Version.getFullVersion();
     }
 
-    /** Looks for values that meet all the conditions, with one of Z3's tactics and for a number of its steps. */
-    public Answer check(List<?> conditions, String tactic, int steps) {
-        StringBuilder commands = new StringBuilder("(pop)(push)(set-option :reproducible-resource-limit 0)");
+    /** Looks for values that meet all the conditions, for at most a number of Z3's steps. */
+    public Answer check(List<?> conditions, int steps) {
+        StringBuilder commands = new StringBuilder("(pop)(push)");
         conditions.forEach(condition -> commands.append("(assert " + condition + ")"));
-        commands.append("(set-option :reproducible-resource-limit " + steps + ")(check-sat-using " + tactic + ")");
+        commands.append("(set-option :reproducible-resource-limit " + steps + ")(check-sat-using " + encoding.tactic() + ")");
         String reply = send(commands + "(set-option :reproducible-resource-limit 0)");
         return switch (reply.strip()) {
             case "sat" -> Answer.SATISFIABLE;
@@ -59,6 +62,11 @@ public final class Solver implements AutoCloseable {
     /** Whether a condition holds under the values that the last check found. */
     public boolean holds(Condition condition) {
         return send("(get-value (" + condition + "))").strip().endsWith(" true))");
+    }
+
+    /** The steps that all checks have taken. */
+    public long steps() {
+        return Long.parseLong(send("(get-info :rlimit)").replaceAll("\\D", ""));
     }
 
     private String send(String commands) {

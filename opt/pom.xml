@@ -41,6 +41,7 @@
                 <argument>dev.sinter.opt.egraph.StandardRules</argument>
                 <argument>dev.sinter.opt.facts.StandardRelaxations</argument>
                 <argument>dev.sinter.opt.facts.StandardTransfers</argument>
+                <argument>dev.sinter.opt.spell.StandardSpellings</argument>
               </arguments>
             </configuration>
           </execution>

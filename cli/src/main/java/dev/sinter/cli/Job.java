@@ -14,7 +14,6 @@ import dev.sinter.opt.Options;
 import dev.sinter.opt.Statistics;
 import dev.sinter.opt.Workers;
 import dev.sinter.opt.rulebook.RuleBook;
-import dev.sinter.rules.Matcher;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.module.ModuleReader;
@@ -32,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** The work on one program: joins the optimiser to the codec under the user's settings, and times the phases. */
 final class Job {
     private final LinkOptions.Optimisation settings;
-    private final Matcher rules;
+    private final RuleBook rules;
     private final Console console;
     private final int threads;
     private final List<Linker.Timing> phases = new ArrayList<>();
@@ -47,7 +46,7 @@ final class Job {
         this(settings, rules(settings), console);
     }
 
-    Job(LinkOptions.Optimisation settings, Matcher rules, Console console) {
+    Job(LinkOptions.Optimisation settings, RuleBook rules, Console console) {
         this.settings = settings;
         this.rules = rules;
         this.console = console;
@@ -62,10 +61,8 @@ final class Job {
     }
 
     /** The standard rules, with the user's if there are any. */
-    static Matcher rules(LinkOptions.Optimisation settings) {
-        return settings.rules().isEmpty()
-                ? RuleBook.standard()
-                : RuleBook.with(read(settings.rules()), false).matcher();
+    static RuleBook rules(LinkOptions.Optimisation settings) {
+        return settings.rules().isEmpty() ? RuleBook.standard() : RuleBook.with(read(settings.rules()), false);
     }
 
     /** A file that is named twice is read once. */

@@ -2,7 +2,7 @@ package dev.sinter.cli;
 
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.options.Stripping;
-import dev.sinter.rules.Matcher;
+import dev.sinter.opt.rulebook.RuleBook;
 import dev.sinter.wasm.io.InputException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -57,7 +57,7 @@ final class OptCommand implements Commands.Action {
     @Override
     public int run(Console console) {
         LinkOptions.Optimisation settings = flags.settings();
-        Matcher rules = Job.rules(settings);
+        RuleBook rules = Job.rules(settings);
         Map<Path, Path> inputsByOutput = inputsByOutput();
         if (folder != null) {
             Output.createFolder(folder);

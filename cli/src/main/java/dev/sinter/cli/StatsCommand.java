@@ -69,7 +69,7 @@ final class StatsCommand implements Commands.Action {
         LinkOptions.Optimisation settings = flags.settings();
         RuleBook rules = RuleBook.with(Job.read(settings.rules()), true);
         for (Path input : inputs) {
-            Job job = new Job(settings, rules.matcher(), console);
+            Job job = new Job(settings, rules, console);
             job.optimise(job.load(input));
             job.report(inputs.size() > 1 ? input + ":\n" : "");
         }
@@ -80,7 +80,7 @@ final class StatsCommand implements Commands.Action {
         LinkOptions options = LinkArguments.parse(
                 Stream.concat(flags.asLinkArguments().stream(), link.stream()).toList());
         RuleBook rules = RuleBook.with(Job.read(options.optimisation().rules()), true);
-        Job job = new Job(options.optimisation(), rules.matcher(), console);
+        Job job = new Job(options.optimisation(), rules, console);
         job.endPhases(Linker.link(options, job::optimise, console).timings());
         job.report("");
         return rules;

@@ -1,6 +1,6 @@
 package dev.sinter.opt;
 
-import dev.sinter.rules.Matcher;
+import dev.sinter.opt.rulebook.RuleBook;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 public record Options(
         Level level,
         int threads,
-        Matcher rules,
+        RuleBook rules,
         Set<String> skipped,
         Set<String> printAfter,
         boolean verify,

@@ -31,6 +31,7 @@ import dev.sinter.opt.prune.Duplicates;
 import dev.sinter.opt.prune.Pruner;
 import dev.sinter.opt.share.Outliner;
 import dev.sinter.opt.share.SimilarFunctions;
+import dev.sinter.opt.spell.Speller;
 import dev.sinter.opt.tighten.ConstantPool;
 import dev.sinter.opt.tighten.IdleTraps;
 import java.util.EnumSet;
@@ -100,7 +101,7 @@ public final class Pipeline {
             new Step("fold-offsets", FROM_O2, OffsetFolder::run),
             new Step("share-bases", FOR_SIZE, (body, context) -> BaseSharer.run(body, context.program())),
             new Step("decide", FROM_O2, (body, _) -> Decider.run(body)),
-            new Step("relax", FROM_O2, (body, _) -> Relaxer.run(body)),
+            new Step("relax", FROM_O2, Relaxer::run),
             new Step("dead-code", FROM_O2, (body, _) -> DeadCode.remove(body)),
             new Step("clean-flow", FROM_O2, (body, _) -> FlowCleaner.run(body)),
             new Step("thread", FROM_O2, (body, context) -> JumpThreader.run(body, context.goal())),
@@ -109,7 +110,8 @@ public final class Pipeline {
             new Step("recompute", FROM_O2, (body, context) -> Recomputer.run(body, context.goal())),
             new Step("merge-tails", FOR_SIZE, (body, _) -> TailMerger.run(body)),
             new Step("convert-ifs", FOR_SIZE, (body, context) -> IfConverter.run(body, context.goal())),
-            new Step("hoist", FOR_SPEED, (body, context) -> Hoister.run(body, context.goal())));
+            new Step("hoist", FOR_SPEED, (body, context) -> Hoister.run(body, context.goal())),
+            new Step("spell", FOR_SIZE, Speller::run));
 
     /** The parts of steps that can be skipped by themselves. */
     static final List<String> PARTS = List.of(Forwarder.NAME);

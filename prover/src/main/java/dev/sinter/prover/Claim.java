@@ -1,9 +1,8 @@
 package dev.sinter.prover;
 
-import dev.sinter.prover.smt.Encoding;
-
 import dev.sinter.prover.smt.Bits;
 import dev.sinter.prover.smt.Condition;
+import dev.sinter.prover.smt.Encoding;
 import dev.sinter.prover.smt.Formula;
 import java.util.List;
 

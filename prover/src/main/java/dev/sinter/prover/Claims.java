@@ -26,7 +26,7 @@ public final class Claims {
     /** One claim for each instance of each rule and function in some files, and in the analyses that they build on. */
     public static List<Claim> of(List<Source> files) {
         RuleSet set = RuleSet.read(files);
-        return of(set.rules(), set.obligations());
+        return of(equalities(set), set.obligations());
     }
 
     /** The same without the standard analyses. */
@@ -34,7 +34,11 @@ public final class Claims {
         RuleSet set = RuleSet.read(files);
         List<Obligation> obligations = new ArrayList<>(set.obligations());
         obligations.removeAll(RuleSet.read(List.of()).obligations());
-        return of(set.rules(), obligations);
+        return of(equalities(set), obligations);
+    }
+
+    private static List<Rule> equalities(RuleSet set) {
+        return Stream.concat(set.rules().stream(), set.spellings().stream()).toList();
     }
 
     static List<Claim> of(List<Rule> rules, List<Obligation> obligations) {

@@ -1,14 +1,13 @@
 package dev.sinter.prover;
 
-import java.util.ArrayList;
-import dev.sinter.prover.smt.Encoding;
-import java.util.List;
-import dev.sinter.prover.smt.Solver;
-import dev.sinter.prover.smt.Split;
-import java.util.stream.Stream;
-
 import dev.sinter.prover.Verdict.Kind;
+import dev.sinter.prover.smt.Encoding;
+import dev.sinter.prover.smt.Solver;
 import dev.sinter.prover.smt.Solver.Answer;
+import dev.sinter.prover.smt.Split;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Decides one claim, by looking for values that meet its premise and miss its goal. Only a search that ends without
@@ -44,7 +43,14 @@ public final class Prover {
     public static Verdict decide(Claim claim, ProofCache cache) {
         String proven = claim.text();
         // Other means might succeed where these have not.
-        String unproven = proven + List.of(Encoding.SHORTCUTS, QUICK_STEPS, SHORTCUT_STEPS, LAST_STEPS, STEPS_PER_CLAIM, claim.formula().splits());
+        String unproven = proven
+                + List.of(
+                        Encoding.SHORTCUTS,
+                        QUICK_STEPS,
+                        SHORTCUT_STEPS,
+                        LAST_STEPS,
+                        STEPS_PER_CLAIM,
+                        claim.formula().splits());
         if (cache.contains(proven)) {
             return new Verdict(claim, Kind.CACHED);
         }
@@ -93,7 +99,9 @@ public final class Prover {
     /** Whether any values that meet the assumptions miss the goal. The first splits have been made. */
     private Answer search(List<String> assumptions, int splitsMade) {
         if (splitsMade == splits.size()) {
-            return solver.steps() > STEPS_PER_CLAIM ? Answer.UNKNOWN : solver.check(missingGoal(assumptions), LAST_STEPS);
+            return solver.steps() > STEPS_PER_CLAIM
+                    ? Answer.UNKNOWN
+                    : solver.check(missingGoal(assumptions), LAST_STEPS);
         }
         if (splitsMade == splitsNeeded) {
             Answer answer = solver.check(missingGoal(assumptions), QUICK_STEPS);
@@ -114,7 +122,8 @@ public final class Prover {
 
     /** Where the goal's circuit is large, it pays to ask first whether the guards allow a case at all. */
     private boolean isRuledOut(List<String> assumptions) {
-        return claim.formula().mentions("bvmul|bvudiv|bvurem") && solver.check(assumptions, QUICK_STEPS) == Answer.UNSATISFIABLE;
+        return claim.formula().mentions("bvmul|bvudiv|bvurem")
+                && solver.check(assumptions, QUICK_STEPS) == Answer.UNSATISFIABLE;
     }
 
     private List<String> missingGoal(List<String> assumptions) {
@@ -128,7 +137,9 @@ public final class Prover {
     private Verdict counterexample() {
         List<String> lines = new ArrayList<>();
         for (Claim.Shown shown : claim.shown()) {
-            String outcome = solver.holds(shown.traps()) ? " traps" : " = " + Notation.of(solver.value(shown.value()), shown.type());
+            String outcome = solver.holds(shown.traps())
+                    ? " traps"
+                    : " = " + Notation.of(solver.value(shown.value()), shown.type());
             lines.add(shown.label() + outcome);
         }
         return new Verdict(claim, Kind.WRONG, lines);

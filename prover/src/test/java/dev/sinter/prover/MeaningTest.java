@@ -1,7 +1,5 @@
 package dev.sinter.prover;
 
-import dev.sinter.prover.smt.Encoding;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sinter.ir.eval.Evaluator;
@@ -10,6 +8,7 @@ import dev.sinter.ir.eval.Vector;
 import dev.sinter.prover.meaning.Operations;
 import dev.sinter.prover.smt.Bits;
 import dev.sinter.prover.smt.Condition;
+import dev.sinter.prover.smt.Encoding;
 import dev.sinter.prover.smt.Formula;
 import dev.sinter.prover.smt.Solver;
 import dev.sinter.prover.smt.Solver.Answer;

@@ -1,10 +1,9 @@
 package dev.sinter.prover;
 
-import dev.sinter.prover.smt.Encoding;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sinter.prover.Verdict.Kind;
+import dev.sinter.prover.smt.Encoding;
 import dev.sinter.prover.smt.Solver;
 import dev.sinter.rules.typed.Rule;
 import dev.sinter.wasm.io.Source;

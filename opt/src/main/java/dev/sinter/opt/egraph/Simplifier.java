@@ -45,7 +45,7 @@ public final class Simplifier {
     private Simplifier(Body body, Context context) {
         this.body = body;
         flow = body.flow();
-        graph = new EGraph(body.valueCount(), context.rules(), new Costs(context.goal()), Facts.of(body));
+        graph = new EGraph(body.valueCount(), context.rules().rewrites(), new Costs(context.goal()), Facts.of(body));
         nodes = graph.nodes();
         elaborator = new Elaborator(body, graph, flow.dominators());
         substitution = new Substitution(body);

@@ -28,7 +28,8 @@ public final class StreamingSimplifier implements Rewriter {
 
     private StreamingSimplifier(Body body, Dominance dominance, int expectedValues, Context context) {
         this.body = body;
-        graph = new EGraph(expectedValues, context.rules(), new Costs(context.goal()), Facts.ofUnfinished(body));
+        graph = new EGraph(
+                expectedValues, context.rules().rewrites(), new Costs(context.goal()), Facts.ofUnfinished(body));
         elaborator = new Elaborator(body, graph, dominance);
         classes = new int[expectedValues];
     }

@@ -1,9 +1,13 @@
 package dev.sinter.opt.rulebook;
 
 import dev.sinter.opt.egraph.StandardRules;
+import dev.sinter.opt.facts.StandardRelaxations;
+import dev.sinter.opt.spell.StandardSpellings;
 import dev.sinter.rules.Matcher;
+import dev.sinter.rules.Terms;
 import dev.sinter.rules.compile.RuleBundle;
 import dev.sinter.rules.compile.RuleCompiler;
+import dev.sinter.rules.typed.Relaxation;
 import dev.sinter.rules.typed.Rule;
 import dev.sinter.rules.typed.RuleSet;
 import dev.sinter.wasm.io.Source;
@@ -20,26 +24,51 @@ import java.util.concurrent.atomic.AtomicLongArray;
 public final class RuleBook {
     private static final String STANDARD_TEXT = "standard-rules.zip";
 
-    /** A compiled set, and for each of its rules, if anyone asks, the name and the times that it has fired. */
-    private record Chapter(Matcher matcher, List<String> names, AtomicLongArray firings) {
+    /** How often a rule's pattern and guard matched, whether or not its result was the cheapest. */
+    public record Firings(String rule, long count) {}
+
+    /** A compiled set of rules, with the names and counts of those that are counted. */
+    private record Chapter(Matcher matcher, List<String> names, AtomicLongArray firings) implements Matcher {
         static Chapter of(Matcher matcher, List<Rule> counted) {
             List<String> names = counted.stream().map(Rule::name).distinct().toList();
             return new Chapter(matcher, names, new AtomicLongArray(names.size()));
         }
+
+        @Override
+        public void rewrite(Terms terms, int node) {
+            stopsAt(terms, node);
+        }
+
+        boolean stopsAt(Terms terms, int node) {
+            Witness witness = new Witness(terms, firings);
+            matcher.rewrite(witness, node);
+            return witness.sawStop();
+        }
+
+        Matcher before(Matcher next) {
+            return (terms, node) -> {
+                if (!stopsAt(terms, node)) {
+                    next.rewrite(terms, node);
+                }
+            };
+        }
     }
 
-    /** How often a rule's pattern and guard matched, whether or not its result was the cheapest. */
-    public record Firings(String rule, long count) {}
+    private final Matcher rewrites;
+    private final Matcher relaxations;
+    private final Matcher spellings;
+    private final List<Chapter> counted;
 
-    private final List<Chapter> chapters;
-
-    private RuleBook(List<Chapter> chapters) {
-        this.chapters = chapters;
+    private RuleBook(Matcher rewrites, Matcher relaxations, Matcher spellings, List<Chapter> counted) {
+        this.rewrites = rewrites;
+        this.relaxations = relaxations;
+        this.spellings = spellings;
+        this.counted = counted;
     }
 
     /** The standard rules alone. This loads no parser and no text. */
-    public static Matcher standard() {
-        return new StandardRules();
+    public static RuleBook standard() {
+        return new RuleBook(new StandardRules(), new StandardRelaxations(), new StandardSpellings(), List.of());
     }
 
     /** The text from which the standard rules and analyses were compiled. */
@@ -55,27 +84,35 @@ public final class RuleBook {
      */
     public static RuleBook with(List<Source> files, boolean countsStandard) {
         List<Rule> added = RuleSet.readPlainRules(files);
-        return new RuleBook(List.of(
-                Chapter.of(standard(), countsStandard ? Rule.readAll(standardFiles()) : List.of()),
-                Chapter.of(RuleCompiler.load(added), added)));
+        RuleBook standard = standard();
+        RuleSet named = RuleSet.read(countsStandard ? standardFiles() : List.of());
+        Chapter rewrites = Chapter.of(standard.rewrites, named.rules());
+        Chapter users = Chapter.of(RuleCompiler.load(added), added);
+        Chapter relaxations = Chapter.of(
+                standard.relaxations,
+                named.relaxations().stream().map(Relaxation::rule).toList());
+        Chapter spellings = Chapter.of(standard.spellings, named.spellings());
+        return new RuleBook(
+                rewrites.before(users), relaxations, spellings, List.of(rewrites, relaxations, spellings, users));
     }
 
-    public Matcher matcher() {
-        return (terms, node) -> {
-            for (Chapter chapter : chapters) {
-                Witness witness = new Witness(terms, chapter.firings());
-                chapter.matcher().rewrite(witness, node);
-                if (witness.sawStop()) {
-                    return;
-                }
-            }
-        };
+    /** The rules for the e-graph. */
+    public Matcher rewrites() {
+        return rewrites;
     }
 
-    /** The counts so far, the highest first, and equal ones in the order of the files. */
+    public Matcher relaxations() {
+        return relaxations;
+    }
+
+    public Matcher spellings() {
+        return spellings;
+    }
+
+    /** The counts so far, the highest first, and equal ones in a fixed order. */
     public List<Firings> firings() {
         List<Firings> all = new ArrayList<>();
-        for (Chapter chapter : chapters) {
+        for (Chapter chapter : counted) {
             for (int rule = 0; rule < chapter.names().size(); rule++) {
                 all.add(new Firings(chapter.names().get(rule), chapter.firings().get(rule)));
             }

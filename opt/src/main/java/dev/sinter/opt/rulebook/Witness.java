@@ -70,6 +70,11 @@ final class Witness implements Terms {
     }
 
     @Override
+    public long need() {
+        return graph.need();
+    }
+
+    @Override
     public int make(int opcodeOrdinal, int type, int a, int b, int c, long immediate, long extra) {
         return graph.make(opcodeOrdinal, type, a, b, c, immediate, extra);
     }

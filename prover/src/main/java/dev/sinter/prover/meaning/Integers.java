@@ -1,8 +1,7 @@
 package dev.sinter.prover.meaning;
 
-import dev.sinter.prover.smt.Condition;
-
 import dev.sinter.prover.smt.Bits;
+import dev.sinter.prover.smt.Condition;
 import dev.sinter.prover.smt.Split;
 
 /** The operations on integers of any width, so on lanes as well. */
@@ -65,7 +64,8 @@ final class Integers {
     /** Goes through the unsigned operation, which the solver knows to be a shift or a mask for a power of two. */
     private static Bits signedDivision(Mnemonic mnemonic, Bits a, Bits b) {
         Bits unsigned = magnitude(a).apply("bvu" + mnemonic.verb(), magnitude(b));
-        Condition isNegative = mnemonic.has("div") ? a.formula().condition("xor", a.isNegative(), b.isNegative()) : a.isNegative();
+        Condition isNegative =
+                mnemonic.has("div") ? a.formula().condition("xor", a.isNegative(), b.isNegative()) : a.isNegative();
         return isNegative.choose(unsigned.negate(), unsigned);
     }
 

@@ -1,7 +1,7 @@
 package dev.sinter.prover.smt;
 
-import java.util.stream.Collectors;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /**
  * One of SMT-LIB's functions applied to {@link Bits}, {@link Condition}s or the names of other terms.

@@ -1,8 +1,8 @@
 package dev.sinter.prover.smt;
 
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.List;
 
 /**
  * A way to put a formula to the solver, with the tactic that suits it. This class is the exact one. The others keep
@@ -69,28 +69,33 @@ public class Encoding {
         }
     }
 
-    /** All that is known of a product is that each bit depends only on the operands' bits at and below its place. */
+    /** All that is known of a sum, difference or product is that each bit depends only on the operands' bits at and below its place. */
     private static final class LowBits extends Encoding {
+        private static final List<String> CARRYING = List.of("bvadd", "bvsub", "bvmul");
+
         @Override
         public boolean suits(Formula formula) {
-            return formula.mentions("bvmul");
+            return formula.mentions(String.join("|", CARRYING));
         }
 
         @Override
         String preamble() {
             return IntStream.range(0, Long.SIZE)
-                    .mapToObj(bit -> "(declare-fun digit%s (%s %<s) (_ BitVec 1))".formatted(bit, Bits.sort(bit + 1)))
+                    .boxed()
+                    .flatMap(bit -> CARRYING.stream()
+                            .map(function -> "(declare-fun %s-%s (%s %<s) (_ BitVec 1))"
+                                    .formatted(function, bit, Bits.sort(bit + 1))))
                     .collect(Collectors.joining());
         }
 
         @Override
         String spell(Application term) {
-            if (!term.function().equals("bvmul")) {
+            if (!CARRYING.contains(term.function()) || term.width() < Integer.SIZE) {
                 return super.spell(term);
             }
             return IntStream.iterate(term.width() - 1, bit -> bit >= 0, bit -> bit - 1)
-                    .mapToObj(bit -> "(digit%1$s ((_ extract %1$s 0) %2$s) ((_ extract %1$s 0) %3$s))"
-                            .formatted(bit, term.bits(0), term.bits(1)))
+                    .mapToObj(bit -> "(%4$s-%1$s ((_ extract %1$s 0) %2$s) ((_ extract %1$s 0) %3$s))"
+                            .formatted(bit, term.bits(0), term.bits(1), term.function()))
                     .collect(Collectors.joining(" ", "(concat ", ")"));
         }
     }

@@ -1,14 +1,14 @@
 package dev.sinter.prover.smt;
 
-import java.util.ArrayList;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Variables and terms in SMT-LIB. Each term is defined once under a short name, so the text grows with the number of
@@ -74,13 +74,16 @@ public final class Formula {
 
     /** Whether some term applies a function whose name matches a regular expression. */
     public boolean mentions(String functions) {
-        return names.keySet().stream().map(Application::function).anyMatch(Pattern.compile(functions).asMatchPredicate());
+        return names.keySet().stream()
+                .map(Application::function)
+                .anyMatch(Pattern.compile(functions).asMatchPredicate());
     }
 
     /** The commands that declare the variables and define the terms. */
     public String text(Encoding encoding) {
         StringBuilder text = new StringBuilder(encoding.preamble());
-        variables.forEach(variable -> text.append(encoding.declare(variable.text(), variable.width())).append('\n'));
+        variables.forEach(variable ->
+                text.append(encoding.declare(variable.text(), variable.width())).append('\n'));
         names.forEach((term, name) -> text.append(encoding.define(name, term)).append('\n'));
         return text.toString();
     }

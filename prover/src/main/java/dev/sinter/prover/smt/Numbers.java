@@ -6,12 +6,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Each bit vector is the unsigned number that it stands for, which makes sums, quotients and their order a matter of
- * arithmetic rather than of carries. Bitwise operations are only bounded, and of the rest nothing is known.
+ * arithmetic rather than of carries. All stays linear: bitwise operations and division by a variable are only
+ * bounded, and of the rest nothing is known.
  */
 final class Numbers extends Encoding {
     @Override
     public boolean suits(Formula formula) {
-        return formula.mentions("bv[su][lg][te]|bvudiv|bvurem") && formula.mentions("bv(add|sub|mul|udiv|urem)") && !formula.mentions(".*fp.*");
+        return formula.mentions("bv[su][lg][te]|bvudiv|bvurem")
+                && formula.mentions("bv(add|sub|mul|udiv|urem)")
+                && !formula.mentions(".*fp.*");
     }
 
     @Override
@@ -50,6 +53,7 @@ final class Numbers extends Encoding {
         String a = number(term.arguments().getFirst());
         String b = number(term.arguments().getLast());
         BigInteger modulus = power(term.width());
+        boolean isLinear = b.matches("[1-9][0-9]*");
         String[] words = term.function().split("[ )]");
         return switch (words.length > 1 ? words[1] : words[0]) {
             case "ite" -> applied("ite", term);
@@ -58,9 +62,9 @@ final class Numbers extends Encoding {
             case "bvneg" -> unsigned("(- " + a + ")", modulus);
             case "bvnot" -> "(- %s 1 %s)".formatted(modulus, a);
             case "bvxor" -> b.equals(modulus.subtract(BigInteger.ONE).toString()) ? "(- %s %s)".formatted(b, a) : null;
-            case "bvmul" -> "(mod (* %s %s) %s)".formatted(a, b, modulus);
-            case "bvudiv" -> "(ite (= %2$s 0) (- %3$s 1) (div %1$s %2$s))".formatted(a, b, modulus);
-            case "bvurem" -> "(ite (= %2$s 0) %1$s (mod %1$s %2$s))".formatted(a, b);
+            case "bvmul" -> isLinear ? "(mod (* %s %s) %s)".formatted(a, b, modulus) : null;
+            case "bvudiv" -> isLinear ? "(div %s %s)".formatted(a, b) : null;
+            case "bvurem" -> isLinear ? "(mod %s %s)".formatted(a, b) : null;
             case "bvlshr" -> term.bits(1).isLiteral() ? "(div %s %s)".formatted(a, power(Integer.parseInt(b))) : null;
             case "zero_extend" -> a;
             case "sign_extend" -> unsigned(signed(term.bits(0)), modulus);
@@ -69,22 +73,31 @@ final class Numbers extends Encoding {
         };
     }
 
-    /** Enough to make {@code and} and {@code or} exact on conditions, which are 0 or 1. */
+    /** These make {@code and} and {@code or} exact on conditions, which are 0 or 1. */
     private static String bounds(String name, Application term) {
         String template = switch (term.function()) {
             case "bvand" -> "(and (<= %1$s %2$s) (<= %1$s %3$s) (=> (= %2$s %3$s) (= %1$s %2$s)))";
-            case "bvor" -> "(and (>= %1$s %2$s) (>= %1$s %3$s) (<= %1$s (+ %2$s %3$s)) (=> (= %2$s %3$s) (= %1$s %2$s)))";
+            case "bvor" ->
+                "(and (>= %1$s %2$s) (>= %1$s %3$s) (<= %1$s (+ %2$s %3$s)) (=> (= %2$s %3$s) (= %1$s %2$s)))";
+            case "bvudiv" -> "(or (= %3$s 0) (and (<= %1$s %2$s) (= (< %2$s %3$s) (= %1$s 0))))";
+            case "bvurem" -> "(or (= %3$s 0) (and (< %1$s %3$s) (ite (< %2$s %3$s) (= %1$s %2$s) (< %1$s %2$s))))";
             default -> "true";
         };
-        return template.formatted(name, number(term.arguments().getFirst()), number(term.arguments().getLast()));
+        return template.formatted(
+                name,
+                number(term.arguments().getFirst()),
+                number(term.arguments().getLast()));
     }
 
     private static String applied(String function, Application term) {
-        return term.arguments().stream().map(Numbers::number).collect(Collectors.joining(" ", "(" + function + " ", ")"));
+        return term.arguments().stream()
+                .map(Numbers::number)
+                .collect(Collectors.joining(" ", "(" + function + " ", ")"));
     }
 
     private static String signed(Bits bits) {
-        return "(ite (< %1$s %2$s) %1$s (- %1$s %3$s))".formatted(number(bits), power(bits.width() - 1), power(bits.width()));
+        return "(ite (< %1$s %2$s) %1$s (- %1$s %3$s))"
+                .formatted(number(bits), power(bits.width() - 1), power(bits.width()));
     }
 
     private static String unsigned(String number, BigInteger modulus) {

@@ -39,7 +39,8 @@ public final class Solver implements AutoCloseable {
     public Answer check(List<?> conditions, int steps) {
         StringBuilder commands = new StringBuilder("(pop)(push)");
         conditions.forEach(condition -> commands.append("(assert " + condition + ")"));
-        commands.append("(set-option :reproducible-resource-limit " + steps + ")(check-sat-using " + encoding.tactic() + ")");
+        commands.append(
+                "(set-option :reproducible-resource-limit " + steps + ")(check-sat-using " + encoding.tactic() + ")");
         String reply = send(commands + "(set-option :reproducible-resource-limit 0)");
         return switch (reply.strip()) {
             case "sat" -> Answer.SATISFIABLE;

@@ -19,8 +19,8 @@ public final class RuleCompiler {
     private RuleCompiler() {}
 
     /**
-     * The build's entry point. It takes a folder of rule files, the root of the class files, and the names of three
-     * classes: the matcher of the rules, that of the relaxations, and the {@link Transfers}.
+     * The build's entry point. It takes a folder of rule files, the root of the class files, and the names of four
+     * classes: the matcher of the rules, that of the relaxations, the {@link Transfers}, and the spellings' matcher.
      */
     public static void main(String[] arguments) throws IOException {
         RuleSet set = RuleSet.read(ruleFiles(Path.of(arguments[0])));
@@ -30,6 +30,7 @@ public final class RuleCompiler {
         write(root, arguments[2], compile(set.rules(), arguments[2]));
         write(root, arguments[3], compile(relaxations, arguments[3]));
         write(root, arguments[4], TransfersWriter.write(arguments[4], set));
+        write(root, arguments[5], compile(set.spellings(), arguments[5]));
     }
 
     private static void write(Path root, String className, byte[] bytes) throws IOException {

@@ -21,6 +21,7 @@ public record RuleSyntax(
     public enum Kind {
         RULE("RESULT"),
         RELAX("RESULT"),
+        SPELL("RESULT"),
         TRANSFER("(COMPONENT TERM)..."),
         ASSUME("(COMPONENT TERM)..."),
         DEMAND("(OPERAND TERM)...");
@@ -49,7 +50,7 @@ public record RuleSyntax(
         }
 
         boolean rewrites() {
-            return this == RULE || this == RELAX;
+            return this == RULE || this == RELAX || this == SPELL;
         }
     }
 }

@@ -30,13 +30,25 @@ final class RuleChecker {
         return rest(pattern, number);
     }
 
+    Rule spelling(int number) {
+        return rest(purePattern(), number);
+    }
+
     Relaxation relaxation(int number) {
-        Operation pattern = pattern();
-        if (!pattern.opcode().isPure()) {
-            throw terms.error(syntax.pattern(), pattern.opcode() + " can trap", "relax only pure operations");
-        }
+        Operation pattern = purePattern();
         Need need = terms.allowNeed(syntax.pattern(), pattern.type());
         return new Relaxation(rest(pattern, number), need);
+    }
+
+    private Operation purePattern() {
+        Operation pattern = pattern();
+        if (!pattern.opcode().isPure()) {
+            throw terms.error(
+                    syntax.pattern(),
+                    pattern.opcode() + " can trap",
+                    syntax.kind().word() + " only pure operations");
+        }
+        return pattern;
     }
 
     private Operation pattern() {

@@ -12,11 +12,13 @@ import java.util.List;
  *
  * @param components each forward component at i32 and then at i64, in the order of their indices
  * @param needs the backward component, likewise
+ * @param spellings rules that read no facts and are applied after all other passes, where size counts
  */
 public record RuleSet(
         List<Component> components,
         List<Need> needs,
         List<Rule> rules,
+        List<Rule> spellings,
         List<Relaxation> relaxations,
         List<Transfer> transfers,
         List<Demand> demands) {
@@ -46,7 +48,7 @@ public record RuleSet(
         return new RuleSetChecker().check(parsed).rules();
     }
 
-    /** All that must be proven besides the {@link #rules}. */
+    /** All that must be proven besides the {@link #rules} and {@link #spellings}. */
     public List<Obligation> obligations() {
         List<Obligation> obligations = new ArrayList<>();
         components.forEach(component -> obligations.addAll(component.obligations()));

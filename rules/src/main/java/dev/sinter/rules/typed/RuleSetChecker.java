@@ -16,7 +16,9 @@ final class RuleSetChecker {
     private final Map<String, Position> written = new HashMap<>();
     private final Map<String, Integer> ruleNumbers = new HashMap<>();
     private final Map<String, Integer> relaxationNumbers = new HashMap<>();
+    private final Map<String, Integer> spellingNumbers = new HashMap<>();
     private final List<Rule> rules = new ArrayList<>();
+    private final List<Rule> spellings = new ArrayList<>();
     private final List<Relaxation> relaxations = new ArrayList<>();
     private final List<Transfer> transfers = new ArrayList<>();
     private final List<Demand> demands = new ArrayList<>();
@@ -30,7 +32,7 @@ final class RuleSetChecker {
                 syntax.types().forEach(type -> check(syntax, Shape.named(type)));
             }
         }
-        return new RuleSet(analyses.components(), analyses.needs(), rules, relaxations, transfers, demands);
+        return new RuleSet(analyses.components(), analyses.needs(), rules, spellings, relaxations, transfers, demands);
     }
 
     private void requireOwnName(Atom name) {
@@ -43,6 +45,8 @@ final class RuleSetChecker {
     private void check(RuleSyntax syntax, Shape shape) {
         switch (syntax.kind()) {
             case RULE -> rules.add(new RuleChecker(syntax, shape, analyses).rule(number(syntax, ruleNumbers)));
+            case SPELL ->
+                spellings.add(new RuleChecker(syntax, shape, analyses).spelling(number(syntax, spellingNumbers)));
             case RELAX ->
                 relaxations.add(new RuleChecker(syntax, shape, analyses).relaxation(number(syntax, relaxationNumbers)));
             case TRANSFER -> transfers.add(new TransferChecker(syntax, shape, analyses).transfer());

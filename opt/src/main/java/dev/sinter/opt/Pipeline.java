@@ -16,8 +16,8 @@ import dev.sinter.opt.flow.DeadCode;
 import dev.sinter.opt.flow.FlowCleaner;
 import dev.sinter.opt.flow.IfConverter;
 import dev.sinter.opt.flow.JumpThreader;
+import dev.sinter.opt.flow.Merger;
 import dev.sinter.opt.flow.SwitchShrinker;
-import dev.sinter.opt.flow.TailMerger;
 import dev.sinter.opt.memory.BaseSharer;
 import dev.sinter.opt.memory.DeadEffects;
 import dev.sinter.opt.memory.Forwarder;
@@ -108,7 +108,7 @@ public final class Pipeline {
             new Step("shrink-switches", FROM_O2, (body, context) -> SwitchShrinker.run(body, context.goal())),
             new Step("sink", FROM_O2, (body, context) -> Sinker.run(body, context.goal())),
             new Step("recompute", FROM_O2, (body, context) -> Recomputer.run(body, context.goal())),
-            new Step("merge-tails", FOR_SIZE, (body, _) -> TailMerger.run(body)),
+            new Step("merge", FOR_SIZE, (body, _) -> Merger.run(body)),
             new Step("convert-ifs", FOR_SIZE, (body, context) -> IfConverter.run(body, context.goal())),
             new Step("hoist", FOR_SPEED, (body, context) -> Hoister.run(body, context.goal())),
             new Step("spell", FOR_SIZE, Speller::run));

@@ -30,12 +30,23 @@ class RandomBodiesTest {
         for (int i = 0; i < COUNT; i++) {
             // Each level has programs of its own.
             long seed = (FIRST_SEED + i) * Level.values().length + level.ordinal();
-            String text = RandomProgram.generate(seed);
-            if (difference(text, route).isPresent()) {
-                String reduced = Reducer.reduce(text, candidate -> stillFails(candidate, route));
-                String cause = difference(reduced, route).orElseThrow();
-                fail("-Dsinter.random.seed=%d, %s: %s%n%s", FIRST_SEED + i, route, cause, reduced);
-            }
+            check(RandomProgram.generate(seed), route, FIRST_SEED + i);
+        }
+    }
+
+    /** Random code seldom repeats itself, so the passes that merge code get programs of their own. */
+    @Test
+    void nearCopiesKeepTheirDifferences() {
+        for (long seed = FIRST_SEED; seed < FIRST_SEED + COUNT; seed++) {
+            check(Twins.of(RandomProgram.generate(seed), seed), Route.of(Level.OZ), seed);
+        }
+    }
+
+    private static void check(String text, Route route, long seed) {
+        if (difference(text, route).isPresent()) {
+            String reduced = Reducer.reduce(text, candidate -> stillFails(candidate, route));
+            String cause = difference(reduced, route).orElseThrow();
+            fail("-Dsinter.random.seed=%d, %s: %s%n%s", seed, route, cause, reduced);
         }
     }
 

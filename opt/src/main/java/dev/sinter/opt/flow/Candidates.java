@@ -3,7 +3,6 @@ package dev.sinter.opt.flow;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
-import it.unimi.dsi.fastutil.HashCommon;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 
 /**
@@ -52,7 +51,10 @@ final class Candidates {
         }
     }
 
-    /** A number that two blocks share just if they have the same successors, in the same directions. */
+    /**
+     * A number that two blocks share just if they have the same successors, in the same directions. The one way into a
+     * loop goes with its back edges.
+     */
     private long exitsOf(int block) {
         if (body.opcode(body.last(block)) == Opcode.SWITCH) {
             return ~block;
@@ -60,7 +62,8 @@ final class Candidates {
         long exits = 0;
         for (int i = 0; i < body.successorCount(block); i++) {
             int edge = body.edge(block, i);
-            exits = exits << Integer.SIZE | 2L * body.target(edge) + (census.isRetreating(edge) ? 1 : 0);
+            exits = exits << Integer.SIZE
+                    | 2L * body.target(edge) + (census.isRetreating(edge) || census.isOnlyWayIn(edge) ? 1 : 0);
         }
         return exits;
     }
@@ -73,21 +76,16 @@ final class Candidates {
         for (int count = 0; count < EFFECTS_SORTED; count++) {
             shape <<= BITS_PER_EFFECT;
             if (effect != NONE) {
-                shape |= hash(effect) >>> Integer.SIZE - BITS_PER_EFFECT;
+                shape |= Likeness.hash(body, effect) >>> Integer.SIZE - BITS_PER_EFFECT;
                 for (int i = 0; i < body.operandCount(effect); i++) {
                     int operand = body.operand(effect, i);
-                    constants = 31 * constants + (body.opcode(operand).has(Traits.CONSTANT) ? hash(operand) : 0);
+                    constants = 31 * constants
+                            + (body.opcode(operand).has(Traits.CONSTANT) ? Likeness.hash(body, operand) : 0);
                 }
                 effect = census.earlierEffect(effect);
             }
         }
         return shape << BITS_PER_EFFECT | constants >>> Integer.SIZE - BITS_PER_EFFECT;
-    }
-
-    private int hash(int instruction) {
-        long words = 31 * body.immediate(instruction) + body.extra(instruction);
-        return HashCommon.mix(
-                31 * Long.hashCode(words) + body.opcode(instruction).ordinal());
     }
 
     int size() {

@@ -26,6 +26,7 @@ final class Census {
     // By block.
     private int[] lengths;
     private int[] predecessorCounts;
+    private int[] backEdgeCounts;
     private int[] firstEntrances;
 
     /** The block itself or, for one that merging made, a block that dominates all of its sources. */
@@ -45,14 +46,14 @@ final class Census {
         earlierEffects = new int[body.valueCount()];
         lengths = new int[originalBlocks];
         predecessorCounts = new int[originalBlocks];
+        backEdgeCounts = new int[originalBlocks];
         firstEntrances = new int[originalBlocks];
         origins = new int[originalBlocks];
         nextEntrances = new int[body.edgeCount()];
         for (int block : flow.order()) {
             survey(block, block);
             for (int p = 0; p < flow.predecessorCount(block); p++) {
-                addEntrance(flow.incomingEdge(block, p));
-                retreating.set(flow.incomingEdge(block, p), flow.isRetreating(flow.incomingEdge(block, p)));
+                addEntrance(flow.incomingEdge(block, p), flow.isRetreating(flow.incomingEdge(block, p)));
             }
         }
     }
@@ -74,21 +75,24 @@ final class Census {
     void addMerged(int merged, int left, int right) {
         lengths = IntArrays.grow(lengths, merged + 1);
         predecessorCounts = IntArrays.grow(predecessorCounts, merged + 1);
+        backEdgeCounts = IntArrays.grow(backEdgeCounts, merged + 1);
         firstEntrances = IntArrays.grow(firstEntrances, merged + 1);
         origins = IntArrays.grow(origins, merged + 1);
         survey(merged, dominators.common(origins[left], origins[right]));
     }
 
     /** Notes that a block now ends, after the given effect, in a jump to what was its tail. */
-    void addHead(int block, int lastEffect) {
+    void addHead(int block, int lastEffect, boolean loopsBack) {
         earlierEffects = IntArrays.grow(earlierEffects, body.last(block) + 1);
         earlierEffects[body.last(block)] = lastEffect;
         lengths[block] += 1 - lengths[body.successor(block, 0)];
-        addEntrance(body.edge(block, 0));
+        addEntrance(body.edge(block, 0), loopsBack);
     }
 
     /** Notes an edge that is new, or that has left a block which is now unreachable. */
-    void addEntrance(int edge) {
+    void addEntrance(int edge, boolean isRetreating) {
+        retreating.set(edge, isRetreating);
+        backEdgeCounts[body.target(edge)] += isRetreating ? 1 : 0;
         nextEntrances = IntArrays.grow(nextEntrances, edge + 1);
         nextEntrances[edge] = firstEntrances[body.target(edge)];
         firstEntrances[body.target(edge)] = edge;
@@ -97,6 +101,7 @@ final class Census {
 
     void drop(int edge) {
         dropped.set(edge);
+        backEdgeCounts[body.target(edge)] -= retreating.get(edge) ? 1 : 0;
         predecessorCounts[body.target(edge)]--;
     }
 
@@ -113,6 +118,16 @@ final class Census {
 
     boolean isRetreating(int edge) {
         return retreating.get(edge);
+    }
+
+    boolean isHeader(int block) {
+        return backEdgeCounts[block] > 0;
+    }
+
+    /** Whether the edge is the one way into its target, back edges aside. */
+    boolean isOnlyWayIn(int edge) {
+        int target = body.target(edge);
+        return !retreating.get(edge) && predecessorCounts[target] == backEdgeCounts[target] + 1;
     }
 
     int uses(int value) {

@@ -42,8 +42,6 @@ final class CommonTail {
 
     private int memberCount;
     private int saving;
-    private int freshParameters;
-    private int constantParameters;
     private int bestLength;
     private int bestSaving;
 
@@ -54,19 +52,31 @@ final class CommonTail {
 
     /** Finds the best tail and returns its saving, which is negative if sharing would not pay. */
     int match(int left, int right) {
-        leftBlock = left;
-        rightBlock = right;
+        // The left block's edges are the ones that stay.
+        boolean isExchanged = loopsBack(body, census, left, right);
+        leftBlock = isExchanged ? right : left;
+        rightBlock = isExchanged ? left : right;
         pairCount = 0;
         memberCount = 0;
         saving = 0;
         bestSaving = Short.MIN_VALUE;
-        int one = body.last(left);
-        int other = body.last(right);
+        int one = body.last(leftBlock);
+        int other = body.last(rightBlock);
         while (one != NONE && other != NONE && joinEffect(one, other)) {
             one = census.earlierEffect(one);
             other = census.earlierEffect(other);
         }
         return bestSaving;
+    }
+
+    /** Whether a block goes back to a loop that the other enters. Their tail would be the loop's new header. */
+    static boolean loopsBack(Body body, Census census, int block, int other) {
+        for (int i = 0; i < body.successorCount(block); i++) {
+            if (census.isRetreating(body.edge(block, i)) && !census.isRetreating(body.edge(other, i))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** How many instructions the best tail has. */
@@ -155,23 +165,16 @@ final class CommonTail {
 
     /** Whether each block computes its value by the same operation. */
     private boolean areAlike(int left, int right) {
-        Opcode opcode = body.opcode(left);
-        if (opcode != body.opcode(right)
-                || opcode == Opcode.PARAMETER
-                || opcode.has(Traits.CONSTANT)
-                || body.block(left) != leftBlock
-                || body.block(right) != rightBlock) {
-            return false;
-        }
-        return body.immediate(left) == body.immediate(right)
-                && body.extra(left) == body.extra(right)
-                && body.type(left) == body.type(right)
-                && (opcode != Opcode.REF_IS_NULL
-                        || body.type(body.operand(left, 0)) == body.type(body.operand(right, 0)));
+        return Likeness.areAlike(body, left, right)
+                && !body.opcode(left).has(Traits.CONSTANT)
+                && body.opcode(left) != Opcode.PARAMETER
+                && body.block(left) == leftBlock
+                && body.block(right) == rightBlock;
     }
 
     /** Whether a pure operation is not better left outside, as one parameter in place of several. */
     private boolean pays(int pair) {
+        Likeness.align(body, lefts[pair], rights[pair]);
         int inside = savingInside(pair);
         for (int i = 0; i < body.operandCount(lefts[pair]); i++) {
             int left = body.operand(lefts[pair], i);

@@ -5,7 +5,6 @@ import dev.sinter.ir.ssa.Constants;
 import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.ir.ssa.Substitution;
 import dev.sinter.wasm.code.Opcode;
-import dev.sinter.wasm.code.Traits;
 import java.util.Arrays;
 
 /**
@@ -189,11 +188,6 @@ public final class ConstantPropagator {
         if (Integers.isExact(integers[parameter])) {
             return Edits.insertInteger(body, body.first(block), body.type(parameter), integers[parameter]);
         }
-        if (!body.opcode(equals[parameter]).has(Traits.CONSTANT)) {
-            return equals[parameter];
-        }
-        int copy = body.copy(equals[parameter]);
-        body.insertBefore(body.first(block), copy);
-        return copy;
+        return Edits.availableAt(body, body.first(block), equals[parameter]);
     }
 }

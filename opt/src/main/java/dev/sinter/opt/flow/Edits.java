@@ -3,6 +3,7 @@ package dev.sinter.opt.flow;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Constants;
 import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.code.Traits;
 import dev.sinter.wasm.type.ValueType;
 
 /** Small changes to a body that several passes make. */
@@ -34,7 +35,12 @@ final class Edits {
         return arguments;
     }
 
-    static void redirect(Body body, int edge, int target, int[] arguments) {
+    /** Points an edge at a block that takes the same arguments. */
+    static void retarget(Body body, int edge, int target) {
+        redirect(body, edge, target, argumentsOf(body, edge));
+    }
+
+    private static void redirect(Body body, int edge, int target, int[] arguments) {
         body.redirect(edge, target);
         for (int argument : arguments) {
             body.addArgument(edge, argument);
@@ -53,14 +59,29 @@ final class Edits {
         redirect(body, edge, body.target(onward), arguments);
     }
 
-    /** What an edge passes for a parameter of its target. The search starts at a likely position. */
+    /** What an edge passes for a parameter of its target. */
     static int argumentFor(Body body, int edge, int parameter, int guess) {
-        int count = body.argumentCount(edge);
-        int index = guess % count;
-        while (body.parameter(body.target(edge), index) != parameter) {
-            index = (index + 1) % count;
+        return body.argument(edge, indexOf(body, parameter, guess));
+    }
+
+    /** The position of a parameter among its block's. The search starts at a likely one. */
+    static int indexOf(Body body, int parameter, int guess) {
+        int block = body.block(parameter);
+        int index = guess % body.parameterCount(block);
+        while (body.parameter(block, index) != parameter) {
+            index = (index + 1) % body.parameterCount(block);
         }
-        return body.argument(edge, index);
+        return index;
+    }
+
+    /** The value or, if it is a constant, a copy of it before an instruction. */
+    static int availableAt(Body body, int position, int value) {
+        if (!body.opcode(value).has(Traits.CONSTANT)) {
+            return value;
+        }
+        int copy = body.copy(value);
+        body.insertBefore(position, copy);
+        return copy;
     }
 
     /** Hands all edges of one block to another, which loses its own. */

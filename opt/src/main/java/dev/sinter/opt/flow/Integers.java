@@ -19,6 +19,10 @@ final class Integers {
         return known != UNKNOWN && known != NOT_ZERO;
     }
 
+    static boolean isInteger(Body body, int value) {
+        return body.type(value) == ValueType.I32 || body.type(value) == ValueType.I64;
+    }
+
     static boolean isLiteral(Body body, int value) {
         return body.opcode(value) == Opcode.I32_CONST || body.opcode(value) == Opcode.I64_CONST;
     }
@@ -26,9 +30,7 @@ final class Integers {
     /** Whether the value is an integer that follows from one or two operands alone. */
     static boolean isFoldable(Body body, int value) {
         int operands = body.operandCount(value);
-        return (operands == 1 || operands == 2)
-                && (body.type(value) == ValueType.I32 || body.type(value) == ValueType.I64)
-                && body.isMovable(value);
+        return (operands == 1 || operands == 2) && isInteger(body, value) && body.isMovable(value);
     }
 
     /** The result of a {@linkplain #isFoldable foldable} operation. With one operand, {@code second} is zero. */

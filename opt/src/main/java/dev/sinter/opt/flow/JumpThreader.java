@@ -200,7 +200,7 @@ public final class JumpThreader {
                 if (copies[successor] == Body.ENTRY) {
                     copies[successor] = copier.copy(block, body.edge(block, successor));
                 }
-                Edits.redirect(body, edge, copies[successor], Edits.argumentsOf(body, edge));
+                Edits.retarget(body, edge, copies[successor]);
             }
         }
     }

@@ -50,13 +50,14 @@ final class SharedTail {
         }
         int leftEffect = census.earlierEffect(tail.left(firstEffects));
         int rightEffect = census.earlierEffect(tail.right(firstEffects));
+        boolean loopsBack = CommonTail.loopsBack(body, census, right, left);
         Edits.moveEdges(body, left, merged);
         body.detachEdges(right);
         Edits.appendJump(body, left, merged);
         Edits.appendJump(body, right, merged);
         census.addMerged(merged, left, right);
-        census.addHead(left, leftEffect);
-        census.addHead(right, rightEffect);
+        census.addHead(left, leftEffect, false);
+        census.addHead(right, rightEffect, loopsBack);
     }
 
     private void unifyOperands() {
@@ -86,8 +87,7 @@ final class SharedTail {
             int pair = tail.find(one, other);
             value = tail.isMember(pair) ? one : parameterFor(pair);
         } else if (one != other) {
-            value = body.copy(one);
-            body.insertBefore(body.first(merged), value);
+            value = Edits.availableAt(body, body.first(merged), one);
         }
         census.addUse(value);
         census.removeUse(one);

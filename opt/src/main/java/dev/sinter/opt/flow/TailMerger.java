@@ -5,7 +5,6 @@ import dev.sinter.ir.ssa.Negations;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.ints.IntLinkedOpenHashSet;
 import java.util.PriorityQueue;
 
@@ -16,10 +15,11 @@ import java.util.PriorityQueue;
  * blocks come to share one. Where whole blocks have merged, their predecessors now have the same successors and are the
  * candidates of the next wave. So equal regions close like a zip, from the bottom up.
  *
- * <p>Every path runs the same effects in the same order as before. Forward edges merge only with forward edges and back
- * edges with back edges, so no loop gains an entry.
+ * <p>Every path runs the same effects in the same order as before. Forward edges merge with forward edges and back edges
+ * with back edges, so no loop gains an entry. The only way into a loop may merge with a back edge too: the tail is then
+ * the new header, which undoes the rotation or peeling that copied it.
  */
-public final class TailMerger {
+final class TailMerger {
     private static final int NONE = Body.NONE;
 
     /** How many times, on average, a block may be a candidate. */
@@ -53,20 +53,16 @@ public final class TailMerger {
         tail = new CommonTail(body, census);
     }
 
-    public static void run(Body body) {
+    /** Tells whether anything has merged. */
+    static boolean run(Body body) {
         int[] wave = body.flow().order();
-        if (wave.length <= 2) {
-            return;
-        }
         int blockCount = body.blockCount();
         TailMerger merger = new TailMerger(body);
         for (int fuel = MAX_CANDIDACIES * wave.length; wave.length > 1 && fuel > 0; fuel -= wave.length) {
             merger.merge(wave);
             wave = merger.nextWave();
         }
-        if (body.blockCount() > blockCount) {
-            FlowCleaner.run(body);
-        }
+        return body.blockCount() > blockCount;
     }
 
     private void merge(int[] wave) {
@@ -122,8 +118,8 @@ public final class TailMerger {
         while (!heads.isEmpty()) {
             int head = heads.popInt();
             wave.add(head);
-            int[] entrances = census.length(head) == 1 ? census.entrances(head) : IntArrays.EMPTY_ARRAY;
-            if (canBypass(head, entrances)) {
+            if (head != Body.ENTRY && census.length(head) == 1 && canBypass(head)) {
+                int[] entrances = census.entrances(head);
                 bypass(head, entrances);
                 wave.remove(head);
                 for (int edge : entrances) {
@@ -134,20 +130,20 @@ public final class TailMerger {
         return wave.toIntArray();
     }
 
-    /** Several edges would each have to set the constants that the head passes on. */
-    private boolean canBypass(int head, int[] entrances) {
+    /** A head stays if it is a loop's header, or if several edges would each have to set the constants that it passes. */
+    private boolean canBypass(int head) {
         int onward = body.edge(head, 0);
-        for (int i = 0; entrances.length > 1 && i < body.argumentCount(onward); i++) {
-            if (body.opcode(body.argument(onward, i)).has(Traits.CONSTANT)) {
-                return false;
-            }
+        int otherUses = 0;
+        for (int i = 0; i < body.parameterCount(head); i++) {
+            otherUses += census.uses(body.parameter(head, i));
         }
-        for (int edge : entrances) {
-            if (census.isRetreating(edge)) {
-                return false;
-            }
+        boolean hasConstants = body.first(head) != body.last(head);
+        for (int i = 0; i < body.argumentCount(onward); i++) {
+            int argument = body.argument(onward, i);
+            hasConstants |= body.opcode(argument).has(Traits.CONSTANT);
+            otherUses -= body.block(argument) == head && body.opcode(argument) == Opcode.PARAMETER ? 1 : 0;
         }
-        return entrances.length == 1 || (entrances.length > 1 && body.first(head) == body.last(head));
+        return otherUses == 0 && !census.isHeader(head) && (census.predecessorCount(head) == 1 || !hasConstants);
     }
 
     private void bypass(int head, int[] entrances) {
@@ -156,7 +152,7 @@ public final class TailMerger {
         for (int edge : entrances) {
             int[] replaced = Edits.argumentsOf(body, edge);
             Edits.bypass(body, edge);
-            census.addEntrance(edge);
+            census.addEntrance(edge, census.isRetreating(onward));
             for (int i = 0; i < body.argumentCount(edge); i++) {
                 census.addUse(body.argument(edge, i));
             }

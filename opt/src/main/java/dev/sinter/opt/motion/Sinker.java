@@ -6,9 +6,10 @@ import dev.sinter.ir.ssa.Uses;
 import dev.sinter.opt.Goal;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
+import java.util.Arrays;
 
 /**
- * Moves a pure expression with one user into that user's block, where it needs no local and runs only if it is needed.
+ * Moves a pure expression down to the last block that dominates its users, where it may need no local and runs less often.
  * Its inputs must be in locals anyway. It enters a loop only if it is too quick to be {@linkplain Goal#timeWorthALocal
  * worth a local}, which makes this the converse of the {@link Hoister}.
  */
@@ -21,14 +22,21 @@ public final class Sinker {
     private final Body body;
     private final Loops loops;
     private final int threshold;
+    private final boolean sparesLoopVariables;
     private final int[] uses;
     private final int[] times;
+
+    /** For each value, the last block that dominates all uses seen so far. */
+    private final int[] homes;
 
     private Sinker(Body body, Goal goal) {
         this.body = body;
         loops = body.flow().loops();
         threshold = goal.timeWorthALocal();
+        sparesLoopVariables = !goal.level().favoursSize();
         uses = Uses.count(body);
+        homes = new int[body.valueCount()];
+        Arrays.fill(homes, NONE);
         times = new int[body.valueCount()];
     }
 
@@ -43,10 +51,8 @@ public final class Sinker {
                 sinker.times[instruction] = sinker.time(instruction);
             }
         }
-        for (int rank = order.length - 1; rank > 0; rank--) {
-            for (int user = body.last(order[rank]); user != NONE; user = body.previous(user)) {
-                sinker.pullOperands(user);
-            }
+        for (int rank = order.length - 1; rank >= 0; rank--) {
+            sinker.visit(order[rank]);
         }
     }
 
@@ -69,7 +75,9 @@ public final class Sinker {
                     return PINNED;
                 }
                 time += times[operand];
-            } else if (body.opcode(operand) == Opcode.PARAMETER && loops.isHeader(body.block(operand))) {
+            } else if (body.opcode(operand) == Opcode.PARAMETER
+                    && sparesLoopVariables
+                    && loops.isHeader(body.block(operand))) {
                 // Keeping a loop's variable alive beside its next value would cost a copy on every iteration.
                 return PINNED;
             }
@@ -77,15 +85,35 @@ public final class Sinker {
         return time;
     }
 
-    private void pullOperands(int user) {
-        for (int i = 0; i < body.operandCount(user); i++) {
-            int operand = body.operand(user, i);
-            if (body.block(operand) != body.block(user) && isPrivate(operand) && times[operand] != PINNED) {
-                int loop = loops.innermost(body.block(user));
-                if (loop == NONE || loops.contains(loop, body.block(operand)) || times[operand] < threshold) {
-                    body.moveBefore(user, operand);
-                }
+    /** Goes backwards, so that all users of a value have found their places before it. */
+    private void visit(int block) {
+        for (int successor = 0; successor < body.successorCount(block); successor++) {
+            int edge = body.edge(block, successor);
+            for (int i = 0; i < body.argumentCount(edge); i++) {
+                addUse(body.argument(edge, i), block);
             }
         }
+        for (int value = body.last(block), earlier; value != NONE; value = earlier) {
+            earlier = body.previous(value);
+            int home = homes[value];
+            if (home != NONE && home != block && canMove(value, home)) {
+                body.moveBefore(body.first(home), value);
+            }
+            for (int i = body.operandCount(value) - 1; i >= 0; i--) {
+                addUse(body.operand(value, i), body.block(value));
+            }
+        }
+    }
+
+    private void addUse(int value, int block) {
+        if (times[value] > 0 && homes[value] != block) {
+            homes[value] =
+                    homes[value] == NONE ? block : body.flow().dominators().common(homes[value], block);
+        }
+    }
+
+    private boolean canMove(int value, int home) {
+        int loop = loops.innermost(home);
+        return loop == NONE || loops.contains(loop, body.block(value)) || times[value] < threshold;
     }
 }

@@ -74,6 +74,10 @@ final class Aliases {
                         .shared();
     }
 
+    boolean mayBeInOwnFrame(Place place) {
+        return origins.nesting() != null && (place.regions() & (Regions.OPEN_FRAMES | Regions.PRIVATE_FRAMES)) != 0;
+    }
+
     /** Whether the instruction may read the place or write it, as {@code traits} is {@link Traits#READS} or not. */
     boolean mayTouch(int instruction, int traits, Place place) {
         Opcode opcode = body.opcode(instruction);

@@ -33,7 +33,7 @@ public final class BaseSharer {
     private final Body body;
     private final Program program;
 
-    /** The accesses in reverse postorder have rising numbers here. */
+    /** Each access's position among them all, in reverse postorder. */
     private final int[] ranks;
 
     private final List<Fixed> accesses = new ArrayList<>();
@@ -69,7 +69,7 @@ public final class BaseSharer {
             return;
         }
         long offset = body.immediate(address) + body.immediate(access);
-        if ((body.immediate(address) | body.immediate(access)) >>> Integer.SIZE - 1 == 0
+        if ((body.immediate(address) | body.immediate(access)) >>> (Integer.SIZE - 1) == 0
                 && offset + body.opcode(access).width() <= extentOf(anchor)) {
             ranks[access] = accesses.size();
             accesses.add(new Fixed(access, anchor, offset));

@@ -193,7 +193,7 @@ final class CallClosure {
 
     /** Returns whether the caller's regions grew. */
     private boolean absorb(int caller, int callee) {
-        boolean grows = (reads[callee] & ~reads[caller] | writes[callee] & ~writes[caller]) != 0;
+        boolean grows = (reads[callee] & ~reads[caller]) != 0 || (writes[callee] & ~writes[caller]) != 0;
         reads[caller] |= reads[callee];
         writes[caller] |= writes[callee];
         mayTrap[caller] |= mayTrap[callee];

@@ -127,12 +127,12 @@ public final class Forwarder {
         return NONE;
     }
 
-    /** A frame's bytes do not outlive it, though the next frame may have the same root, so its stores all stay. */
+    /** A frame's bytes do not outlive it, though a later one may have the same address, so its stores all stay. */
     private void visitWrite(int write, Place place, int value) {
         if (aliases.isVolatile(place)) {
             return;
         }
-        Access source = place.isInFrame() ? null : findSource(write, place);
+        Access source = aliases.mayBeInOwnFrame(place) ? null : findSource(write, place);
         if (source != null
                 && source.place.offset() == place.offset()
                 && substitution.resolve(source.value) == substitution.resolve(value)
@@ -212,7 +212,7 @@ public final class Forwarder {
 
     private int bucketOf(Place place) {
         long key = (place.origin() * 1021L + place.pointer()) * 1021 + (place.offset() >> GRANULE_BITS);
-        return (int) ((key + place.anchor()) * 0x9e3779b97f4a7c15L >>> 40) & buckets.length - 1;
+        return (int) ((key + place.anchor()) * 0x9e3779b97f4a7c15L >>> 40) & (buckets.length - 1);
     }
 
     /** Whether nothing may write the place on any path from an instruction to one that it dominates. */

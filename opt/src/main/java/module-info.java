@@ -11,6 +11,8 @@ module dev.sinter.opt {
             dev.sinter.cli;
     exports dev.sinter.opt to
             dev.sinter.cli;
+    exports dev.sinter.opt.egraph to
+            dev.sinter.cli;
     exports dev.sinter.opt.memory to
             dev.sinter.cli;
 }

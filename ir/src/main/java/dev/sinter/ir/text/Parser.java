@@ -118,6 +118,9 @@ public final class Parser {
         in.moveTo(declaration.position());
         String name = in.label(declaration.space()).name();
         switch (declaration.space()) {
+            case TAG, OBJECT ->
+                throw new IllegalStateException(
+                        "the text form declares no " + declaration.space().keyword());
             case TYPE -> {
                 in.expect("=");
                 addType(new FunctionType(types(), results()));

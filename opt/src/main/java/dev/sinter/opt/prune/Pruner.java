@@ -93,6 +93,6 @@ public final class Pruner {
             }
         }
         renumbering.apply();
-        program.setDeclaresDataCount(!reachability.named(IndexSpace.DATA).isEmpty());
+        program.setDeclaresDataCount(reachability.namesDataSegment);
     }
 }

@@ -2,7 +2,6 @@ package dev.sinter.opt.prune;
 
 import dev.sinter.ir.program.DataObject;
 import dev.sinter.ir.program.DataSymbol;
-import dev.sinter.ir.program.Entity;
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.program.MetadataSection;
@@ -15,9 +14,9 @@ import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.module.ElementSegment;
 import dev.sinter.wasm.module.Export;
 import dev.sinter.wasm.module.SegmentMode;
+import dev.sinter.wasm.type.ExternalType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.BitSet;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,14 +40,13 @@ final class Reachability {
     /** The functions, live or not, whose address something live takes. */
     final BitSet addressed = new BitSet();
 
-    final BitSet assignedGlobals = new BitSet();
+    /** Whether a live instruction names a data segment. */
+    boolean namesDataSegment;
 
     private final Program program;
     private final int[] signatures;
     private final TableUse[] tables;
     private final BitSet[] live = new BitSet[SPACES.length];
-    private final BitSet[] shared = new BitSet[SPACES.length];
-    private final BitSet[] named = new BitSet[SPACES.length];
 
     /** What is live and has yet to be visited: pairs of a space and an index. */
     private final IntArrayList unvisited = new IntArrayList();
@@ -65,8 +63,6 @@ final class Reachability {
         }
         for (int space = 0; space < SPACES.length; space++) {
             live[space] = new BitSet();
-            shared[space] = new BitSet();
-            named[space] = new BitSet();
         }
         reachFromHost();
         reachFromInstantiation();
@@ -81,37 +77,21 @@ final class Reachability {
         return live[space.ordinal()];
     }
 
-    /** What is exported; and the tables, memories, globals and tags that are imported. */
-    BitSet shared(IndexSpace space) {
-        return shared[space.ordinal()];
-    }
-
-    /** The segments that a live instruction names. */
-    BitSet named(IndexSpace space) {
-        return named[space.ordinal()];
-    }
-
     boolean isOpen(int table) {
         return tables[table].isOpen;
     }
 
     private void reachFromHost() {
-        markImports(IndexSpace.TABLE, program.tables());
-        markImports(IndexSpace.MEMORY, program.memories());
-        markImports(IndexSpace.GLOBAL, program.globals());
-        markImports(IndexSpace.TAG, program.tags());
         for (Export export : program.exports()) {
-            shared(IndexSpace.of(export.kind())).set(export.index());
             expose(IndexSpace.of(export.kind()), export.index());
+            if (export.kind() == ExternalType.Kind.TABLE) {
+                open(export.index());
+            }
         }
-        for (int table : Renumbering.members(shared(IndexSpace.TABLE))) {
-            open(table);
-        }
-    }
-
-    private void markImports(IndexSpace space, List<? extends Entity<?>> entities) {
-        for (int i = 0; i < entities.size() && entities.get(i).importName() != null; i++) {
-            shared(space).set(i);
+        for (int table = 0; table < tables.length; table++) {
+            if (program.tables().get(table).importName() != null) {
+                open(table);
+            }
         }
     }
 
@@ -249,10 +229,9 @@ final class Reachability {
                 open(target);
             } else if (space == IndexSpace.FUNCTION && code.follows(Opcode.REF_FUNC, i)) {
                 escaping.set(target);
-            } else if (space == IndexSpace.GLOBAL && code.follows(Opcode.GLOBAL_SET, i)) {
-                assignedGlobals.set(target);
-            } else if (space == IndexSpace.ELEMENT || space == IndexSpace.DATA) {
-                named(space).set(target);
+
+            } else if (space == IndexSpace.DATA) {
+                namesDataSegment = true;
             }
         }
     }

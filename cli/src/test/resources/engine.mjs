@@ -61,9 +61,10 @@ const ARGUMENTS = ["0", "1", "2", "3", "-1", "4", "7", "8", "5", "-2", "16", "31
 const ROUNDS = 4;
 const MOST_REENTRIES = 3;
 const BUSY_BYTES = 320;
+const POINTED_BYTES = 16;
 
 /** Calls each export several times. The imports are those that the generator's class Plan describes. */
-function runExports(module) {
+function runExports(module, isLinked = false) {
   const lines = ["valid"];
   // Choices depend on the calls so far and on nothing else, so that both runs of a module make the same.
   let chance = 1;
@@ -83,7 +84,7 @@ function runExports(module) {
     global1: () => new Global({ value: "i32", mutable: true }, 9),
   };
   const see = (thing) => {
-    if (thing instanceof Memory) visible.memories.push(thing);
+    if (thing instanceof Memory && !isLinked) visible.memories.push(thing);
     if (thing instanceof Table) visible.tables.push(thing);
     if (thing instanceof Global) visible.globals.push(thing);
     return thing;
@@ -92,12 +93,14 @@ function runExports(module) {
     visible.memories.map(({ buffer }) => crc32(new Uint8Array(buffer, 0, length)).toString(16)).join() +
     ` [${text(visible.globals.map((global) => global.value))}]`;
 
-  function call(name, callee) {
+  function call(name, callee, isNested = false) {
     const values = Array.from({ length: callee.length }, () => ARGUMENTS[below(below(2) ? 6 : ARGUMENTS.length)]);
     let result;
     try {
       result = text(callee(...values));
     } catch (fault) {
+      // A linked program cannot go on with the frames that a trap left open.
+      if (isLinked && isNested) throw fault;
       result = describe(fault);
     }
     lines.push(`${name}(${values}) => ${result}; ${state(BUSY_BYTES)}`);
@@ -113,7 +116,9 @@ function runExports(module) {
       if (value & 1) throw "the host's exception";
     },
     meddle(value) {
-      log("meddle", value);
+      const pointed = isLinked && Buffer.from(exports.memory.buffer, value, POINTED_BYTES);
+      log("meddle", isLinked ? pointed.toString("hex") : value);
+      if (isLinked) pointed.fill(below(256), below(8), below(POINTED_BYTES + 1));
       for (const { buffer } of visible.memories) new Uint8Array(buffer, below(24), 8).fill(below(256));
       for (const table of visible.tables) table.set(below(8), table.get(below(8)));
       for (const global of visible.globals) {
@@ -124,7 +129,7 @@ function runExports(module) {
         }
       }
       if (reentries++ < MOST_REENTRIES && visible.functions.length > 0) {
-        call(...visible.functions[below(visible.functions.length)]);
+        call(...visible.functions[below(visible.functions.length)], true);
       }
       return below(4);
     },
@@ -158,7 +163,7 @@ function runExports(module) {
   return lines.join("\n");
 }
 
-const HOSTS = { COMMAND: runCommand, EXPORTS: runExports };
+const HOSTS = { COMMAND: runCommand, EXPORTS: runExports, LINKED: (module) => runExports(module, true) };
 for await (const request of createInterface({ input: process.stdin })) {
   const [, host, path] = request.match(/(\S+) (.*)/);
   let run;

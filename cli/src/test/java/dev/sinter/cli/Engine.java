@@ -17,7 +17,9 @@ final class Engine implements AutoCloseable {
         /** As a WASI command. */
         COMMAND,
         /** By calling each export with many arguments, and logging the calls to imports. */
-        EXPORTS
+        EXPORTS,
+        /** The same, but seeing memory only through the pointers that it is given, since the layout may change. */
+        LINKED
     }
 
     static final String NO_ANSWER = "V8 crashed, or the run did not end";

@@ -106,7 +106,7 @@ class PlantedFaultsTest {
     void aModuleIsReducedToWhatItsFailureNeeds() {
         GeneratedModule whole = new GeneratedModule(1);
         int needed = whole.bytes().length * 3 / 4;
-        GeneratedModule reduced = whole.reduced(subject -> ((GeneratedModule) subject).bytes().length > needed);
-        assertThat(reduced.bytes().length).isBetween(needed + 1, needed + 16);
+        Generated reduced = whole.reduced(subject -> ((GeneratedModule) subject).bytes().length > needed);
+        assertThat(reduced.generate().bytes().length).isBetween(needed + 1, needed + 16);
     }
 }

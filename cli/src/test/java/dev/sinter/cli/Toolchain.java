@@ -43,13 +43,16 @@ final class Toolchain {
                 model.equals("reactor") ? "--entry=_initialize" : "--entry=_start");
     }
 
-    /** Links a WASI command with Sinter, on one thread, verifying the code after each pass. */
-    static Outcome linkCommand(List<?> inputs, String level, List<String> skippedPasses, Path output) {
+    /** Links with Sinter on one thread, verifying the code after each pass. */
+    static Outcome link(List<List<?>> arguments, String level, List<String> skippedPasses, Path output) {
         return Workspace.sinter(
-                List.of("link", level, "--verify-ir", "--threads=1", "--strip-debug", "-zstack-size=1048576"),
+                List.of("link", level, "--verify-ir", "--threads=1", "--strip-debug", "-o", output),
                 skippedPasses.stream().map(pass -> "--skip-pass=" + pass).toList(),
-                inputs,
-                runtime("command"),
-                List.of("-o", output));
+                arguments.stream().flatMap(List::stream).toList());
+    }
+
+    /** As {@link #link}, for a WASI command. */
+    static Outcome linkCommand(List<?> inputs, String level, List<String> skippedPasses, Path output) {
+        return link(List.of(inputs, runtime("command"), List.of("-zstack-size=1048576")), level, skippedPasses, output);
     }
 }

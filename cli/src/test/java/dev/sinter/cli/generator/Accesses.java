@@ -9,17 +9,17 @@ import dev.sinter.wasm.code.Opcode;
 import java.util.Arrays;
 import java.util.List;
 
-/** Makes loads, stores and bulk operations whose bytes overlap, wholly or in part, and that sometimes fault. */
-final class Accesses {
-    private static final int FRAME_BYTES = 32;
+/** Makes one function's loads and stores. Where they may go depends on what the module promises. */
+abstract sealed class Accesses permits RawAccesses, ObjectAccesses {
     private static final int HAS_MEMORY_INDEX = 0x40;
 
-    private final FunctionGenerator maker;
-    private final Plan plan;
-    private final Dice dice;
-    private final Scope scope;
-    /** The local with the address of the innermost stack frame, or -1. */
-    private int frame = -1;
+    /** The code of an address, and the immediate offset that goes with it. */
+    record Place(int memory, Snippet address, Snippet offset) {}
+
+    final FunctionGenerator maker;
+    final Plan plan;
+    final Dice dice;
+    final Scope scope;
 
     Accesses(FunctionGenerator maker, Plan plan, Scope scope) {
         this.maker = maker;
@@ -28,15 +28,41 @@ final class Accesses {
         this.scope = scope;
     }
 
-    Snippet load(int type, int depth) {
+    abstract Place place(Opcode access, int depth);
+
+    abstract Snippet bulk(int depth);
+
+    /** A statement that has to do with stack frames or pointers. */
+    abstract Snippet framed(int depth);
+
+    /** An address that a callee or the host may use. */
+    abstract Snippet pointer();
+
+    /** The operand of an indirect call, for the function in this slot. */
+    abstract Snippet callee(Plan.Table table, Snippet slot);
+
+    /** A statement that changes or looks at which functions an indirect call can reach. */
+    abstract Snippet tableUse();
+
+    /** What the function does first. */
+    Snippet prologue() {
+        return NOTHING;
+    }
+
+    /** What the function must do on each way out, which rules out tail calls unless it is nothing. */
+    Snippet epilogue() {
+        return NOTHING;
+    }
+
+    final Snippet load(int type, int depth) {
         return access(type, Operators.ingredientOf(type), depth);
     }
 
-    Snippet store(int depth) {
+    final Snippet store(int depth) {
         return access(VOID, Operators.ingredientOf(plan.valueType()), depth);
     }
 
-    Snippet atomic(int depth) {
+    final Snippet atomic(int depth) {
         int type = dice.oneIn(3) ? VOID : plan.integerType();
         Snippet access = access(type, Ingredient.ATOMICS, depth);
         return type == VOID ? access : code(access, LOCAL_SET, scope.variable(type));
@@ -45,97 +71,19 @@ final class Accesses {
     private Snippet access(int result, Ingredient ingredient, int depth) {
         List<Opcode> choices = Operators.accesses(result, ingredient);
         Opcode opcode = dice.oneIn(2) ? choices.getFirst() : dice.pick(choices);
-        Plan.Memory memory = dice.detail(plan.memories);
-        Snippet address = address(depth);
-        int offset = plan.takesRisk() && dice.oneIn(3)
-                ? dice.among(Plan.PAGE - 16, Plan.PAGE - 4, Integer.MAX_VALUE, -4)
-                : dice.detail(List.of(0, 0, 0, 0, 4, 4, 8, 8, 16, 1, 2, 3, 7));
-        int alignment = Integer.numberOfTrailingZeros(opcode.width());
-        if (ingredient != Ingredient.ATOMICS) {
-            alignment = dice.oneIn(4) ? 0 : alignment;
-        } else if (!plan.takesRisk()) {
-            address = code(address, i32(-Long.BYTES), I32_AND);
-            offset &= -Long.BYTES;
-        }
+        Place place = place(opcode, depth);
+        boolean isAligned = !dice.oneIn(4) || ingredient == Ingredient.ATOMICS;
+        int alignment = isAligned ? Integer.numberOfTrailingZeros(opcode.width()) : 0;
         List<Snippet> values = Arrays.stream(Operators.operands(opcode))
                 .skip(1)
                 .mapToObj(type -> maker.expressions().exact(type, depth))
                 .toList();
         return code(
-                widen(address, memory),
+                place.address(),
                 values,
                 opcode,
-                memory.index() == 0 ? code(alignment) : code(alignment | HAS_MEMORY_INDEX, memory.index()),
-                offset,
+                place.memory() == 0 ? code(alignment) : code(alignment | HAS_MEMORY_INDEX, place.memory()),
+                place.offset(),
                 opcode.immediate() == Immediate.LANE_ACCESS ? code(dice.below(16 / opcode.width())) : NOTHING);
-    }
-
-    private static Snippet widen(Snippet value, Plan.Memory memory) {
-        return memory.addressType() == I64 ? code(value, I64_EXTEND_I32_U) : value;
-    }
-
-    private Snippet address(int depth) {
-        Expressions expressions = maker.expressions();
-        if (plan.takesRisk()) {
-            return switch (dice.below(3)) {
-                case 0 -> i32(Plan.PAGE - dice.below(24));
-                case 1 -> code(pointer(), i32(dice.among(-4, -8, Plan.PAGE - 32)), I32_ADD);
-                default -> expressions.leaf(I32);
-            };
-        }
-        if (dice.below(3) > 0 && frame >= 0) {
-            return code(LOCAL_GET, frame, dice.oneIn(4) ? code(expressions.masked(12, 0), I32_ADD) : NOTHING);
-        }
-        return switch (dice.below(8)) {
-            case 0, 1 -> i32(4 * dice.detail(4));
-            case 2 -> i32(dice.detail(Plan.BUSY_BYTES));
-            case 3, 4 -> pointer();
-            case 5 -> code(pointer(), i32(dice.among(1, 4, 8)), I32_ADD);
-            case 6 -> code(pointer(), i32(dice.among(0, 4, 16)), condition(), SELECT);
-            default -> expressions.masked(dice.among(7, 28, Plan.BUSY_BYTES - 1), depth);
-        };
-    }
-
-    private Snippet condition() {
-        return maker.expressions().condition(0);
-    }
-
-    /** One of a few addresses that are not known until the code runs. */
-    private Snippet pointer() {
-        return dice.motif(() -> code(scope.read(I32), i32(dice.among(12, 15, Plan.BUSY_BYTES - 4)), I32_AND));
-    }
-
-    /** Code in a frame like a C compiler's. Nothing makes it private: it lies among the other busy bytes. */
-    Snippet framed(int depth) {
-        int outer = frame;
-        int base = scope.newLocal(I32);
-        frame = base;
-        Snippet escape = dice.oneIn(2) ? code(LOCAL_GET, base, LOCAL_SET, scope.variable(I32)) : NOTHING;
-        Snippet body = code(store(1), escape, maker.statements(depth), maker.observe(load(I32, 0), I32));
-        frame = outer;
-        return code(
-                code(GLOBAL_GET, plan.stackPointer, i32(FRAME_BYTES), I32_SUB, LOCAL_TEE, base),
-                code(GLOBAL_SET, plan.stackPointer),
-                body,
-                code(LOCAL_GET, base, i32(FRAME_BYTES), I32_ADD, GLOBAL_SET, plan.stackPointer));
-    }
-
-    Snippet bulk(int depth) {
-        Plan.Memory memory = dice.pick(plan.memories);
-        int index = memory.index();
-        Snippet target = widen(address(depth), memory);
-        Snippet length = dice.oneIn(4) ? maker.expressions().masked(15, 0) : i32(dice.among(0, 1, 2, 3, 4, 8, 16, 21));
-        Snippet narrow = memory.addressType() == I64 ? code(I32_WRAP_I64) : NOTHING;
-        // The last data segment is passive; the others are empty once they have been copied in.
-        int segment = plan.takesRisk() ? dice.below(Plan.SEGMENTS) : Plan.SEGMENTS - 1;
-        return switch (dice.below(10)) {
-            case 0, 1, 2 ->
-                code(target, widen(address(depth), memory), widen(length, memory), MEMORY_COPY, index, index);
-            case 3, 4, 5 -> code(target, maker.expressions().leaf(I32), widen(length, memory), MEMORY_FILL, index);
-            case 6, 7 -> code(target, i32(dice.below(4)), length, MEMORY_INIT, segment, index);
-            case 8 ->
-                plan.takesRisk() ? code(DATA_DROP, segment) : maker.observe(code(MEMORY_SIZE, index, narrow), I32);
-            default -> code(widen(i32(dice.below(2)), memory), MEMORY_GROW, index, narrow, maker.consume(I32));
-        };
     }
 }

@@ -160,13 +160,20 @@ final class Branches {
         if (plan.takesRisk()) {
             return code(maker.statement(0), UNREACHABLE);
         }
-        if (dice.oneIn(3) && plan.has(Ingredient.CARRIED)) {
+        if (dice.oneIn(3) && plan.hasCarriedCode()) {
             return code(maker.expressions().leaf(I32), THROW, TAG);
         }
-        return dice.oneIn(3) ? maker.calls().tail(depth) : code(maker.results(Math.min(depth, 1)), RETURN);
+        return dice.oneIn(3)
+                ? maker.calls().tail(depth)
+                : code(maker.results(Math.min(depth, 1)), maker.accesses().epilogue(), RETURN);
     }
 
     Snippet guarded(int depth) {
+        if (!plan.hasCarriedCode()) {
+            // It catches nothing, but is enough to have the function carried through.
+            return code(
+                    TRY_TABLE, VOID, vector(List.of()), scope.labelled(Scope.PLAIN, () -> maker.statement(depth)), END);
+        }
         Supplier<Snippet> body =
                 () -> code(maker.statements(depth), maker.calls().statement(0));
         Supplier<Snippet> handler = () -> code(maker.consume(I32), maker.statement(depth));

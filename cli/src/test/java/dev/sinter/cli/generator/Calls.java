@@ -6,7 +6,6 @@ import static dev.sinter.wasm.type.ValueType.*;
 
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.type.FunctionType;
-import dev.sinter.wasm.type.HeapType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -51,7 +50,9 @@ final class Calls {
         if (!Arrays.equals(call.type().results(), scope.function.type.results())) {
             return code(made(call), maker.consume(call.type().results()));
         }
-        Snippet leave = code(call.operands(), dice.oneIn(2) ? call.tail() : call.usual(), call.target(), RETURN);
+        Snippet epilogue = maker.accesses().epilogue();
+        Opcode opcode = dice.oneIn(2) && epilogue.size() == 0 ? call.tail() : call.usual();
+        Snippet leave = code(call.operands(), opcode, call.target(), epilogue, RETURN);
         return call.isFree() ? leave : fuelled(NONE, leave);
     }
 
@@ -89,12 +90,11 @@ final class Calls {
         callee.isCalled |= scope.callees.contains(callee);
         boolean isFree = scope.callees.contains(callee) && pays(callee.cost);
         Snippet arguments = arguments(callee, depth, isFree);
-        if (dice.oneIn(8) && plan.has(Ingredient.CARRIED) && plan.tabled.contains(callee)) {
+        if (dice.oneIn(8) && plan.hasCarriedCode() && plan.tabled.contains(callee)) {
             Snippet operands = code(arguments, REF_FUNC, callee.index);
-            return new Call(
-                    callee.type, operands, CALL_REF, RETURN_CALL_REF, code(plan.typeIndex(callee.type)), isFree);
+            return new Call(callee.type, operands, CALL_REF, RETURN_CALL_REF, plan.type(callee.type), isFree);
         }
-        return new Call(callee.type, arguments, CALL, RETURN_CALL, code(callee.index), isFree);
+        return new Call(callee.type, arguments, CALL, RETURN_CALL, plan.function(callee.index), isFree);
     }
 
     private Call indirect(int depth) {
@@ -118,8 +118,9 @@ final class Calls {
                         .mapToInt(callee -> callee.cost)
                         .max()
                         .orElseThrow());
-        Snippet operands = code(arguments(assumed, depth, isFree), slot);
-        Snippet target = code(plan.typeIndex(assumed.type), table.index());
+        Snippet operands =
+                code(arguments(assumed, depth, isFree), maker.accesses().callee(table, slot));
+        Snippet target = code(plan.type(assumed.type), plan.isObject ? 0 : table.index());
         return new Call(assumed.type, operands, CALL_INDIRECT, RETURN_CALL_INDIRECT, target, isFree);
     }
 
@@ -135,15 +136,26 @@ final class Calls {
     }
 
     private Snippet arguments(Plan.Function callee, int depth) {
-        List<Snippet> arguments = new ArrayList<>();
-        for (int type : callee.type.parameters()) {
-            int position = arguments.size();
-            arguments.add(
-                    callee.hasUsualArgument(position)
-                            ? maker.usual(callee.habits + position, type)
-                            : maker.expressions().of(type, Math.min(depth, 1)));
+        return argumentsFrom(0, callee, depth);
+    }
+
+    Snippet argumentsFrom(int first, Plan.Function callee, int depth) {
+        return code(IntStream.range(first, callee.type.parameters().length)
+                .mapToObj(position -> argument(callee, position, depth))
+                .toList());
+    }
+
+    private Snippet argument(Plan.Function callee, int position, int depth) {
+        int type = callee.type.parameters()[position];
+        boolean isUsual = callee.hasUsualArgument(position);
+        if (plan.isPointer(callee.type, position)) {
+            return isUsual
+                    ? dice.replay(callee.habits, true, maker.accesses()::pointer)
+                    : maker.accesses().pointer();
         }
-        return code(arguments);
+        return isUsual
+                ? maker.usual(callee.habits + position, type)
+                : maker.expressions().of(type, Math.min(depth, 1));
     }
 
     private Snippet made(Call call) {
@@ -154,8 +166,8 @@ final class Calls {
     /** Runs the code if there is fuel, and otherwise gives zeros. */
     Snippet fuelled(int[] results, Snippet inside) {
         return code(
-                code(GLOBAL_GET, plan.fuel, IF, plan.blockType(NONE, results)),
-                code(GLOBAL_GET, plan.fuel, i32(1), I32_SUB, GLOBAL_SET, plan.fuel),
+                code(GLOBAL_GET, plan.global(plan.fuel), IF, plan.blockType(NONE, results)),
+                code(GLOBAL_GET, plan.global(plan.fuel), i32(1), I32_SUB, GLOBAL_SET, plan.global(plan.fuel)),
                 inside,
                 ELSE,
                 Arrays.stream(results).mapToObj(type -> constant(type, 0)).toList(),
@@ -164,36 +176,8 @@ final class Calls {
 
     /** The host may call back, write whatever it can see, or throw. */
     Snippet host(int depth) {
-        Snippet argument = maker.expressions().of(I32, depth);
-        return dice.oneIn(3) && (plan.has(Ingredient.CARRIED) || plan.takesRisk())
-                ? code(argument, CALL, Plan.RAISE)
-                : code(argument, CALL, Plan.MEDDLE, maker.consume(I32));
-    }
-
-    Snippet tableWrite() {
-        int table = dice.pick(plan.tables).index();
-        int other = dice.pick(plan.tables).index();
-        Snippet function = plan.takesRisk()
-                ? code(REF_NULL, signed(HeapType.FUNCTION))
-                : code(REF_FUNC, plan.tabledFunction().index);
-        Snippet length = i32(dice.below(3));
-        // The last element segment is passive.
-        int segment = Plan.SEGMENTS - 1;
-        return switch (dice.below(8)) {
-            case 0 -> code(slot(), function, TABLE_SET, table);
-            case 1 -> code(slot(), slot(), TABLE_GET, other, TABLE_SET, table);
-            case 2 -> code(slot(), slot(), length, TABLE_COPY, table, other);
-            case 3 -> code(slot(), function, length, TABLE_FILL, table);
-            case 4 -> code(slot(), i32(0), length, TABLE_INIT, segment, table);
-            case 5 -> code(function, length, TABLE_GROW, table, maker.consume(I32));
-            case 6 -> maker.observe(code(slot(), TABLE_GET, table, REF_IS_NULL), I32);
-            default -> plan.takesRisk() ? code(ELEM_DROP, segment) : maker.observe(code(TABLE_SIZE, table), I32);
-        };
-    }
-
-    private Snippet slot() {
-        return dice.oneIn(2)
-                ? i32(dice.below(Plan.TABLE_SIZE - 1))
-                : maker.expressions().masked(plan.takesRisk() ? 15 : 3, 0);
+        return dice.oneIn(3) && (plan.hasCarriedCode() || plan.takesRisk())
+                ? code(maker.expressions().of(I32, depth), CALL, plan.function(Plan.RAISE))
+                : code(maker.accesses().pointer(), CALL, plan.function(Plan.MEDDLE), maker.consume(I32));
     }
 }

@@ -135,7 +135,7 @@ final class Expressions {
                 plan.globals.stream().filter(global -> global.type() == type).toList();
         return fitting.isEmpty()
                 ? leaf(type)
-                : code(GLOBAL_GET, dice.detail(fitting).index());
+                : code(GLOBAL_GET, plan.global(dice.detail(fitting).index()));
     }
 
     private Snippet arithmetic(int type, int depth) {

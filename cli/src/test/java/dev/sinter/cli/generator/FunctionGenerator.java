@@ -6,7 +6,6 @@ import static dev.sinter.wasm.code.Opcode.*;
 import static dev.sinter.wasm.type.ValueType.*;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 
@@ -29,7 +28,7 @@ final class FunctionGenerator {
         this.dice = plan.dice;
         this.scope = scope;
         expressions = new Expressions(this, plan, scope);
-        accesses = new Accesses(this, plan, scope);
+        accesses = plan.isObject ? new ObjectAccesses(this, plan, scope) : new RawAccesses(this, plan, scope);
         branches = new Branches(this, plan, scope);
         calls = new Calls(this, plan, scope);
         simple = new Menu<>(plan);
@@ -49,7 +48,7 @@ final class FunctionGenerator {
         simple.add(VECTORS, 1, depth -> code(expressions.shuffle(depth), consume(V128)));
         simple.add(CALLS, 2, calls::statement);
         simple.add(HOST, 1, calls::host);
-        simple.add(TABLE_WRITES, 2, _ -> calls.tableWrite());
+        simple.add(TABLE_WRITES, 2, _ -> accesses.tableUse());
 
         compound.add(BASICS, 2, branches::conditional);
         compound.add(BRANCHES, 2, branches::conditional);
@@ -62,7 +61,7 @@ final class FunctionGenerator {
         compound.add(LOOPS, 3, loops::counted);
         compound.add(LOOPS, 1, depth -> dice.oneIn(2) ? loops.fuelled(depth) : loops.rotating(depth));
         compound.add(LOOPS, 1, loops::stateMachine);
-        compound.add(STORES, 1, accesses::framed);
+        compound.add(STORES, plan.isObject ? 3 : 1, accesses::framed);
         compound.add(REPEATS, 2, depth -> dice.motif(() -> statements(Math.min(depth, 1))));
         compound.add(CARRIED, 3, branches::guarded);
     }
@@ -88,6 +87,7 @@ final class FunctionGenerator {
         if (results.length > 0 && (results[0] == I32 || results[0] == I64) && dice.oneIn(2)) {
             digest = scope.newLocal(I64);
         }
+        Snippet prologue = accesses.prologue();
         int depth = dice.among(0, 1, 1, 2, 2, 3);
         List<Snippet> parts = new ArrayList<>();
         for (int i = depth == 0 ? 0 : dice.below(4); i > 0; i--) {
@@ -103,18 +103,16 @@ final class FunctionGenerator {
         for (int i = dice.between(0, depth); i > 0; i--) {
             parts.add(plan.piece(observation(0), NOTHING));
         }
-        return finish(code(parts, dice.oneIn(8) ? calls.tail(1) : NOTHING, results(2)));
+        return finish(code(prologue, parts, dice.oneIn(8) ? calls.tail(1) : NOTHING, results(2)));
     }
 
-    /** A body that calls each of these functions, and shows what they give. */
-    Snippet caller(List<Plan.Function> callees) {
-        return finish(code(callees.stream()
-                .map(callee -> plan.piece(calls.observed(callee), NOTHING))
-                .toList()));
+    /** A body that calls this function, and shows what it gives. */
+    Snippet caller(Plan.Function callee) {
+        return finish(code(accesses.prologue(), plan.piece(calls.observed(callee), NOTHING)));
     }
 
     private Snippet finish(Snippet code) {
-        return code(scope.declarations(), code, END).sized();
+        return code(scope.declarations(), code, accesses.epilogue(), END).sized();
     }
 
     /** The function calls itself with no fuel, for as long as its first parameter, which it ignores, has bits to lose. */
@@ -123,14 +121,14 @@ final class FunctionGenerator {
         if (parameters.length == 0 || parameters[0] != I32 || !scope.function.ignores(0)) {
             return NOTHING;
         }
-        Snippet rest = scope.labelled(
-                Scope.CLOSED, () -> expressions.all(Arrays.copyOfRange(parameters, 1, parameters.length), 0));
+        Snippet rest = scope.labelled(Scope.CLOSED, () -> calls.argumentsFrom(1, scope.function, 0));
+        Snippet self = plan.function(scope.function.index);
         scope.function.cost *= 4;
         return code(
                 code(LOCAL_GET, 0, i32(3), I32_AND, IF, VOID, LOCAL_GET, 0, i32(1), I32_SUB, rest),
-                dice.oneIn(3)
-                        ? code(RETURN_CALL, scope.function.index)
-                        : code(CALL, scope.function.index, consume(scope.function.type.results())),
+                dice.oneIn(3) && accesses.epilogue().size() == 0
+                        ? code(RETURN_CALL, self)
+                        : code(CALL, self, consume(scope.function.type.results())),
                 END);
     }
 
@@ -186,7 +184,10 @@ final class FunctionGenerator {
             return NOTHING;
         }
         boolean restores = dice.oneIn(4) && global.exposure() != Plan.Exposure.IMPORTED;
-        return code(restores ? global.initial() : expressions.of(global.type(), depth), GLOBAL_SET, global.index());
+        return code(
+                restores ? global.initial() : expressions.of(global.type(), depth),
+                GLOBAL_SET,
+                plan.global(global.index()));
     }
 
     /** Takes values off the stack, into variables or into nothing. */
@@ -215,7 +216,7 @@ final class FunctionGenerator {
                         observe(code(LOCAL_GET, vector, I64X2_EXTRACT_LANE, 1), I64));
             default ->
                 digest < 0
-                        ? code(value, CALL, type == I32 ? Plan.LOG_32 : Plan.LOG_64)
+                        ? code(value, CALL, plan.function(type == I32 ? Plan.LOG_32 : Plan.LOG_64))
                         : code(
                                 code(value, type == I32 ? code(I64_EXTEND_I32_U) : NOTHING),
                                 code(LOCAL_GET, digest, constant(I64, 31), I64_MUL, I64_ADD, LOCAL_SET, digest));

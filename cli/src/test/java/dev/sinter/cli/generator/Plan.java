@@ -2,6 +2,8 @@ package dev.sinter.cli.generator;
 
 import static dev.sinter.wasm.type.ValueType.*;
 
+import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.type.FunctionType;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -18,6 +20,9 @@ final class Plan {
     static final int PAGE = 65_536;
     static final int TABLE_SIZE = 8;
     static final int SEGMENTS = 4;
+
+    /** In an object file, so many bytes may be read and written through any pointer. */
+    static final int POINTED_BYTES = 16;
 
     /** The host's functions are the first. */
     static final List<String> HOST_FUNCTIONS = List.of("log32", "log64", "meddle", "raise");
@@ -63,13 +68,24 @@ final class Plan {
         }
     }
 
-    record Global(int index, int type, boolean isMutable, boolean isWritten, Exposure exposure, Snippet initial) {}
+    record Global(int index, int type, boolean isMutable, boolean isWritten, Exposure exposure, Snippet initial) {
+        Snippet declaration() {
+            return Snippet.code(
+                    type,
+                    isMutable ? 1 : 0,
+                    exposure == Exposure.IMPORTED ? Snippet.NOTHING : Snippet.code(initial, Opcode.END));
+        }
+    }
+
+    /** A data object of an object file. */
+    record Data(int index, int size, boolean isReadOnly, boolean isWritten, boolean isPointedAt) {}
 
     record Memory(int index, int addressType, Exposure exposure) {}
 
     /** @param slots what the first active segment puts there */
     record Table(int index, Exposure exposure, List<Function> slots) {}
 
+    final boolean isObject;
     final Dice dice;
     final Constants constants;
     final List<FunctionType> types = new ArrayList<>();
@@ -81,6 +97,7 @@ final class Plan {
     final List<Global> globals = new ArrayList<>();
     final List<Memory> memories = new ArrayList<>();
     final List<Table> tables = new ArrayList<>();
+    final List<Data> data = new ArrayList<>();
     /** Globals that only the code made for them writes. */
     final int fuel;
 
@@ -92,12 +109,18 @@ final class Plan {
     private final BitSet omitted;
     private int pieces;
 
-    Plan(long seed, BitSet omitted) {
+    Plan(long seed, BitSet omitted, boolean isObject) {
+        this.isObject = isObject;
         this.omitted = omitted;
         dice = new Dice(seed);
         constants = new Constants(dice);
         for (Ingredient ingredient : Ingredient.values()) {
             weights.put(ingredient, ingredient.chooseWeight(dice));
+        }
+        if (isObject) {
+            weights.remove(Ingredient.ATOMICS);
+            weights.merge(Ingredient.LOADS, 1, Integer::sum);
+            weights.merge(Ingredient.STORES, dice.below(2), Integer::sum);
         }
         valueTypes = new Menu<>(this);
         for (int type : new int[] {I32, I32, I32, I32, I64, I64, F32, F64, V128, V128}) {
@@ -110,6 +133,21 @@ final class Plan {
         fuel = globals.size();
         stackPointer = fuel + 1;
         planMemoriesAndTables();
+        if (isObject) {
+            planData();
+        }
+    }
+
+    /** The first object is large enough for any access, and the static cell points at it to begin with. */
+    private void planData() {
+        data.add(new Data(0, dice.among(16, 24, 40), false, true, true));
+        for (int i = dice.between(1, 6); i > 0; i--) {
+            int size = dice.among(4, 4, 4, 8, 16, 24, 40);
+            boolean isReadOnly = dice.oneIn(4);
+            boolean isWritten = !isReadOnly && !dice.oneIn(5);
+            data.add(new Data(
+                    data.size(), size, isReadOnly, isWritten, isWritten && size >= POINTED_BYTES && dice.oneIn(2)));
+        }
     }
 
     private void planFunctions() {
@@ -139,12 +177,14 @@ final class Plan {
     }
 
     private void planGlobals() {
-        if (dice.oneIn(4)) {
+        if (dice.oneIn(4) && !isObject) {
             globals.add(new Global(0, I32, false, false, Exposure.IMPORTED, Snippet.NOTHING));
             globals.add(new Global(1, I32, true, true, Exposure.IMPORTED, Snippet.NOTHING));
         }
         for (int i = dice.between(1, 5); i > 0; i--) {
-            int type = valueType();
+            int wanted = valueType();
+            // wasm-ld cannot read the initial value of a vector.
+            int type = isObject && wanted == V128 ? I32 : wanted;
             boolean isMutable = !dice.oneIn(6);
             Exposure exposure = type != V128 && dice.oneIn(3) ? Exposure.EXPORTED : Exposure.PRIVATE;
             globals.add(new Global(
@@ -175,7 +215,7 @@ final class Plan {
     }
 
     Function tabledFunction() {
-        return tabled.get(dice.between(dice.oneIn(8) ? 0 : HOST_FUNCTIONS.size(), tabled.size() - 1));
+        return tabled.get(dice.between(dice.oneIn(8) && !isObject ? 0 : HOST_FUNCTIONS.size(), tabled.size() - 1));
     }
 
     int weight(Ingredient ingredient) {
@@ -184,6 +224,11 @@ final class Plan {
 
     boolean has(Ingredient ingredient) {
         return weight(ingredient) > 0;
+    }
+
+    /** An object file has no exceptions or typed references: nothing there would close the frames that they unwind. */
+    boolean hasCarriedCode() {
+        return has(Ingredient.CARRIED) && !isObject;
     }
 
     /** Whether to write something that may well trap. */
@@ -211,11 +256,54 @@ final class Plan {
         return types.lastIndexOf(type);
     }
 
+    /** The data object that holds a pointer. */
+    int cell() {
+        return data.size();
+    }
+
+    /** The data object that stands for a table in an object file. */
+    int array(Table table) {
+        return cell() + 1 + table.index();
+    }
+
+    boolean isWritable(Table table) {
+        return table.exposure() != Exposure.PRIVATE;
+    }
+
+    /** It goes by the type alone, so that an indirect call agrees with whichever function it reaches. */
+    boolean isPointer(FunctionType type, int parameter) {
+        int[] types = type.parameters();
+        return isObject && parameter % 2 == 1 && parameter == types.length - 1 && types[parameter] == I32;
+    }
+
+    Snippet global(int index) {
+        return isObject ? Snippet.relocated(RelocationType.GLOBAL_INDEX_LEB, index, 0) : Snippet.code(index);
+    }
+
+    Snippet dataAddress(RelocationType type, int object, int addend) {
+        return Snippet.relocated(type, stackPointer + 1 + object, addend);
+    }
+
+    Snippet function(int index) {
+        return isObject ? function(RelocationType.FUNCTION_INDEX_LEB, index) : Snippet.code(index);
+    }
+
+    Snippet function(RelocationType type, int index) {
+        return Snippet.relocated(type, stackPointer + 1 + cell() + 1 + tables.size() + index, 0);
+    }
+
+    /** Signed, as a block needs it; a call reads the same number from those bytes. */
+    Snippet type(FunctionType type) {
+        return isObject
+                ? Snippet.relocated(RelocationType.TYPE_INDEX_LEB, typeIndex(type), 0)
+                : Snippet.signed(typeIndex(type));
+    }
+
     Snippet blockType(int[] parameters, int... results) {
         if (parameters.length == 0 && results.length < 2) {
             return Snippet.code(results.length == 0 ? VOID : results[0]);
         }
-        return Snippet.signed(typeIndex(new FunctionType(parameters, results)));
+        return type(new FunctionType(parameters, results));
     }
 
     /** Numbers a piece that the module can do without, and gives its substitute if it is to be omitted. */

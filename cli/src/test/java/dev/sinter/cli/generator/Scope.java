@@ -43,7 +43,7 @@ final class Scope {
         this.callees = callees;
         for (int type : function.type.parameters()) {
             int local = newLocal(type);
-            if (!function.ignores(local)) {
+            if (!function.ignores(local) && !plan.isPointer(function.type, local)) {
                 variables.computeIfAbsent(type, _ -> new ArrayList<>()).add(local);
             }
         }

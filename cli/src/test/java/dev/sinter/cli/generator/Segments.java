@@ -36,14 +36,14 @@ final class Segments {
                     ACTIVE,
                     memory.index(),
                     offset,
-                    plan.piece(bytes(length), NOTHING).sized()));
+                    plan.piece(bytes(dice, length), NOTHING).sized()));
         }
-        segments.add(code(PASSIVE, bytes(PASSIVE_BYTES).sized()));
+        segments.add(code(PASSIVE, bytes(dice, PASSIVE_BYTES).sized()));
         return segments;
     }
 
     /** Runs of zeros and of other bytes. */
-    private Snippet bytes(int length) {
+    static Snippet bytes(Dice dice, int length) {
         byte[] bytes = new byte[length];
         boolean isZero = dice.oneIn(3);
         for (int i = 0; i < length; i++) {

@@ -1,15 +1,20 @@
 package dev.sinter.cli.generator;
 
 import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.io.ByteWriter;
 import dev.sinter.wasm.type.ValueType;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Some bytes of a module, which can be joined with others. */
 final class Snippet {
     static final Snippet NOTHING = code();
 
+    private record Relocation(RelocationType type, int offset, int symbol, int addend) {}
+
     private final ByteWriter out = new ByteWriter(16);
+    private final List<Relocation> relocations = new ArrayList<>(0);
 
     private Snippet() {}
 
@@ -24,7 +29,12 @@ final class Snippet {
 
     private void add(Object part) {
         switch (part) {
-            case Snippet snippet -> out.bytes(snippet.out.toSlice());
+            case Snippet snippet -> {
+                for (Relocation inner : snippet.relocations) {
+                    relocations.add(new Relocation(inner.type, out.size() + inner.offset, inner.symbol, inner.addend));
+                }
+                out.bytes(snippet.out.toSlice());
+            }
             case Opcode opcode -> opcode.write(out);
             case Integer number -> out.u32(number);
             case String name -> out.name(name);
@@ -38,6 +48,29 @@ final class Snippet {
         Snippet snippet = new Snippet();
         snippet.out.signed(value);
         return snippet;
+    }
+
+    /** A padded zero, for the linker to replace. */
+    static Snippet relocated(RelocationType type, int symbol, int addend) {
+        Snippet snippet = littleEndian(
+                type.encoding().isFixed() ? 0 : 0x8080_8080L, type.encoding().paddedSize());
+        snippet.relocations.add(new Relocation(type, 0, symbol, addend));
+        return snippet;
+    }
+
+    /** The entries of a relocation section, for a section that is this snippet. */
+    Snippet relocations() {
+        return vector(relocations.stream()
+                .map(each -> code(
+                        each.type.ordinal(),
+                        each.offset,
+                        each.symbol,
+                        each.type.hasAddend() ? signed(each.addend) : NOTHING))
+                .toList());
+    }
+
+    int size() {
+        return out.size();
     }
 
     /** The items, after their count. */

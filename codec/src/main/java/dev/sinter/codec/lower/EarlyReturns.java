@@ -1,5 +1,7 @@
 package dev.sinter.codec.lower;
 
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
@@ -10,11 +12,13 @@ final class EarlyReturns {
     private EarlyReturns() {}
 
     static void duplicate(Body body) {
+        IntArrayList targets = new IntArrayList(0);
         for (int block : body.flow().order()) {
             int jump = body.last(block);
             if (body.opcode(jump) != Opcode.JUMP || !onlyReturnsItsParameter(body, body.successor(block, 0))) {
                 continue;
             }
+            int target = body.successor(block, 0);
             int value = body.argument(body.edge(block, 0), 0);
             if (body.block(value) == block || body.opcode(value).has(Traits.CONSTANT)) {
                 body.setCurrentLocation(body.location(jump));
@@ -23,7 +27,19 @@ final class EarlyReturns {
                 body.remove(jump);
                 body.detachEdges(block);
                 body.append(block, exit);
+                targets.add(target);
             }
+        }
+        for (int i = 0; i < targets.size(); i++) {
+            returnOnlyArgument(body, targets.getInt(i));
+        }
+    }
+
+    /** A block that has been left with one way in needs no parameter. */
+    private static void returnOnlyArgument(Body body, int block) {
+        if (body.flow().predecessorCount(block) == 1 && body.parameterCount(block) == 1) {
+            body.setOperand(body.last(block), 0, body.argument(body.flow().incomingEdge(block, 0), 0));
+            body.retainParameters(block, _ -> false);
         }
     }
 

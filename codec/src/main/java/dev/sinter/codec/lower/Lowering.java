@@ -18,7 +18,9 @@ public final class Lowering {
     /** The code for a body, which this changes on the way. */
     public static Code lower(Body body, Declarations declarations, Effort effort) {
         IrreducibleLoops.remove(body);
-        EarlyReturns.duplicate(body);
+        if (effort == Effort.THOROUGH) {
+            EarlyReturns.duplicate(body);
+        }
         Schedule schedule = Scheduler.schedule(body, declarations);
         Webs webs = Webs.coalesce(body, LiveRanges.compute(body, schedule));
         Copies copies = CopyPlacer.place(body, schedule, webs);

@@ -31,6 +31,7 @@ record LinkerCase(List<Stanza> stanzas, List<Member> members) {
             "imports",
             "check",
             "writes",
+            "level",
             "passes",
             "has",
             "lacks");
@@ -67,7 +68,8 @@ record LinkerCase(List<Stanza> stanzas, List<Member> members) {
             assertThat(skipped).containsAll(words(one("passes", "")));
             skipped.removeAll(words(one("passes", "")));
             skipped.replaceAll(pass -> "--skip-pass=" + pass);
-            Workspace.sinter(command, "-Oz", "--verify-ir", skipped).succeeded();
+            Workspace.sinter(command, one("level", "-Oz"), "--verify-ir", skipped)
+                    .succeeded();
             checkBehaviour(here, module, who);
             String text = here.run(Tools.peer("wasm2wat"), "--enable-all", module)
                     .succeeded()

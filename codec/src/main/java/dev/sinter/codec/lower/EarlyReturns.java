@@ -1,11 +1,10 @@
 package dev.sinter.codec.lower;
 
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
 import dev.sinter.wasm.type.ValueType;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 
 /** Returns a fresh value on the spot, which is shorter than passing it in a local to a block that only returns it. */
 final class EarlyReturns {

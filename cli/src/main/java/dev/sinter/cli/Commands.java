@@ -16,7 +16,8 @@ import picocli.CommandLine.ScopeType;
         description = "A link-time optimising compiler for WebAssembly.",
         footer = "Run 'sinter COMMAND --help' for a command's options.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {Commands.Link.class, OptCommand.class, PrintCommand.class, RulesCommand.class})
+        subcommands = {Commands.Link.class, OptCommand.class, PrintCommand.class, SizeCommand.class, RulesCommand.class
+        })
 final class Commands {
     /** A command whose fields picocli has filled in. */
     interface Action {
@@ -53,7 +54,8 @@ final class Commands {
         } else if (chosen.getCommand() instanceof Action action) {
             return action.run(console);
         } else {
-            throw new InputException("no command given", "choose link, opt, print or rules, or see 'sinter --help'");
+            throw new InputException(
+                    "no command given", "choose link, opt, print, size or rules, or see 'sinter --help'");
         }
         return Main.SUCCESS;
     }

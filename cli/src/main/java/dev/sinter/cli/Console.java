@@ -19,6 +19,11 @@ final class Console implements Linker.Messages {
         this.err = new PrintStream(err, false, StandardCharsets.UTF_8);
     }
 
+    /** A console for work whose printing must not get into the result. */
+    Console withoutStandardOutput() {
+        return new Console(err, err);
+    }
+
     @Override
     public void print(String text) {
         write(text.getBytes(StandardCharsets.UTF_8));

@@ -70,7 +70,7 @@ final class Job {
         return paths.stream().distinct().map(Job::read).toList();
     }
 
-    private static Source read(Path path) {
+    static Source read(Path path) {
         try {
             return new Source(path.toString(), Files.readAllBytes(path));
         } catch (IOException cause) {
@@ -98,7 +98,10 @@ final class Job {
 
     /** Reads and validates a finished module. */
     Program load(Path path) {
-        Source source = read(path);
+        return load(read(path));
+    }
+
+    Program load(Source source) {
         WasmModule module = ModuleReader.read(source);
         endPhase("read");
         ModuleValidator validator = ModuleValidator.validateDeclarations(module, source);

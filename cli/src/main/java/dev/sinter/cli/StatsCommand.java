@@ -9,13 +9,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Stack;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.ArgSpec;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -29,15 +25,6 @@ import picocli.CommandLine.Parameters;
         },
         sortOptions = false)
 final class StatsCommand implements Commands.Action {
-    /** Takes the rest of the command line, whatever it looks like. */
-    static final class Remainder implements IParameterConsumer {
-        @Override
-        public void consumeParameters(Stack<String> arguments, ArgSpec option, CommandSpec command) {
-            option.setValue(List.copyOf(arguments.reversed()));
-            arguments.clear();
-        }
-    }
-
     @Parameters(paramLabel = "MODULE", description = "A module in the binary format.")
     List<Path> inputs = new ArrayList<>();
 

@@ -2,6 +2,7 @@ package dev.sinter.cli;
 
 import dev.sinter.wasm.spec.Tools;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The compilers, reference linkers and libraries that {@code scripts/install} provides. */
@@ -21,6 +22,24 @@ final class Toolchain {
 
     static String rustc() {
         return Tools.require(Tools.HOME.resolve("rust/bin/rustc"));
+    }
+
+    /** The command for a headless browser that keeps off the network. As root it starts only without its sandbox. */
+    static List<String> chromium(Path profile) {
+        List<String> command = new ArrayList<>(List.of(
+                Tools.require(Path.of(System.getenv().getOrDefault("SINTER_CHROMIUM", "/usr/bin/chromium"))),
+                "--headless",
+                "--disable-gpu",
+                "--disable-quic",
+                "--no-first-run",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-sync",
+                "--user-data-dir=" + profile));
+        if ("root".equals(System.getProperty("user.name"))) {
+            command.add("--no-sandbox");
+        }
+        return command;
     }
 
     /** The command for wasm-ld of this major version: 19 is Debian's, and 22 comes with Rust. */

@@ -7,8 +7,6 @@ import dev.sinter.ir.program.Program;
 import dev.sinter.link.layout.MemoryMap;
 import dev.sinter.link.layout.OutputSection;
 import dev.sinter.link.report.Diagnostics;
-import dev.sinter.wasm.code.InstructionReader;
-import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.io.ByteWriter;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.io.Source;
@@ -17,7 +15,6 @@ import dev.sinter.wasm.module.ModuleReader;
 import dev.sinter.wasm.module.Section;
 import dev.sinter.wasm.module.SectionId;
 import dev.sinter.wasm.module.Sections;
-import dev.sinter.wasm.module.SegmentMode;
 import dev.sinter.wasm.module.WasmModule;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The link map, in wasm-ld's columns: where each section, function and data object is, and which file it came from. */
@@ -80,7 +76,7 @@ final class LinkMap {
     }
 
     private void describeData(List<DataSegment> segments, MemoryMap memory) {
-        NavigableMap<Long, Slice> active = activeSegments(segments);
+        NavigableMap<Long, Slice> placed = memory.byAddress(segments);
         Map<Integer, List<DataSymbol.InObject>> symbols = new HashMap<>();
         for (DataSymbol symbol : program.dataSymbols()) {
             if (symbol instanceof DataSymbol.InObject place) {
@@ -88,30 +84,18 @@ final class LinkMap {
             }
         }
         for (OutputSection section : memory.sections()) {
-            line(section.start(), fileOffset(active, section.start()), section.size(), 0, section.name());
+            line(section.start(), fileOffset(placed, section.start()), section.size(), 0, section.name());
             for (int index : section.objects()) {
                 DataObject object = program.dataObjects().get(index);
                 long address = memory.addressOf(index);
                 String name = file(object.origin()) + ":(" + object.name() + ")";
-                line(address, fileOffset(active, address), object.bytes().length(), 1, name);
+                line(address, fileOffset(placed, address), object.bytes().length(), 1, name);
                 for (DataSymbol.InObject symbol : symbols.getOrDefault(index, List.of())) {
                     long at = memory.addressOf(symbol);
-                    line(at, fileOffset(active, at), symbol.size(), 2, diagnostics.display(symbol.name()));
+                    line(at, fileOffset(placed, at), symbol.size(), 2, diagnostics.display(symbol.name()));
                 }
             }
         }
-    }
-
-    private static NavigableMap<Long, Slice> activeSegments(List<DataSegment> segments) {
-        NavigableMap<Long, Slice> byAddress = new TreeMap<>();
-        for (DataSegment segment : segments) {
-            if (segment.mode() instanceof SegmentMode.Active active) {
-                InstructionReader offset = new InstructionReader(active.offset());
-                boolean is32 = offset.next() == Opcode.I32_CONST;
-                byAddress.put(is32 ? Integer.toUnsignedLong((int) offset.bits()) : offset.bits(), segment.bytes());
-            }
-        }
-        return byAddress;
     }
 
     private static long fileOffset(NavigableMap<Long, Slice> segments, long address) {

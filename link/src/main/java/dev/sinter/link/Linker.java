@@ -4,13 +4,16 @@ import dev.sinter.ir.program.Program;
 import dev.sinter.link.build.ProgramBuilder;
 import dev.sinter.link.build.TargetFeatures;
 import dev.sinter.link.layout.Layout;
+import dev.sinter.link.layout.MemoryMap;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.output.Assembler;
 import dev.sinter.link.report.Diagnostics;
 import dev.sinter.link.resolve.Liveness;
 import dev.sinter.link.resolve.Resolution;
 import dev.sinter.link.resolve.Resolver;
+import dev.sinter.link.size.Sizes;
 import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.module.ModuleWriter;
 import dev.sinter.wasm.module.WasmModule;
 import java.nio.charset.StandardCharsets;
@@ -39,6 +42,8 @@ public final class Linker {
     /** The module, the reports that go to files, and the linker's own phases in order. */
     public record Result(OutputFile module, List<OutputFile> reports, List<Timing> timings) {}
 
+    private record Linked(Program program, MemoryMap memory, byte[] bytes) {}
+
     private final LinkOptions options;
     private final Messages messages;
     private final Diagnostics diagnostics;
@@ -54,10 +59,26 @@ public final class Linker {
 
     /** Links, and from {@code -O1} up lets {@code optimise} edit the program before it is laid out. */
     public static Result link(LinkOptions options, Consumer<Program> optimise, Messages messages) {
-        return new Linker(options, messages).link(optimise);
+        Linker linker = new Linker(options, messages);
+        Linked linked = linker.link(optimise);
+        Path mapFile = options.reports().map();
+        if (mapFile != null) {
+            linker.report(
+                    mapFile,
+                    new LinkMap(linked.program(), linker.diagnostics).describe(linked.bytes(), linked.memory()));
+        }
+        return new Result(new OutputFile(options.output().path(), linked.bytes()), linker.reports, linker.timings);
     }
 
-    private Result link(Consumer<Program> optimise) {
+    /** Links in the same way, but only to see where the bytes go. */
+    public static SizeReport measure(LinkOptions options, Consumer<Program> optimise, Messages messages) {
+        Linked linked = new Linker(options, messages).link(optimise);
+        Source file = new Source(options.output().path().toString(), linked.bytes());
+        return new SizeReport(new Sizes(
+                file, linked.program(), linked.memory(), options.reports().demangles()));
+    }
+
+    private Linked link(Consumer<Program> optimise) {
         for (String keyword : options.reports().unknownKeywords()) {
             diagnostics.warn("unknown -z value: " + keyword);
         }
@@ -89,12 +110,7 @@ public final class Linker {
                 options.reports().demangles());
         byte[] bytes = ModuleWriter.write(module);
         endPhase("assemble");
-
-        Path mapFile = options.reports().map();
-        if (mapFile != null) {
-            report(mapFile, new LinkMap(program, diagnostics).describe(bytes, layout.memory()));
-        }
-        return new Result(new OutputFile(options.output().path(), bytes), reports, timings);
+        return new Linked(program, layout.memory(), bytes);
     }
 
     private void endPhase(String name) {

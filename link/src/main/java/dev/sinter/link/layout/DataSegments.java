@@ -29,9 +29,6 @@ final class DataSegments {
     private final Relocator relocator;
     private final LinkOptions.Memory memory;
 
-    /** The sections that became passive segments, by segment index. */
-    private final List<OutputSection> passive = new ArrayList<>();
-
     private final List<OutputSection> toClear = new ArrayList<>();
 
     DataSegments(Program program, MemoryMap map, Addresses addresses, LinkOptions.Memory memory) {
@@ -52,7 +49,7 @@ final class DataSegments {
             if (section.isZeroed && program.start().isPresent()) {
                 toClear.add(section);
             } else if (memory.shared()) {
-                passive.add(section);
+                map.passive.add(section);
                 program.setDeclaresDataCount(true);
                 add(section, SegmentMode.Inactive.PASSIVE, content(section));
             } else if (compact && isFresh) {
@@ -93,8 +90,8 @@ final class DataSegments {
 
     private Code write(LayoutTask task) {
         CodeBuilder code = CodeBuilder.body(memory.is64());
-        for (int segment = 0; segment < passive.size(); segment++) {
-            OutputSection section = passive.get(segment);
+        for (int segment = 0; segment < map.passive.size(); segment++) {
+            OutputSection section = map.passive.get(segment);
             if (task == LayoutTask.COPY_DATA) {
                 code.address(section.start);
                 copy(code, segment);
@@ -119,7 +116,7 @@ final class DataSegments {
     /** Copies a whole segment to the address on the operand stack. */
     private void copy(CodeBuilder code, int segment) {
         code.i32(0);
-        code.i32((int) passive.get(segment).size());
+        code.i32((int) map.passive.get(segment).size());
         code.add(Opcode.MEMORY_INIT, segment, 0);
     }
 }

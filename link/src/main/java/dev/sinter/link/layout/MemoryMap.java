@@ -5,7 +5,12 @@ import dev.sinter.ir.program.DataSymbol;
 import dev.sinter.ir.program.DataSymbol.Landmark;
 import dev.sinter.ir.program.Program;
 import dev.sinter.link.options.LinkOptions;
+import dev.sinter.wasm.code.InstructionReader;
+import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.io.Slice;
+import dev.sinter.wasm.module.DataSegment;
+import dev.sinter.wasm.module.SegmentMode;
 import dev.sinter.wasm.type.Limits;
 import dev.sinter.wasm.type.MemoryType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -14,7 +19,9 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 
 /** Where everything lies in memory 0: the stack and the data in either order, then the heap. */
 public final class MemoryMap {
@@ -28,6 +35,9 @@ public final class MemoryMap {
 
     /** What engines accept; the specification would allow more. */
     private static final long LARGEST_MEMORY_64 = 1L << 34;
+
+    /** The sections that became passive segments, by segment index. */
+    final List<OutputSection> passive = new ArrayList<>();
 
     private final Program program;
     private final List<DataObject> objects;
@@ -86,6 +96,22 @@ public final class MemoryMap {
             return section == null ? 0 : boundary.isEnd() ? section.end : section.start;
         }
         return ((DataSymbol.Absolute) symbol).address();
+    }
+
+    /** The content of the segments that layout made, or of their copies in the output, by where it goes in memory. */
+    public NavigableMap<Long, Slice> byAddress(List<DataSegment> segments) {
+        NavigableMap<Long, Slice> byAddress = new TreeMap<>();
+        for (int index = 0; index < segments.size(); index++) {
+            DataSegment segment = segments.get(index);
+            if (segment.mode() instanceof SegmentMode.Active active) {
+                InstructionReader offset = new InstructionReader(active.offset());
+                boolean is32 = offset.next() == Opcode.I32_CONST;
+                byAddress.put(is32 ? Integer.toUnsignedLong((int) offset.bits()) : offset.bits(), segment.bytes());
+            } else {
+                byAddress.put(passive.get(index).start, segment.bytes());
+            }
+        }
+        return byAddress;
     }
 
     long get(Landmark landmark) {

@@ -5,15 +5,12 @@ import dev.sinter.opt.Compilation;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.InstructionReader;
 import dev.sinter.wasm.code.Opcode;
-import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.module.ElementSegment;
 import dev.sinter.wasm.type.ValueType;
 import java.util.function.UnaryOperator;
 
 /** Gives a relocation to each index that has none, so that no later pass need decode code to find its references. */
 public final class BareIndices {
-    private static final int[] NO_PARAMETERS = {};
-
     private BareIndices() {}
 
     /** Makes the program {@linkplain Program#isFullyRelocated fully relocated}, unless it is already. */
@@ -24,8 +21,8 @@ public final class BareIndices {
         }
         compilation.forEachFunction(
                 "relocate",
-                (function, code, _) -> program.functions().get(function).setCode(relocate(code, true)));
-        UnaryOperator<Code> expressions = expression -> relocate(expression, false);
+                (function, code, _) -> program.functions().get(function).setCode(code.fullyRelocated(true)));
+        UnaryOperator<Code> expressions = expression -> expression.fullyRelocated(false);
         program.globals().replaceAll(global -> global.mapCode(expressions));
         program.tables().replaceAll(table -> table.mapCode(expressions));
         program.elementSegments().replaceAll(segment -> withIndices(segment).mapCode(expressions));
@@ -48,19 +45,5 @@ public final class BareIndices {
             }
         }
         return ElementSegment.of(segment.mode(), functions);
-    }
-
-    private static Code relocate(Code code, boolean hasLocals) {
-        InstructionReader in = new InstructionReader(code);
-        Relocations found = in.collectBareIndices();
-        if (hasLocals) {
-            in.readLocals(NO_PARAMETERS);
-        }
-        while (in.hasMore()) {
-            in.next();
-        }
-        return found.count() == 0
-                ? code
-                : new Code(code.bytes(), code.relocations().mergedWith(found));
     }
 }

@@ -21,6 +21,19 @@ public record Code(Slice bytes, Relocations relocations) {
         return bytes.source().bytes()[bytes.start() + relocations.offset(relocation) - 1] == (byte) opcode.code();
     }
 
+    /** The same code with a relocation at each index that can have one. A body has locals; an expression has none. */
+    public Code fullyRelocated(boolean hasLocals) {
+        InstructionReader in = new InstructionReader(this);
+        Relocations found = in.collectBareIndices();
+        if (hasLocals) {
+            in.readLocals(new int[0]);
+        }
+        while (in.hasMore()) {
+            in.next();
+        }
+        return found.count() == 0 ? this : new Code(bytes, relocations.mergedWith(found));
+    }
+
     /** The bytes between two offsets with their relocations, of which {@code firstRelocation} would be the first. */
     public Code part(int from, int to, int firstRelocation) {
         Relocations own = new Relocations(0);

@@ -23,13 +23,16 @@ public final class Decider {
     private final FactTable table;
     private final Orderings orderings;
 
-    /** Pairs of an instruction and what is known of it: its outcome, or the highest value of a switch's selector. */
-    private final IntArrayList decisions = new IntArrayList();
+    private final IntArrayList decided = new IntArrayList();
+
+    /** One more than what is known of each instruction: its outcome, or the highest value of a switch's selector. */
+    private final int[] outcomes;
 
     private Decider(Body body) {
         this.body = body;
         facts = Facts.of(body);
         table = facts.table();
+        outcomes = new int[body.valueCount()];
         orderings = new Orderings(body, facts);
     }
 
@@ -45,14 +48,14 @@ public final class Decider {
 
     private void visit(int instruction, int block) {
         int known = switch (body.opcode(instruction)) {
-            case BRANCH -> outcome(body.operand(instruction, 0), block);
-            case SELECT -> outcome(body.operand(instruction, 2), block);
+            case BRANCH -> outcomeOfUse(body.operand(instruction, 0), block);
+            case SELECT -> outcomeOfUse(body.operand(instruction, 2), block);
             case SWITCH -> lastReachedCase(instruction, block);
             default -> isTest(body.opcode(instruction)) ? outcome(instruction, block) : UNKNOWN;
         };
         if (known != UNKNOWN) {
-            decisions.add(instruction);
-            decisions.add(known);
+            decided.add(instruction);
+            outcomes[instruction] = known + 1;
         }
     }
 
@@ -60,26 +63,37 @@ public final class Decider {
         return opcode == Opcode.I32_EQZ || opcode == Opcode.I64_EQZ || Relations.of(opcode) != Relations.ANY;
     }
 
+    private int outcomeOfUse(int condition, int block) {
+        return body.block(condition) == block && isTest(body.opcode(condition))
+                ? outcomes[condition] - 1
+                : outcome(condition, block);
+    }
+
     private int outcome(int condition, int block) {
-        int known = outcomeIn(facts.rowIn(condition, block));
         Opcode opcode = body.opcode(condition);
-        int relation = Relations.of(opcode);
-        if (known != UNKNOWN || relation == Relations.ANY) {
-            return known;
+        if (opcode == Opcode.I32_EQZ || opcode == Opcode.I64_EQZ) {
+            int known = outcomeIn(facts.rowIn(body.operand(condition, 0), block));
+            return known == UNKNOWN ? UNKNOWN : NON_ZERO - known;
         }
-        int x = body.operand(condition, 0);
-        int y = body.operand(condition, 1);
-        int outcomes = orderings.between(x, y, block);
-        if (Relations.implies(outcomes, relation)) {
+        return Relations.of(opcode) == Relations.ANY
+                ? outcomeIn(facts.rowIn(condition, block))
+                : compare(opcode, body.operand(condition, 0), body.operand(condition, 1), block);
+    }
+
+    private int compare(Opcode comparison, int x, int y, int block) {
+        int relation = Relations.of(comparison);
+        int possible = orderings.between(x, y, block);
+        if (Relations.implies(possible, relation)) {
             return NON_ZERO;
         }
-        if (Relations.implies(outcomes, Relations.negated(relation))) {
+        if (Relations.implies(possible, Relations.negated(relation))) {
             return ZERO;
         }
-        // More may be known of the operands here than where the comparison was made.
-        return body.block(condition) == block
+        // Against an unknown value, only the ends of the range would decide anything.
+        int first = facts.rowIn(x, block);
+        return table.isTop(body.type(x), first)
                 ? UNKNOWN
-                : outcomeIn(table.result(opcode, ValueType.I32, 0, facts.rowIn(x, block), facts.rowIn(y, block), NONE));
+                : outcomeIn(table.result(comparison, ValueType.I32, 0, first, facts.rowIn(y, block), NONE));
     }
 
     private int outcomeIn(int row) {
@@ -92,13 +106,13 @@ public final class Decider {
     }
 
     private void apply() {
-        if (decisions.isEmpty()) {
+        if (decided.isEmpty()) {
             return;
         }
         Substitution substitution = new Substitution(body);
-        for (int i = 0; i < decisions.size(); i += 2) {
-            int instruction = decisions.getInt(i);
-            int known = decisions.getInt(i + 1);
+        for (int i = 0; i < decided.size(); i++) {
+            int instruction = decided.getInt(i);
+            int known = outcomes[instruction] - 1;
             int block = body.block(instruction);
             body.setCurrentLocation(body.location(instruction));
             switch (body.opcode(instruction)) {

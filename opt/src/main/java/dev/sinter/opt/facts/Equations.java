@@ -62,6 +62,37 @@ final class Equations {
         return value < rows.length ? rows[value] - 1 : NONE;
     }
 
+    /** Gives a value its final row if that depends on no other, and tells whether it has. */
+    boolean solveAlone(int value) {
+        boolean isAlone = isJoin(value) ? hasUnknownArgument(value) : FactTable.operandsRead(body.opcode(value)) == 0;
+        if (isAlone) {
+            setRow(value, table.result(body.opcode(value), body.type(value), body.immediate(value), NONE, NONE, NONE));
+        }
+        return isAlone;
+    }
+
+    /** Most parameters have one, so that most loops are never searched. */
+    private boolean hasUnknownArgument(int parameter) {
+        int block = body.block(parameter);
+        int type = body.type(parameter);
+        int index = indexOf(parameter);
+        for (int i = 0; i < flow.predecessorCount(block); i++) {
+            int edge = flow.incomingEdge(block, i);
+            int argument = body.argument(edge, index);
+            if (row(argument) == NONE ? isOpaque(argument) : table.isTop(type, row(argument))) {
+                findOnEdge(argument, edge);
+                if (found.isEmpty()) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private boolean isOpaque(int value) {
+        return FactTable.isOpaque(body.opcode(value)) && !isJoin(value);
+    }
+
     /** Appends the values whose rows {@link #update} reads. */
     void addDependencies(int value, IntArrayList values) {
         int block = body.block(value);
@@ -93,7 +124,9 @@ final class Equations {
     }
 
     private void addWithOthers(int value, IntArrayList values) {
-        values.add(value);
+        if (row(value) == NONE) {
+            values.add(value);
+        }
         for (int i = 0; i < found.size(); i++) {
             int other = conditions().other(found.getInt(i));
             if (other != NONE) {
@@ -180,6 +213,9 @@ final class Equations {
                 all = arriving;
             } else {
                 table.meet(type, all, arriving);
+            }
+            if (table.isTop(type, all)) {
+                break;
             }
         }
         if (step == Step.NARROW && all != NONE) {

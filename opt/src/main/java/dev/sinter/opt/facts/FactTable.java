@@ -18,8 +18,24 @@ public final class FactTable {
     private static final int UMIN = COMPONENTS.indexOf("umin");
     private static final int UMAX = COMPONENTS.indexOf("umax");
 
+    /** {@link Transfers#operandsRead} for each opcode. */
+    private static final byte[] OPERANDS_READ = new byte[Opcode.count()];
+
+    static {
+        for (int ordinal = 0; ordinal < OPERANDS_READ.length; ordinal++) {
+            OPERANDS_READ[ordinal] = (byte) TRANSFERS.operandsRead(ordinal);
+        }
+    }
+
     private long[] words = new long[32 * WIDTH];
     private int end;
+    private final int narrowTop = allocate();
+    private final int wideTop = allocate();
+
+    FactTable() {
+        TRANSFERS.top(words, ValueType.I32, narrowTop);
+        TRANSFERS.top(words, ValueType.I64, wideTop);
+    }
 
     public static boolean describes(int type) {
         return type == ValueType.I32 || type == ValueType.I64;
@@ -27,8 +43,17 @@ public final class FactTable {
 
     /** Whether the facts of an operation's result depend on those of an operand. */
     public static boolean reads(Opcode opcode, int operand) {
-        int operands = TRANSFERS.operandsRead(opcode.ordinal());
-        return operands > 0 && operand < Integer.SIZE && (operands >> operand & 1) != 0;
+        return operand < Byte.SIZE && (operandsRead(opcode) >> operand & 1) != 0;
+    }
+
+    /** A bit for each operand that it {@link #reads}. */
+    static int operandsRead(Opcode opcode) {
+        return Math.max(0, OPERANDS_READ[opcode.ordinal()]);
+    }
+
+    /** Whether nothing is ever known of an operation's result. */
+    static boolean isOpaque(Opcode opcode) {
+        return OPERANDS_READ[opcode.ordinal()] < 0 && opcode != Opcode.I32_CONST && opcode != Opcode.I64_CONST;
     }
 
     public long get(int row, int component) {
@@ -48,28 +73,32 @@ public final class FactTable {
         return umin(row) == umax(row);
     }
 
+    /** The row that all unknown values of a type share, and that must not be changed. */
     public int top(int type) {
-        int row = allocate();
-        TRANSFERS.top(words, type, row);
-        return row;
+        return type == ValueType.I32 ? narrowTop : wideTop;
     }
 
-    public int exactly(int type, long bits) {
+    boolean isTop(int type, int row) {
+        return areEqual(row, top(type));
+    }
+
+    int exactly(int type, long bits) {
         int row = allocate();
         TRANSFERS.exactly(words, type, row, bits);
         return row;
     }
 
-    /** A new row for an operation's result, given the rows of the operands that it {@link #reads}. */
+    /** The row for an operation's result, given the rows of the operands that it {@link #reads}. */
     public int result(Opcode opcode, int type, long immediate, int a, int b, int c) {
         if (opcode == Opcode.I32_CONST || opcode == Opcode.I64_CONST) {
             return exactly(type, immediate);
         }
-        int row = top(type);
-        if (TRANSFERS.operandsRead(opcode.ordinal()) >= 0) {
-            TRANSFERS.transfer(words, type, row, opcode.ordinal(), a, b, c);
-            reduce(type, row);
+        if (isOpaque(opcode)) {
+            return top(type);
         }
+        int row = copy(top(type));
+        TRANSFERS.transfer(words, type, row, opcode.ordinal(), a, b, c);
+        reduce(type, row);
         return row;
     }
 

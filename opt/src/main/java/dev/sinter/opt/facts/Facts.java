@@ -131,7 +131,7 @@ public final class Facts {
             int value = work.popInt();
             if (value < 0) {
                 leave(~value);
-            } else if (system.row(value) == NONE) {
+            } else if (system.row(value) == NONE && (positions[value] != 0 || !system.solveAlone(value))) {
                 enter(value);
             }
         }

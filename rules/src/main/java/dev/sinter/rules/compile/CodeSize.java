@@ -5,8 +5,8 @@ final class CodeSize {
     /** A loop over a class's members and the head of a switch, which is the most that a question takes. */
     private static final int QUESTION = 96;
 
-    /** A switch's entries for one answer, or one comparison of words. */
-    private static final int ANSWER = 4 * MethodWriter.MAX_TABLE_SPARSENESS;
+    /** A switch's entry for one answer with its share of the search, or one comparison of words. */
+    private static final int ANSWER = 16;
 
     private static final int JUMP = 3;
     private static final int LOCAL = 2;

@@ -25,9 +25,6 @@ import java.util.Map;
 final class MethodWriter {
     static final ClassDesc TERMS = ClassDesc.of(Terms.class.getName());
 
-    /** A switch is a table if that needs at most this many entries for each of its cases. */
-    static final int MAX_TABLE_SPARSENESS = 4;
-
     private static final int TERMS_SLOT = 0;
     private static final int MAX_OPERANDS = 3;
     private static final int MAX_WORDS = 2;
@@ -153,13 +150,10 @@ final class MethodWriter {
                 cases.add(SwitchCase.of((int) answer, labels.get(i)));
             }
         }
-        cases.sort(Comparator.comparingInt(SwitchCase::caseValue));
         if (cases.size() == 1) {
             code.loadConstant(cases.getFirst().caseValue()).if_icmpne(end);
-        } else if (cases.getLast().caseValue() - cases.getFirst().caseValue() < MAX_TABLE_SPARSENESS * cases.size()) {
-            code.tableswitch(end, cases);
         } else {
-            code.lookupswitch(end, cases);
+            Switches.write(code, cases, end);
         }
         follow(branches, labels, end);
     }

@@ -276,7 +276,7 @@ final class TransfersWriter {
         Label otherwise = code.newLabel();
         List<SwitchCase> cases =
                 keys.stream().map(key -> SwitchCase.of(key, code.newLabel())).toList();
-        code.lookupswitch(otherwise, cases);
+        Switches.write(code, cases, otherwise);
         for (SwitchCase each : cases) {
             code.labelBinding(each.target());
             branch.accept(each.caseValue());

@@ -151,6 +151,19 @@ class CommandsTest {
         Workspace.sinter("print", module, "--function=question").refused("in.wasm", "question");
     }
 
+    @Test
+    void printShowsFacts() throws IOException {
+        Path counting = here.assemble("counting.wasm", """
+                (module (memory 1)
+                  (func (local $i i32)
+                    (loop
+                      (i32.store8 (local.get $i) (i32.load16_s (local.get $i)))
+                      (br_if 0 (i32.ne (local.tee $i (i32.add (local.get $i) (i32.const 4))) (i32.const 40))))))
+                """);
+        assertThat(Workspace.sinter("print", counting, "--facts").succeeded().text())
+                .contains(": unsigned=0..36 zeros=0xffffffc3\n", "  ; signed=-32768..32767 demanded=0xff\n");
+    }
+
     private Outcome opt(Object... flags) {
         return Workspace.sinter("opt", module, List.of(flags), "-o", "-");
     }

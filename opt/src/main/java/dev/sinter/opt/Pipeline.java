@@ -10,6 +10,8 @@ import dev.sinter.opt.calls.Plan;
 import dev.sinter.opt.calls.PortGraph;
 import dev.sinter.opt.egraph.Simplifier;
 import dev.sinter.opt.facts.Decider;
+import dev.sinter.opt.facts.Equater;
+import dev.sinter.opt.facts.IndexFolder;
 import dev.sinter.opt.facts.Relaxer;
 import dev.sinter.opt.flow.ConstantPropagator;
 import dev.sinter.opt.flow.DeadCode;
@@ -96,12 +98,14 @@ public final class Pipeline {
     public static final List<Step> STEPS = List.of(
             new Step("frames", FROM_O2, Frames::run),
             new Step("propagate", FROM_O3, (body, _) -> ConstantPropagator.run(body)),
+            new Step("equate", FOR_SIZE, (body, _) -> Equater.run(body)),
             new Step("simplify", FROM_O2, Simplifier::run),
             new Step("dead-effects", FROM_O2, DeadEffects::remove),
             new Step("fold-offsets", FROM_O2, OffsetFolder::run),
             new Step("share-bases", FOR_SIZE, (body, context) -> BaseSharer.run(body, context.program())),
             new Step("decide", FROM_O2, (body, _) -> Decider.run(body)),
-            new Step("relax", FROM_O2, Relaxer::run),
+            new Step("fold-indices", FROM_O3, (body, context) -> IndexFolder.run(body, context.program())),
+            new Step("relax", FROM_O3, Relaxer::run),
             new Step("dead-code", FROM_O2, (body, _) -> DeadCode.remove(body)),
             new Step("clean-flow", FROM_O2, (body, _) -> FlowCleaner.run(body)),
             new Step("thread", FROM_O2, (body, context) -> JumpThreader.run(body, context.goal())),

@@ -75,6 +75,21 @@ class LanguageTest {
             (rule r i32 (mul (div_u x 3) 0) => 0)               | 18 | can trap
             (rule r i32 (shr_u x 1) => (div_u x 2))             | 28 | can trap
             (rule r i32 (add x y) if (eqz y) => x)              | 26 | only constants
+            (rule r i32 (add x y) => (umax (sub x y)))          | 26 | only a matched value has facts
+            (rule r f32 (neg x) => (umax x))                    | 24 | no fact 'umax' about f32
+            (rule r i32 (add x (umax x)) => x)                  | 20 | no fact can be read here
+            (rule r i32 (clz x) => demanded)                    | 24 | does not bind demanded
+            (relax r i32 (clz x) => (umax x))                   | 25 | no fact can be read here
+            (transfer t i32 (add x 1) => (umin 1))              | 17 | one operation on distinct variables
+            (transfer t i32 (add x y) => (most 1))              | 30 | no fact 'most'
+            (transfer t i32 (add x y) => (umin x))              | 36 | only constants and facts
+            (transfer t i32 (add x y) => umin)                  | 30 | a name and a term
+            (assume t i32 (add x y) => (umin 1))                | 15 | only a comparison
+            (demand t i32 (add x #c) => (#c 1))                 | 29 | no constant
+            (demand t i32 (div_u x y) => (x 1))                 | 15 | can trap
+            (analysis a sideways (c))                           | 1  | malformed analysis
+            (analysis a forward (c (top 0)))                    | 21 | a clause is missing
+            (analysis a backward (c (both 0)))                  | 25 | unexpected clause
             (rule r i32 (add x #c) if (and #c 3) => x)          | 32 | expected a condition
             (rule r i32x4 (extract_lane 4 x) => 0)              | 29 | no such lane
             (rule r i32x4 (extract_lane i x) => 0)              | 29 | expected an immediate
@@ -87,6 +102,15 @@ class LanguageTest {
                 .isInstanceOf(InputException.class)
                 .hasMessageStartingWith("my.rules:2:" + column + ": ")
                 .hasMessageContaining(cause);
+    }
+
+    @Test
+    void aDivisorThatIsNoConstantMustBeKnownNotToTrap() {
+        Rule rule = RuleTexts.rules("(rule r i32 (div_s 0 y) => 0)").getFirst();
+        assertThat(rule.guards().stream().flatMap(Term::subterms))
+                .filteredOn(Term.Fact.class::isInstance)
+                .extracting(fact -> ((Term.Fact) fact).component().name())
+                .containsExactly("umin", "umax");
     }
 
     @Test

@@ -28,8 +28,7 @@ public final class StreamingSimplifier implements Rewriter {
 
     private StreamingSimplifier(Body body, Dominance dominance, int expectedValues, Context context) {
         this.body = body;
-        graph = new EGraph(
-                expectedValues, context.rules().rewrites(), new Costs(context.goal()), Facts.ofUnfinished(body));
+        graph = new EGraph(expectedValues, context.rules().rewrites(), new Costs(context.goal()), Facts.local(body));
         elaborator = new Elaborator(body, graph, dominance);
         classes = new int[expectedValues];
     }

@@ -20,7 +20,7 @@ final class Equations {
     enum Step {
         /** It keeps what it had, and adds them. */
         GROW,
-        /** It also leaps to a constant at which its loop ends, if there is one, and otherwise widens. */
+        /** It widens, but no further than a constant at which its loop may end. */
         GUESS,
         WIDEN,
         /** Its facts and theirs are all true, so it takes the best of both. */
@@ -226,13 +226,12 @@ final class Equations {
 
     /** The edge's conditions apply after widening as well, so a counter grows only as far as its loop lets it. */
     private int enlarged(int type, int old, int arriving, Step step) {
+        int row = table.copy(old);
+        table.widen(type, row, arriving);
         int end = step == Step.GUESS ? foundInequality() : NONE;
-        int row = arriving;
         if (end != NONE) {
-            table.meet(type, row, table.exactly(type, conditions().constant(end)));
-        } else {
-            row = table.copy(old);
-            table.widen(type, row, arriving);
+            table.meet(type, arriving, table.exactly(type, conditions().constant(end)));
+            table.both(type, row, arriving);
         }
         table.reduce(type, row);
         assumeFound(type, row);
@@ -272,8 +271,10 @@ final class Equations {
             int bound = other == NONE ? table.exactly(type, conditions().constant(condition)) : row(other);
             if (bound != NONE) {
                 table.assume(type, row, Relations.comparison(conditions().relation(condition), type), bound);
-                table.reduce(type, row);
             }
+        }
+        if (!found.isEmpty()) {
+            table.reduce(type, row);
         }
         table.release(mark);
     }

@@ -33,7 +33,7 @@ public final class Facts {
     private final Body body;
     private final FactTable table = new FactTable();
 
-    /** Null while the body is being built. */
+    /** Null if the facts are {@link #local}. */
     private final @Nullable ControlFlow flow;
 
     private @Nullable Equations equations;
@@ -60,8 +60,8 @@ public final class Facts {
         return new Facts(body, body.flow());
     }
 
-    /** For a body that is still being built. A value's facts are only those that its opcode gives. */
-    public static Facts ofUnfinished(Body body) {
+    /** Facts that look no further than a value's opcode. They are cheap, and true of a body that is still being built. */
+    public static Facts local(Body body) {
         return new Facts(body, null);
     }
 
@@ -78,14 +78,18 @@ public final class Facts {
     /** The row of what is true of an integer wherever it can be used. */
     public int row(int value) {
         if (flow == null) {
-            int first = topOfOperand(value, 0);
-            int second = topOfOperand(value, 1);
-            return table.result(
-                    body.opcode(value), body.type(value), body.immediate(value), first, second, topOfOperand(value, 2));
+            return localRow(value);
         }
         work.add(value);
         search();
         return equations().row(value);
+    }
+
+    private int localRow(int value) {
+        int a = topOfOperand(value, 0);
+        int b = topOfOperand(value, 1);
+        int c = topOfOperand(value, 2);
+        return table.result(body.opcode(value), body.type(value), body.immediate(value), a, b, c);
     }
 
     private int topOfOperand(int value, int index) {

@@ -1,11 +1,11 @@
 package dev.sinter.rules.compile;
 
-import java.util.Comparator;
-import java.util.List;
-
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.instruction.SwitchCase;
+import java.util.Comparator;
+import java.util.List;
+
 /** Writes a switch as a binary search, since HotSpot's quick compiler tests the cases of a real one in turn. */
 final class Switches {
     private static final int MAX_CASES_IN_TURN = 6;
@@ -14,7 +14,12 @@ final class Switches {
 
     /** Takes the key from the stack. */
     static void write(CodeBuilder code, List<SwitchCase> cases, Label otherwise) {
-        search(code, cases.stream().sorted(Comparator.comparingInt(SwitchCase::caseValue)).toList(), otherwise);
+        search(
+                code,
+                cases.stream()
+                        .sorted(Comparator.comparingInt(SwitchCase::caseValue))
+                        .toList(),
+                otherwise);
     }
 
     private static void search(CodeBuilder code, List<SwitchCase> cases, Label otherwise) {

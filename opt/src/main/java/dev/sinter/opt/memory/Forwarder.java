@@ -212,7 +212,7 @@ public final class Forwarder {
 
     private int bucketOf(Place place) {
         long key = (place.origin() * 1021L + place.pointer()) * 1021 + (place.offset() >> GRANULE_BITS);
-        return (int) ((key + place.anchor()) * 0x9e3779b97f4a7c15L >>> 40) & (buckets.length - 1);
+        return (int) (((key + place.anchor()) * 0x9e3779b97f4a7c15L) >>> 40) & (buckets.length - 1);
     }
 
     /** Whether nothing may write the place on any path from an instruction to one that it dominates. */

@@ -132,6 +132,35 @@ class HazardsTest {
                 """));
     }
 
+    @Test
+    void manyAccessesInOneFunctionAreNotComparedInPairs() throws Exception {
+        String steps = repeat(20_000, i -> """
+                (i32.store8 offset=%d (local.get $at) (i32.add (i32.load8_u offset=%d (local.get $at)) (local.get 0)))
+                (if (i32.lt_u (local.get 0) (i32.const %<d)) (then (i32.store8 (i32.const %<d) (local.get $at))))
+                """.formatted(i, i / 2));
+        assertKept(WrittenModule.assemble("accesses", """
+                (module (memory (export "memory") 1)
+                  (func (export "run") (param i32) (local $at i32)
+                    (local.set $at (i32.and (local.get 0) (i32.const 255)))
+                    %s))
+                """.formatted(steps), here));
+    }
+
+    @Test
+    void manySimilarFunctionsAreNotComparedInPairs() throws Exception {
+        int count = 20_000;
+        String functions = repeat(count, i -> """
+                (func $f%d (param i32) (result i32)
+                  (i32.store8 offset=%<d (i32.const 0) (i32.rotl (i32.mul (local.get 0) (local.get 0)) (i32.const %d)))
+                  (i32.xor (i32.load offset=7 (i32.and (local.get 0) (i32.const 255))) (i32.const %d)))
+                """.formatted(i, i % 31, i % 1000));
+        assertKept(WrittenModule.assemble("similar", """
+                (module (memory (export "memory") 1) (table funcref (elem %s)) %s
+                  (func (export "run") (param i32) (result i32)
+                    (call_indirect (param i32) (result i32) (local.get 0) (local.get 0))))
+                """.formatted(repeat(count, i -> " $f" + i), functions), here));
+    }
+
     /** Inlined into one function, these would have 60,000 values live at once. V8 takes no more than 50,000 locals. */
     @Test
     void inliningStaysWithinTheEnginesLimitOnLocals() throws Exception {

@@ -28,7 +28,6 @@ import dev.sinter.ir.interpret.Instance;
 import dev.sinter.ir.interpret.Interpreter;
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
-import dev.sinter.ir.ssa.Body;
 import dev.sinter.opt.Fate;
 import dev.sinter.opt.Level;
 import dev.sinter.opt.Optimizer;
@@ -38,7 +37,9 @@ import dev.sinter.opt.rulebook.RuleBook;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.io.ByteWriter;
+import dev.sinter.wasm.module.Export;
 import dev.sinter.wasm.type.DefinedType;
+import dev.sinter.wasm.type.ExternalType;
 import dev.sinter.wasm.type.FunctionType;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -55,7 +56,7 @@ class LargeFunctionTest {
     private static final int Y = 1;
 
     private final ByteWriter code = new ByteWriter();
-    private final Program program = new Program();
+    private Program program = new Program();
 
     @Test
     void aSwitchInsideNestedBlocks() {
@@ -134,8 +135,9 @@ class LargeFunctionTest {
                         .op(END));
         repeat(locals, i -> op(LOCAL_GET, Y).op(LOCAL_GET, 2 + i).op(I32_ADD).op(LOCAL_SET, Y));
         Code input = define(locals);
-        assertThat(optimise(Level.O3).count(Fate.TOO_LARGE)).isEqualTo(1);
-        assertThat(program.functions().getFirst().code()).isSameAs(input);
+        assertThat(optimise(input, Level.O3).count(Fate.TOO_LARGE)).isEqualTo(1);
+        assertThat(program.functions().getFirst().code().bytes().toArray())
+                .isEqualTo(input.bytes().toArray());
     }
 
     @Test
@@ -160,15 +162,13 @@ class LargeFunctionTest {
         repeat(count, i -> op(LOCAL_GET, 2 + count + i).op(LOCAL_SET, 2 + i));
         repeat(count - 1, _ -> addToY(1).op(END));
         repeat(count, i -> op(LOCAL_GET, Y).op(LOCAL_GET, 2 + i).op(I32_ADD).op(LOCAL_SET, Y));
-        define(2 * count);
-        assertThat(optimise(Level.O3).count(Fate.KEPT)).isEqualTo(1);
+        assertThat(optimise(define(2 * count), Level.O3).count(Fate.KEPT)).isEqualTo(1);
     }
 
     private void assertOptimised(int argument, int expected) {
         Code input = define(0);
         for (Level level : EnumSet.range(Level.O1, Level.OZ)) {
-            program.functions().getFirst().setCode(input);
-            Statistics statistics = optimise(level);
+            Statistics statistics = optimise(input, level);
             assertThat(statistics.count(Fate.TOO_LARGE)).as("%s", level).isZero();
             // At -O3 a body may grow a little, so these shapes do not hide behind their input.
             assertThat(level != Level.O3 || statistics.count(Fate.OPTIMISED) == 1)
@@ -179,11 +179,16 @@ class LargeFunctionTest {
     }
 
     private List<Vector> run(int argument) {
-        Body body = new WasmCodec(program)
-                .lift(program.functionType(0), program.functions().getFirst().code());
+        WasmCodec codec = new WasmCodec(program);
         Interpreter interpreter = new Interpreter(100L * SIZE);
-        Instance instance = interpreter.instantiate(program, _ -> body, Host.EMPTY);
-        return interpreter.call(instance.function(0), List.of(Vector.scalar(argument)));
+        Instance instance = interpreter.instantiate(
+                program,
+                index -> codec.lift(
+                        program.functionType(index),
+                        program.functions().get(index).code()),
+                Host.EMPTY);
+        return interpreter.call(
+                instance.function(program.exports().getFirst().index()), List.of(Vector.scalar(argument)));
     }
 
     /** Makes the code so far the body of a function of X that returns Y. */
@@ -194,13 +199,16 @@ class LargeFunctionTest {
         body.u32(1 + moreLocals);
         body.u8(I32);
         body.bytes(code.toSlice());
-        program.types().add(DefinedType.plain(new FunctionType(new int[] {I32}, new int[] {I32}), 0));
-        program.functions().add(new Function("large", 0, null));
-        program.functions().getFirst().setCode(Code.of(body.toSlice()));
-        return program.functions().getFirst().code();
+        return Code.of(body.toSlice());
     }
 
-    private Statistics optimise(Level level) {
+    /** Starts afresh, with a program that exports one function. */
+    private Statistics optimise(Code input, Level level) {
+        program = new Program();
+        program.types().add(DefinedType.plain(new FunctionType(new int[] {I32}, new int[] {I32}), 0));
+        program.functions().add(new Function("large", 0, null));
+        program.functions().getFirst().setCode(input);
+        program.exports().add(new Export("large", ExternalType.Kind.FUNCTION, 0));
         Options options = new Options(level, 1, RuleBook.standard(), Set.of(), Set.of(), true, _ -> {});
         return Optimizer.run(program, () -> new WasmCodec(program), options);
     }

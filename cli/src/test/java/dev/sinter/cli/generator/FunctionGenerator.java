@@ -63,6 +63,7 @@ final class FunctionGenerator {
         compound.add(LOOPS, 1, loops::stateMachine);
         compound.add(STORES, plan.isObject ? 3 : 1, accesses::framed);
         compound.add(REPEATS, 2, depth -> dice.motif(() -> statements(Math.min(depth, 1))));
+        compound.add(REPEATS, 1, this::refrain);
         compound.add(CARRIED, 3, branches::guarded);
     }
 
@@ -166,6 +167,14 @@ final class FunctionGenerator {
                         ? compound.choose().apply(depth - 1)
                         : simple.choose().apply(Math.min(depth, 2)),
                 NOTHING);
+    }
+
+    /** The same bytes three times, often with a way out among them: work for outlining and for value numbering. */
+    private Snippet refrain(int depth) {
+        int cost = scope.function.cost;
+        Snippet refrain = code(statement(0), dice.oneIn(2) ? branches.exit(0) : NOTHING, statement(Math.min(depth, 1)));
+        scope.function.cost += 2 * (scope.function.cost - cost);
+        return code(refrain, statement(0), plan.piece(refrain, NOTHING), statement(0), plan.piece(refrain, NOTHING));
     }
 
     private Snippet assignment(int depth) {

@@ -7,8 +7,6 @@ module dev.sinter.opt {
 
     exports dev.sinter.opt.rulebook to
             dev.sinter.cli;
-    exports dev.sinter.opt.egraph to
-            dev.sinter.cli;
     exports dev.sinter.opt.facts to
             dev.sinter.cli;
     exports dev.sinter.opt to

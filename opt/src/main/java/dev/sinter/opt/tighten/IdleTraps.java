@@ -23,7 +23,7 @@ public final class IdleTraps {
     private static final class Findings {
         boolean mayReturn;
 
-        /** The offset of each {@code unreachable} that stands between a call and the end of a block, and the callee. */
+        /** The offset of each {@code unreachable} that follows a call, and the callee. */
         final Int2IntMap callees = new Int2IntOpenHashMap(0);
     }
 
@@ -49,28 +49,23 @@ public final class IdleTraps {
         int callee = InstructionReader.ABSENT;
         for (int depth = 0; depth >= 0; ) {
             Opcode opcode = in.next();
-            if (opcode == Opcode.END) {
+            if (opcode.feature() == Feature.EXCEPTIONS) {
+                // Handlers are more ways out, and have constructs of their own.
+                findings.mayReturn = true;
+                break;
+            } else if (opcode == Opcode.END) {
                 findings.mayReturn |= --depth < 0 && previous != Opcode.UNREACHABLE;
             } else if (opcode == Opcode.CALL) {
                 callee = in.index();
             } else if (opcode == Opcode.UNREACHABLE && previous == Opcode.CALL) {
                 findings.callees.put(in.offset(), callee);
-            } else if (opcode.immediate() == Immediate.BLOCK_TYPE && opcode.feature() != Feature.EXCEPTIONS) {
+            } else if (opcode.immediate() == Immediate.BLOCK_TYPE) {
                 depth++;
             } else {
                 findings.mayReturn |= mayLeave(opcode, in, depth);
             }
             previous = opcode;
-            if (opcode.feature() == Feature.EXCEPTIONS) {
-                return unknown();
-            }
         }
-        return findings;
-    }
-
-    private static Findings unknown() {
-        Findings findings = new Findings();
-        findings.mayReturn = true;
         return findings;
     }
 

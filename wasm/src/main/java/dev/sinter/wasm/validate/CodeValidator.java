@@ -66,14 +66,18 @@ public final class CodeValidator {
 
     /** Throws an {@link InputException} unless this is a well-formed and valid body for a function of this type. */
     public void validate(FunctionType type, Code body) {
-        findOptionalTraps(type, body, null);
+        checkBody(type, body, null);
     }
 
     /**
      * Validates, and reports the offset of each {@code unreachable} that ends a block or an arm which would be as valid
      * without it.
      */
-    public void findOptionalTraps(FunctionType type, Code body, @Nullable IntConsumer found) {
+    public void findOptionalTraps(FunctionType type, Code body, IntConsumer found) {
+        checkBody(type, body, found);
+    }
+
+    private void checkBody(FunctionType type, Code body, @Nullable IntConsumer found) {
         InstructionReader in = start(body, type.results());
         locals = in.readLocals(type.parameters());
         parameterCount = type.parameters().length;

@@ -120,7 +120,8 @@ final class RepeatFinder {
             isAlive = isAlive && hasFuel(group);
         } while (isAlive && findKeys(group));
         if (best != null) {
-            keep(best);
+            int[] starts = Arrays.copyOfRange(members, best.first, best.end);
+            found.add(new Repeat(starts, best.length, best.effect, best.exit, best.exitNesting));
         }
         if (isAlive) {
             split(group);
@@ -254,15 +255,5 @@ final class RepeatFinder {
             }
         }
         return gain - mostOutputCost;
-    }
-
-    private void keep(Group group) {
-        IntArrayList starts = new IntArrayList(group.end - group.first);
-        for (int member = group.first; member < group.end; member++) {
-            if (group.exit == NONE || flow.exitsAgree(members[member], group.length, group.exit)) {
-                starts.add(members[member]);
-            }
-        }
-        found.add(new Repeat(starts.toIntArray(), group.length, group.effect, group.exit, group.exitNesting));
     }
 }

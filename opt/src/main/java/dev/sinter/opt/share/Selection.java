@@ -88,10 +88,13 @@ final class Selection {
     /** Null if there is nothing to gain. */
     private @Nullable Bid bid(Repeat repeat) {
         IntArrayList free = new IntArrayList();
+        int end = 0;
         for (int start : repeat.starts()) {
-            if ((free.isEmpty() || free.topInt() + repeat.length() <= start)
-                    && isFree(start, start + repeat.length())) {
-                free.add(start);
+            if (start >= end && isFree(start, start + repeat.length())) {
+                end = start + repeat.length();
+                if (!repeat.hasExit() || flow.exitsAgree(start, repeat.length(), repeat.exit())) {
+                    free.add(start);
+                }
             }
         }
         return free.size() < 2 ? null : bid(repeat, free);

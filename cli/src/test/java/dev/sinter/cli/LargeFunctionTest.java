@@ -4,6 +4,7 @@ import static dev.sinter.wasm.code.Opcode.BLOCK;
 import static dev.sinter.wasm.code.Opcode.BR;
 import static dev.sinter.wasm.code.Opcode.BR_IF;
 import static dev.sinter.wasm.code.Opcode.BR_TABLE;
+import static dev.sinter.wasm.code.Opcode.ELSE;
 import static dev.sinter.wasm.code.Opcode.END;
 import static dev.sinter.wasm.code.Opcode.I32_ADD;
 import static dev.sinter.wasm.code.Opcode.I32_CONST;
@@ -15,6 +16,7 @@ import static dev.sinter.wasm.code.Opcode.I32_SUB;
 import static dev.sinter.wasm.code.Opcode.IF;
 import static dev.sinter.wasm.code.Opcode.LOCAL_GET;
 import static dev.sinter.wasm.code.Opcode.LOCAL_SET;
+import static dev.sinter.wasm.code.Opcode.LOCAL_TEE;
 import static dev.sinter.wasm.code.Opcode.LOOP;
 import static dev.sinter.wasm.code.Opcode.SELECT;
 import static dev.sinter.wasm.type.ValueType.I32;
@@ -66,6 +68,28 @@ class LargeFunctionTest {
         repeat(SIZE, i -> op(END).constant(3 * i).op(LOCAL_SET, Y).op(BR, SIZE - 1 - i));
         op(END);
         assertOptimised(12_345, 3 * 12_345);
+    }
+
+    @Test
+    void aChainOfFlags() {
+        repeat(SIZE / 3, i -> {
+            op(LOCAL_GET, X).constant(i).op(I32_GT_U).op(IF, I32);
+            addToY(1).constant(1).op(ELSE).constant(0).op(END);
+            op(IF, VOID).addToY(2).op(END);
+        });
+        assertOptimised(5_000, 15_000);
+    }
+
+    @Test
+    void equalLoopsThatLeadToOnePlace() {
+        op(BLOCK, VOID);
+        repeat(SIZE / 6, i -> {
+            op(LOCAL_GET, X).constant(i).op(I32_EQ).op(IF, VOID).op(LOOP, VOID);
+            addToY(i).op(LOCAL_GET, X).constant(-1).op(I32_ADD).op(LOCAL_TEE, X).op(BR_IF, 0);
+            op(END).op(BR, 1).op(END);
+        });
+        op(END);
+        assertOptimised(300, 90_000);
     }
 
     @Test

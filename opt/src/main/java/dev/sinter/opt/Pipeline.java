@@ -18,7 +18,7 @@ import dev.sinter.opt.flow.DeadCode;
 import dev.sinter.opt.flow.FlowCleaner;
 import dev.sinter.opt.flow.IfConverter;
 import dev.sinter.opt.flow.JumpThreader;
-import dev.sinter.opt.flow.Merger;
+import dev.sinter.opt.flow.PathMerger;
 import dev.sinter.opt.flow.SwitchShrinker;
 import dev.sinter.opt.memory.BaseSharer;
 import dev.sinter.opt.memory.DeadEffects;
@@ -97,6 +97,7 @@ public final class Pipeline {
 
     public static final List<Step> STEPS = List.of(
             new Step("frames", FROM_O2, Frames::run),
+            new Step("thread", FROM_O2, (body, context) -> JumpThreader.run(body, context.goal())),
             new Step("propagate", FROM_O3, (body, _) -> ConstantPropagator.run(body)),
             new Step("equate", FOR_SIZE, (body, _) -> Equater.run(body)),
             new Step("simplify", FROM_O2, Simplifier::run),
@@ -108,11 +109,10 @@ public final class Pipeline {
             new Step("relax", FROM_O3, Relaxer::run),
             new Step("dead-code", FROM_O2, (body, _) -> DeadCode.remove(body)),
             new Step("clean-flow", FROM_O2, (body, _) -> FlowCleaner.run(body)),
-            new Step("thread", FROM_O2, (body, context) -> JumpThreader.run(body, context.goal())),
             new Step("shrink-switches", FROM_O2, (body, context) -> SwitchShrinker.run(body, context.goal())),
             new Step("sink", FROM_O2, (body, context) -> Sinker.run(body, context.goal())),
             new Step("recompute", FROM_O2, (body, context) -> Recomputer.run(body, context.goal())),
-            new Step("merge", FOR_SIZE, (body, _) -> Merger.run(body)),
+            new Step("merge", FOR_SIZE, (body, _) -> PathMerger.run(body)),
             new Step("convert-ifs", FOR_SIZE, (body, context) -> IfConverter.run(body, context.goal())),
             new Step("hoist", FOR_SPEED, (body, context) -> Hoister.run(body, context.goal())),
             new Step("spell", FOR_SIZE, Speller::run));

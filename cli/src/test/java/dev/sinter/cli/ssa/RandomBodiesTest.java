@@ -38,7 +38,20 @@ class RandomBodiesTest {
     @Test
     void nearCopiesKeepTheirDifferences() {
         for (long seed = FIRST_SEED; seed < FIRST_SEED + COUNT; seed++) {
-            check(Twins.of(RandomProgram.generate(seed), seed), Route.of(Level.OZ), seed);
+            String text = Twins.of(RandomProgram.generate(seed), seed);
+            if (ends(text)) {
+                check(text, Route.of(Level.OZ), seed);
+            }
+        }
+    }
+
+    /** A change may have removed a loop's exit. */
+    private static boolean ends(String text) {
+        try {
+            behavior(text, Route.DIRECT);
+            return true;
+        } catch (OutOfFuelException _) {
+            return false;
         }
     }
 

@@ -21,6 +21,7 @@ final class Arrival {
     private static final int MAX_DEPTH = 3;
 
     private final Body body;
+    private final Parameters parameters;
     private final ControlFlow flow;
 
     // The values that branches have tested, and whether each was found to be other than zero.
@@ -32,6 +33,7 @@ final class Arrival {
 
     Arrival(Body body) {
         this.body = body;
+        parameters = new Parameters(body);
         flow = body.flow();
     }
 
@@ -97,7 +99,7 @@ final class Arrival {
         if (!isAfter || body.block(value) != block || body.opcode(value).has(Traits.CONSTANT)) {
             return value;
         }
-        return body.opcode(value) == Opcode.PARAMETER ? Edits.argumentFor(body, edge, value, 0) : NONE;
+        return body.opcode(value) == Opcode.PARAMETER ? parameters.argumentFor(edge, value) : NONE;
     }
 
     /** What the tests say about a value itself. */

@@ -1,7 +1,6 @@
 package dev.sinter.opt.flow;
 
 import dev.sinter.ir.ssa.Body;
-import dev.sinter.ir.ssa.Dominators;
 import dev.sinter.ir.ssa.Variables;
 import dev.sinter.wasm.code.Traits;
 import it.unimi.dsi.fastutil.ints.IntArrays;
@@ -14,7 +13,6 @@ final class BlockCopier {
     private static final int NONE = Body.NONE;
 
     private final Body body;
-    private final Dominators dominators;
     private final Variables variables;
 
     /** One more than the variable that each original value or copy defines, or zero. */
@@ -25,28 +23,21 @@ final class BlockCopier {
 
     BlockCopier(Body body) {
         this.body = body;
-        dominators = body.flow().dominators();
         variables = new Variables(body);
         variablesOf = new int[body.valueCount()];
         copies = new int[body.valueCount()];
     }
 
-    /**
-     * A copy of a block that ends in a jump along one of its edges. Blocks must be copied before their dominators, which
-     * take over their constants.
-     */
+    /** A copy of a block that ends in a jump along one of its edges. */
     int copy(int block, int exit) {
         int copy = body.addBlock();
         for (int i = 0; i < body.parameterCount(block); i++) {
             int parameter = body.parameter(block, i);
             record(parameter, body.addParameter(copy, body.type(parameter)));
         }
-        for (int instruction = body.first(block), next; instruction != body.last(block); instruction = next) {
-            next = body.next(instruction);
-            if (body.opcode(instruction).has(Traits.CONSTANT)) {
-                body.moveBefore(body.last(dominators.parent(block)), instruction);
-                continue;
-            }
+        for (int instruction = body.first(block);
+                instruction != body.last(block);
+                instruction = body.next(instruction)) {
             int twin = body.copy(instruction);
             for (int i = 0; i < body.operandCount(twin); i++) {
                 body.setOperand(twin, i, inCopy(body.operand(twin, i), block));
@@ -88,14 +79,14 @@ final class BlockCopier {
         }
         for (int instruction = body.first(block); instruction != NONE; instruction = body.next(instruction)) {
             for (int i = body.operandCount(instruction) - 1; i >= 0; i--) {
-                body.setOperand(instruction, i, read(block, body.operand(instruction, i)));
+                body.setOperand(instruction, i, read(instruction, body.operand(instruction, i)));
             }
             define(block, instruction);
         }
         for (int successor = 0; successor < body.successorCount(block); successor++) {
             int edge = body.edge(block, successor);
             for (int i = body.argumentCount(edge) - 1; i >= 0; i--) {
-                body.setArgument(edge, i, read(block, body.argument(edge, i)));
+                body.setArgument(edge, i, read(body.last(block), body.argument(edge, i)));
             }
         }
     }
@@ -106,7 +97,13 @@ final class BlockCopier {
         }
     }
 
-    private int read(int block, int value) {
-        return variablesOf[value] == 0 ? value : variables.read(block, variablesOf[value] - 1);
+    /** A constant is made again, so that it is still seen to be one. */
+    private int read(int user, int value) {
+        if (variablesOf[value] == 0 || body.block(value) == body.block(user)) {
+            return value;
+        }
+        return body.opcode(value).has(Traits.CONSTANT)
+                ? Edits.availableAt(body, user, value)
+                : variables.read(body.block(user), variablesOf[value] - 1);
     }
 }

@@ -30,11 +30,15 @@ final class CommonRegion {
     /** The values that the two sides bring for one purpose. */
     record Input(int left, int right) {}
 
-    /** An operand of a left instruction, or an argument of a left edge, that must take an input instead. */
+    /**
+     * An operand of a left instruction, or an argument of a left edge, that must take an input instead. Without one, it
+     * is a constant that must be made again, since its block will no longer dominate the region.
+     */
     record Site(boolean isEdge, int user, int index, int input) {}
 
     private final Body body;
     private final Regions regions;
+    private final Parameters parameters;
     private final int leftRoot;
     private final int rightRoot;
 
@@ -54,9 +58,10 @@ final class CommonRegion {
     private final List<Site> sites = new ArrayList<>();
     private int saving = -Prices.LABEL - Prices.BRANCH;
 
-    private CommonRegion(Body body, Regions regions, int leftRoot, int rightRoot) {
+    private CommonRegion(Body body, Regions regions, Parameters parameters, int leftRoot, int rightRoot) {
         this.body = body;
         this.regions = regions;
+        this.parameters = parameters;
         this.leftRoot = leftRoot;
         this.rightRoot = rightRoot;
         blocks.defaultReturnValue(NONE);
@@ -64,8 +69,9 @@ final class CommonRegion {
     }
 
     /** How the regions correspond, or null if they do not. */
-    static @Nullable CommonRegion match(Body body, Regions regions, int leftRoot, int rightRoot) {
-        CommonRegion match = new CommonRegion(body, regions, leftRoot, rightRoot);
+    static @Nullable CommonRegion match(
+            Body body, Regions regions, Parameters parameters, int leftRoot, int rightRoot) {
+        CommonRegion match = new CommonRegion(body, regions, parameters, leftRoot, rightRoot);
         return match.compareBlocks() && match.compareValues() ? match : null;
     }
 
@@ -173,9 +179,11 @@ final class CommonRegion {
             exits.add(left);
             return target == body.target(right) && regions.isRetreating(left) == regions.isRetreating(right);
         }
-        return regions.contains(rightRoot, body.target(right))
-                && pairBlocks(target, body.target(right))
-                && innerEdges.get(target).add(left);
+        if (!regions.contains(rightRoot, body.target(right)) || !pairBlocks(target, body.target(right))) {
+            return false;
+        }
+        innerEdges.get(target).add(left);
+        return true;
     }
 
     private boolean compareValues() {
@@ -197,8 +205,8 @@ final class CommonRegion {
     }
 
     private boolean compareSources(int left, int right) {
-        int leftIndex = Edits.indexOf(body, left, 0);
-        int rightIndex = Edits.indexOf(body, right, leftIndex);
+        int leftIndex = parameters.positionOf(left);
+        int rightIndex = parameters.positionOf(right);
         IntArrayList entrances = innerEdges.get(body.block(left));
         for (int i = 0; i < entrances.size(); i++) {
             if (!compareArguments(entrances.getInt(i), leftIndex, rightIndex)) {
@@ -246,7 +254,6 @@ final class CommonRegion {
         if (!Constants.areSame(body, left, right)) {
             addSite(left, right, isEdge, user, index);
         } else if (left != right && !regions.contains(leftRoot, body.block(left))) {
-            // This copy of the constant will not dominate the region any more.
             sites.add(new Site(isEdge, user, index, NONE));
         }
         return true;
@@ -280,7 +287,8 @@ final class CommonRegion {
 
     private void addSite(int left, int right, boolean isEdge, int user, int index) {
         long key = (long) left << Integer.SIZE | right;
-        if (inputNumbers.putIfAbsent(key, inputs.size()) == 0 && inputNumbers.size() > inputs.size()) {
+        if (!inputNumbers.containsKey(key)) {
+            inputNumbers.put(key, inputs.size());
             inputs.add(new Input(left, right));
             saving -= priceOfPassing(left) + priceOfPassing(right);
         }

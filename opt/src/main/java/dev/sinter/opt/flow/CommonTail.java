@@ -20,9 +20,6 @@ final class CommonTail {
     /** Bounds the work on one candidate. What remains of a longer tail is merged in the next round. */
     private static final int MAX_PAIRS = 256;
 
-    /** A {@code local.set}, unless the constant is zero, is set once for several edges, or travels as a result. */
-    private static final int CONSTANT_PASSED = 1;
-
     private final Body body;
     private final Census census;
     private int leftBlock;
@@ -257,7 +254,7 @@ final class CommonTail {
             return isFresh(value, block, operands + arguments) ? pushes - Prices.LOCAL : pushes;
         }
         if (body.opcode(value).has(Traits.CONSTANT)) {
-            return pushes - Prices.push(body, value) - CONSTANT_PASSED;
+            return pushes - Prices.push(body, value) - Prices.CONSTANT_PASSED;
         }
         if (isFresh(value, block, operands)) {
             return operands == 1 ? -Prices.LOCAL : pushes - Prices.LOCAL;

@@ -40,38 +40,11 @@ final class Edits {
         redirect(body, edge, target, argumentsOf(body, edge));
     }
 
-    private static void redirect(Body body, int edge, int target, int[] arguments) {
+    static void redirect(Body body, int edge, int target, int[] arguments) {
         body.redirect(edge, target);
         for (int argument : arguments) {
             body.addArgument(edge, argument);
         }
-    }
-
-    /** Sends an edge past its target, which must be a lone jump whose parameters serve nothing else. */
-    static void bypass(Body body, int edge) {
-        int onward = body.edge(body.target(edge), 0);
-        int[] arguments = argumentsOf(body, onward);
-        for (int i = 0; i < arguments.length; i++) {
-            if (body.block(arguments[i]) == body.target(edge)) {
-                arguments[i] = argumentFor(body, edge, arguments[i], i);
-            }
-        }
-        redirect(body, edge, body.target(onward), arguments);
-    }
-
-    /** What an edge passes for a parameter of its target. */
-    static int argumentFor(Body body, int edge, int parameter, int guess) {
-        return body.argument(edge, indexOf(body, parameter, guess));
-    }
-
-    /** The position of a parameter among its block's. The search starts at a likely one. */
-    static int indexOf(Body body, int parameter, int guess) {
-        int block = body.block(parameter);
-        int index = guess % body.parameterCount(block);
-        while (body.parameter(block, index) != parameter) {
-            index = (index + 1) % body.parameterCount(block);
-        }
-        return index;
     }
 
     /** The value or, if it is a constant, a copy of it before an instruction. */

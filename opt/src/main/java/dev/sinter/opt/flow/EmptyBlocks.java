@@ -9,6 +9,7 @@ import dev.sinter.wasm.code.Traits;
 /** Sends edges straight past blocks that do nothing but jump on. */
 final class EmptyBlocks {
     private final Body body;
+    private final Parameters parameters;
     private final ControlFlow flow;
 
     /** For a block's parameter, its uses other than as arguments of that block's own jump. */
@@ -18,6 +19,7 @@ final class EmptyBlocks {
 
     private EmptyBlocks(Body body) {
         this.body = body;
+        parameters = new Parameters(body);
         flow = body.flow();
         otherUses = Uses.count(body);
         isBypassed = new boolean[body.blockCount()];
@@ -32,7 +34,7 @@ final class EmptyBlocks {
             boolean isEmpty = rank > 0 && pass.isEmpty(block);
             for (int i = 0; i < body.successorCount(block); i++) {
                 if (pass.isBypassed[body.successor(block, i)]) {
-                    Edits.bypass(body, body.edge(block, i));
+                    pass.parameters.bypass(body.edge(block, i));
                 }
             }
             pass.isBypassed[block] = isEmpty && pass.prepare(block);

@@ -4,13 +4,14 @@ import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.ir.ssa.Uses;
 import dev.sinter.opt.Goal;
+import dev.sinter.opt.Level;
 import dev.sinter.wasm.code.Traits;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Sends an edge past a branch or switch whose outcome is known on {@link Arrival}. The edge goes to a copy of the block
- * that ends in a jump; often nothing is left of that copy once the condition has gone.
+ * that ends in a jump; often nothing is left of that copy once dead code has gone.
  *
  * <p>Each run goes through the same instructions as before, so all edges can be judged first and moved afterwards. A
  * loop's header is copied only on the way out of its loop, since any other copy would be a second entry.
@@ -21,8 +22,10 @@ public final class JumpThreader {
     /** Longer blocks are not copied. */
     private static final int MAX_INSTRUCTIONS = 16;
 
-    /** A flag can pass through several blocks, and each round takes an edge past one. */
-    private static final int MAX_ROUNDS = 4;
+    /** The bytes by which one block's copies may make the code grow. */
+    private static final int GROWTH_AT_O2 = 4;
+
+    private static final int GROWTH_AT_O3 = 32;
 
     private final Body body;
     private final ControlFlow flow;
@@ -40,21 +43,14 @@ public final class JumpThreader {
         flow = body.flow();
         arrival = new Arrival(body);
         outcomes = new int[body.edgeCount()];
-        allowance = switch (goal.level()) {
-            case O3 -> 32;
-            case O2 -> 4;
-            default -> 0;
-        };
+        allowance = goal.level().favoursSize() ? 0 : goal.level() == Level.O3 ? GROWTH_AT_O3 : GROWTH_AT_O2;
     }
 
     public static void run(Body body, Goal goal) {
-        for (int round = 0; round < MAX_ROUNDS && new JumpThreader(body, goal).threadAll(); round++) {
-            DeadCode.remove(body);
-            FlowCleaner.run(body);
-        }
+        new JumpThreader(body, goal).threadAll();
     }
 
-    private boolean threadAll() {
+    private void threadAll() {
         for (int block : flow.order()) {
             if (flow.predecessorCount(block) > 1
                     && body.successorCount(block) > 1
@@ -65,7 +61,7 @@ public final class JumpThreader {
             }
         }
         if (chosen.isEmpty() || !flow.dominators().isReducible()) {
-            return false;
+            return;
         }
         BlockCopier copier = new BlockCopier(body);
         // Later blocks go first, so that a copy inherits an edge that has been threaded already.
@@ -73,7 +69,6 @@ public final class JumpThreader {
             thread(chosen.popInt(), copier);
         }
         copier.finish();
-        return true;
     }
 
     private boolean isShort(int block) {
@@ -120,7 +115,7 @@ public final class JumpThreader {
                 continue;
             }
             if (flag != NONE && Integers.isLiteral(body, body.argument(edge, flag))) {
-                saving += Prices.push(body, body.argument(edge, flag)) + 1;
+                saving += Prices.push(body, body.argument(edge, flag)) + Prices.CONSTANT_PASSED;
             }
             if (!isTaken[successor]) {
                 isTaken[successor] = true;
@@ -158,6 +153,7 @@ public final class JumpThreader {
             return Prices.push(body, value);
         }
         if (!body.isMovable(value)) {
+            // An effect stays, and its result is dropped.
             return -1;
         }
         int size = Prices.of(body, value);

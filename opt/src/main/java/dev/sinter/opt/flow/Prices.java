@@ -5,6 +5,7 @@ import dev.sinter.ir.ssa.ByteSizes;
 import dev.sinter.ir.ssa.Immediates;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
+import dev.sinter.wasm.io.ByteWriter;
 
 /** About how many bytes lowering will spend on instructions and on the control flow around them. */
 final class Prices {
@@ -15,6 +16,9 @@ final class Prices {
 
     /** A {@code br} or {@code br_if}. */
     static final int BRANCH = 2;
+
+    /** A {@code local.set}, on average: a constant argument may be zero, be set once for several edges, or be a result. */
+    static final int CONSTANT_PASSED = 1;
 
     /** Functions are renumbered later, and most then have an index of two bytes. */
     private static final int CALL = 3;
@@ -32,7 +36,9 @@ final class Prices {
             case FUNCTION, TYPE_AND_TABLE -> CALL;
             case ACCESS -> {
                 boolean isSymbolic = Immediates.symbol(body.extra(instruction)) != Immediates.NO_SYMBOL;
-                yield ByteSizes.of(opcode, isSymbolic ? 0 : immediate >> 1) + (isSymbolic ? ByteSizes.DATA_ADDRESS : 1);
+                // A zero stands for the alignment.
+                yield ByteSizes.of(opcode, 0)
+                        + (isSymbolic ? ByteSizes.DATA_ADDRESS : ByteWriter.unsignedSize(immediate));
             }
             default -> ByteSizes.of(opcode, immediate);
         };

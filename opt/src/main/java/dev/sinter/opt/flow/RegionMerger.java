@@ -28,6 +28,7 @@ final class RegionMerger {
     private final ControlFlow flow;
     private final Dominators dominators;
     private final Regions regions;
+    private final Parameters parameters;
 
     /** By position in the dominator tree's preorder. */
     private final BitSet deleted = new BitSet();
@@ -42,6 +43,7 @@ final class RegionMerger {
         flow = body.flow();
         dominators = flow.dominators();
         regions = new Regions(body);
+        parameters = new Parameters(body);
         fuel = (long) MAX_COMPARISONS * body.valueCount();
     }
 
@@ -81,7 +83,7 @@ final class RegionMerger {
     private boolean joinAny(IntArrayList leaders, int root) {
         for (int i = leaders.size() - 1; i >= Math.max(0, leaders.size() - MAX_LEADERS); i--) {
             fuel -= regions.weight(root);
-            CommonRegion match = CommonRegion.match(body, regions, leaders.getInt(i), root);
+            CommonRegion match = CommonRegion.match(body, regions, parameters, leaders.getInt(i), root);
             if (match != null && match.saving() > 0) {
                 merge(match, leaders.getInt(i), root);
                 return true;
@@ -107,7 +109,7 @@ final class RegionMerger {
                         Edits.availableAt(
                                 body, body.last(body.source(rightWay)), Constants.zero(body, body.type(parameter))));
             } else {
-                body.addArgument(rightWay, body.parameter(body.source(rightWay), Edits.indexOf(body, counterpart, i)));
+                body.addArgument(rightWay, body.parameter(body.source(rightWay), parameters.positionOf(counterpart)));
             }
         }
         for (CommonRegion.Input input : match.inputs()) {

@@ -40,6 +40,7 @@ final class TailMerger {
     }
 
     private final Body body;
+    private final Parameters parameters;
     private final Census census;
     private final CommonTail tail;
     private final PriorityQueue<Offer> offers = new PriorityQueue<>();
@@ -49,6 +50,7 @@ final class TailMerger {
 
     private TailMerger(Body body) {
         this.body = body;
+        parameters = new Parameters(body);
         census = new Census(body);
         tail = new CommonTail(body, census);
     }
@@ -151,7 +153,7 @@ final class TailMerger {
         Edits.moveContents(body, head, body.source(entrances[0]));
         for (int edge : entrances) {
             int[] replaced = Edits.argumentsOf(body, edge);
-            Edits.bypass(body, edge);
+            parameters.bypass(edge);
             census.addEntrance(edge, census.isRetreating(onward));
             for (int i = 0; i < body.argumentCount(edge); i++) {
                 census.addUse(body.argument(edge, i));

@@ -35,6 +35,7 @@ import dev.sinter.opt.share.Outliner;
 import dev.sinter.opt.share.SimilarFunctions;
 import dev.sinter.opt.spell.Speller;
 import dev.sinter.opt.tighten.ConstantPool;
+import dev.sinter.opt.tighten.ConstantSpeller;
 import dev.sinter.opt.tighten.IdleTraps;
 import java.util.EnumSet;
 import java.util.List;
@@ -129,6 +130,7 @@ public final class Pipeline {
             new ProgramStep("prune", FOR_SIZE, compilation -> Pruner.run(compilation.program())),
             new ProgramStep("outline", SMALLEST, Outliner::run),
             new ProgramStep("pool-constants", SMALLEST, ConstantPool::run),
+            new ProgramStep("spell-constants", SMALLEST, ConstantSpeller::run),
             onProgram("pack-data", SegmentPacker::run),
             onProgram("order-data", Program::allowReorderingData),
             onProgram("order-indices", IndexOrder::run));

@@ -32,12 +32,22 @@ record Literal(Opcode opcode, int symbol, long low, long high) {
     Code toExpression() {
         ByteWriter out = new ByteWriter();
         Relocations relocations = new Relocations(1);
-        opcode.write(out);
         if (symbol != NO_SYMBOL) {
+            opcode.write(out);
             Encoding encoding = opcode == Opcode.I32_CONST ? Encoding.SLEB32 : Encoding.SLEB64;
             relocations.add(out.size(), RelocationType.of(Value.DATA_ADDRESS, encoding, Base.ZERO), symbol, low);
             out.u8(0);
-        } else if (opcode == Opcode.I32_CONST || opcode == Opcode.I64_CONST) {
+        } else {
+            write(out);
+        }
+        Opcode.END.write(out);
+        return new Code(out.toSlice(), relocations);
+    }
+
+    /** Writes the instruction for a constant that has no symbol. */
+    void write(ByteWriter out) {
+        opcode.write(out);
+        if (opcode == Opcode.I32_CONST || opcode == Opcode.I64_CONST) {
             out.signed(low);
         } else if (opcode == Opcode.F32_CONST) {
             out.fixed32((int) low);
@@ -47,8 +57,6 @@ record Literal(Opcode opcode, int symbol, long low, long high) {
                 out.fixed64(high);
             }
         }
-        Opcode.END.write(out);
-        return new Code(out.toSlice(), relocations);
     }
 
     // A record's own versions of these two are built by reflection on first use.

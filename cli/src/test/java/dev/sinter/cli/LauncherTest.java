@@ -65,6 +65,19 @@ class LauncherTest {
     }
 
     @Test
+    void findsTheSolverForProofsAlone() throws IOException {
+        here.write("my.rules", "(version 1) (rule twice Int (add x x) => (shl x 1))");
+
+        assertThat(here.run(sinter, "rules", "verify", "--no-cache", "my.rules")
+                        .succeeded()
+                        .errors())
+                .isEmpty();
+        assertThat(here.run("sh", "-c", "grep -c microsoft/z3/ \"$0\"/build/*.jar", project)
+                        .text())
+                .isEqualTo("0\n");
+    }
+
+    @Test
     void passesOnTheExitStatus() throws IOException {
         here.run(sinter, "opt", "absent.wasm", "-o", "out.wasm").refused("absent.wasm");
     }

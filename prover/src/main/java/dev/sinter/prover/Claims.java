@@ -6,6 +6,8 @@ import dev.sinter.prover.smt.Condition;
 import dev.sinter.rules.typed.Obligation;
 import dev.sinter.rules.typed.Rule;
 import dev.sinter.rules.typed.RuleSet;
+import dev.sinter.rules.typed.Term;
+import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.io.Source;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +45,8 @@ public final class Claims {
 
     static List<Claim> of(List<Rule> rules, List<Obligation> obligations) {
         return Stream.concat(
-                        rules.stream().map(Claims::of), obligations.stream().map(Claims::of))
+                        rules.stream().map(Claims::of),
+                        obligations.stream().flatMap(Claims::alternatives).map(Claims::of))
                 .toList();
     }
 
@@ -66,6 +69,21 @@ public final class Claims {
         Condition goal = traps.not().and(result.is(pattern).or(result.is(mirrored)));
         String statement = Notation.of(rule.pattern()) + " => " + Notation.of(rule.result());
         return new Claim(rule.name(), rule.type(), statement, premise, goal, shown);
+    }
+
+    /** One obligation for each way in which the premises can hold, since each may yield to another encoding. */
+    private static Stream<Obligation> alternatives(Obligation obligation) {
+        for (Term premise : obligation.premises()) {
+            if (premise instanceof Term.Operation either && either.opcode() == Opcode.I32_OR) {
+                return either.operands().stream().flatMap(way -> {
+                    List<Term> premises = new ArrayList<>(obligation.premises());
+                    premises.set(premises.indexOf(premise), way);
+                    return alternatives(
+                            new Obligation(obligation.name(), obligation.type(), premises, obligation.conclusion()));
+                });
+            }
+        }
+        return Stream.of(obligation);
     }
 
     private static Claim of(Obligation obligation) {

@@ -18,8 +18,11 @@ public final class Prover {
     /** The solver's steps for a search after which there is more to try. It takes a few million in a second. */
     private static final int QUICK_STEPS = 300_000;
 
-    private static final int SHORTCUT_STEPS = 2_000_000;
-    private static final int LAST_STEPS = 8_000_000;
+    /** The steps for a shortcut, or for one case of many. */
+    private static final int SHORT_STEPS = 2_000_000;
+
+    /** The steps for a search that cannot be divided. */
+    private static final int LONG_STEPS = 8_000_000;
 
     /** Each level multiplies the searches by up to 65. */
     private static final int MAX_SPLITS = 2;
@@ -37,7 +40,8 @@ public final class Prover {
     private Prover(Claim claim, Solver solver) {
         this.claim = claim;
         this.solver = solver;
-        this.splits = claim.formula().splits().stream().limit(MAX_SPLITS).toList();
+        this.splits = new ArrayList<>(
+                claim.formula().splits().stream().limit(MAX_SPLITS).toList());
     }
 
     public static Verdict decide(Claim claim, ProofCache cache) {
@@ -47,8 +51,8 @@ public final class Prover {
                 + List.of(
                         Encoding.SHORTCUTS,
                         QUICK_STEPS,
-                        SHORTCUT_STEPS,
-                        LAST_STEPS,
+                        SHORT_STEPS,
+                        LONG_STEPS,
                         STEPS_PER_CLAIM,
                         claim.formula().splits());
         if (cache.contains(proven)) {
@@ -69,12 +73,12 @@ public final class Prover {
 
     private Verdict decide() {
         List<String> premise = List.of(claim.premise().text());
-        if (solver.check(premise, LAST_STEPS) == Answer.UNSATISFIABLE) {
+        if (solver.check(premise, LONG_STEPS) == Answer.UNSATISFIABLE) {
             return new Verdict(claim, Kind.VACUOUS);
         }
         Answer answer = solver.check(missingGoal(premise), QUICK_STEPS);
         if (answer == Answer.UNKNOWN) {
-            answer = hasShortcut(missingGoal(premise)) ? Answer.UNSATISFIABLE : search(premise, 0);
+            answer = hasShortcut(missingGoal(premise)) ? Answer.UNSATISFIABLE : search(joinSplits(premise), 0);
         }
         if (answer == Answer.UNSATISFIABLE) {
             return new Verdict(claim, Kind.PROVEN);
@@ -87,7 +91,7 @@ public final class Prover {
         for (Encoding encoding : Encoding.SHORTCUTS) {
             if (encoding.suits(claim.formula())) {
                 try (Solver other = new Solver(claim.formula(), encoding)) {
-                    if (other.check(conditions, SHORTCUT_STEPS) == Answer.UNSATISFIABLE) {
+                    if (other.check(conditions, SHORT_STEPS) == Answer.UNSATISFIABLE) {
                         return true;
                     }
                 }
@@ -96,12 +100,26 @@ public final class Prover {
         return false;
     }
 
+    /** If the premise makes the subjects of both splits equal, this says so in it, and one split is enough. */
+    private List<String> joinSplits(List<String> premise) {
+        if (splits.size() == MAX_SPLITS
+                && splits.getFirst().subject().width()
+                        == splits.getLast().subject().width()) {
+            String equal =
+                    "(= " + splits.getFirst().subject() + " " + splits.getLast().subject() + ")";
+            if (solver.check(with(premise, "(not " + equal + ")"), SHORT_STEPS) == Answer.UNSATISFIABLE) {
+                splits.removeLast();
+                return with(premise, equal);
+            }
+        }
+        return premise;
+    }
+
     /** Whether any values that meet the assumptions miss the goal. The first splits have been made. */
     private Answer search(List<String> assumptions, int splitsMade) {
         if (splitsMade == splits.size()) {
-            return solver.steps() > STEPS_PER_CLAIM
-                    ? Answer.UNKNOWN
-                    : solver.check(missingGoal(assumptions), LAST_STEPS);
+            int steps = splits.isEmpty() ? LONG_STEPS : SHORT_STEPS;
+            return solver.steps() > STEPS_PER_CLAIM ? Answer.UNKNOWN : solver.check(missingGoal(assumptions), steps);
         }
         if (splitsMade == splitsNeeded) {
             Answer answer = solver.check(missingGoal(assumptions), QUICK_STEPS);

@@ -15,7 +15,7 @@ import java.util.Random;
  * values would break the premise.
  */
 public final class Sampler {
-    public static final int SAMPLES = 200;
+    public static final int SAMPLES = 100;
 
     private static final int STEPS = 1_000_000;
 

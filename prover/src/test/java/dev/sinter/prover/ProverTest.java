@@ -72,7 +72,7 @@ class ProverTest {
     @ValueSource(
             strings = {
                 "f32 (neg (mul x 2.0)) => (mul x -2.0)",
-                "f32 (add x y) => (add y x)",
+                "f32 (min x y) => (min y x)",
                 "f32x4 (neg (sqrt (neg (neg x)))) => (neg (sqrt x))",
                 "i64 (mul (add x #a) #b) => (add (mul x #b) (mul #a #b))",
                 "i32 (and x #m) if (covers? #m (inverted (zeros x))) => x",

@@ -75,7 +75,8 @@ public class Encoding {
 
         @Override
         public boolean suits(Formula formula) {
-            return formula.mentions(String.join("|", CARRYING));
+            boolean masksLowBits = formula.splits().stream().anyMatch(split -> split.kind() == Split.Kind.HIGHEST_BIT);
+            return formula.mentions(masksLowBits ? String.join("|", CARRYING) : "bvmul");
         }
 
         @Override

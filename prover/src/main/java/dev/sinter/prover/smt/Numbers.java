@@ -12,9 +12,10 @@ import org.jspecify.annotations.Nullable;
 final class Numbers extends Encoding {
     @Override
     public boolean suits(Formula formula) {
-        return formula.mentions("bv[su][lg][te]|bvudiv|bvurem")
-                && formula.mentions("bv(add|sub|mul|udiv|urem)")
-                && !formula.mentions(".*fp.*");
+        // A split comes of a shift or a count of bits, of which this knows nothing.
+        return formula.mentions("bv[su][lg][te]")
+                && !formula.mentions(".*fp.*")
+                && formula.splits().isEmpty();
     }
 
     @Override

@@ -51,7 +51,7 @@ final class EGraph implements Terms {
     private int subject = NONE;
     private int depth;
 
-    /** @param leaves the facts of the body's values; {@link Facts#local} while that is being built */
+    /** A graph whose leaves are values of the body that the facts describe. */
     EGraph(int valueCount, Matcher rules, Costs costs, Facts leaves) {
         int capacity = valueCount / 2 + 8;
         this.nodes = new Nodes(capacity);

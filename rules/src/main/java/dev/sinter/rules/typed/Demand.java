@@ -24,7 +24,7 @@ public record Demand(
         Need onResult,
         List<Term> guards,
         List<Conclusion> conclusions) {
-    /** @param onOperand the analysis at the operand's type */
+    /** What is needed of one operand, with the analysis at its type. */
     public record Conclusion(Variable operand, Need onOperand, Term need) {}
 
     public boolean hasConstant() {

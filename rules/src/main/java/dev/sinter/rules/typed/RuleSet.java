@@ -22,7 +22,11 @@ public record RuleSet(
         List<Relaxation> relaxations,
         List<Transfer> transfers,
         List<Demand> demands) {
-    /** @throws InputException if a file is malformed or ill-typed */
+    /**
+     * Reads and checks some files.
+     *
+     * @throws InputException if a file is malformed or ill-typed
+     */
     public static RuleSet read(List<Source> files) {
         return new RuleSetChecker().check(files.stream().map(RuleParser::parse).toList());
     }

@@ -73,14 +73,14 @@ final class Calls {
         if (dice.oneIn(4) && plan.has(Ingredient.RECURSION)) {
             return direct(dice.oneIn(2) ? scope.function : dice.pick(plan.defined()), depth);
         }
-        int first = scope.callees.size() > Plan.HOST_FUNCTIONS.size() ? Plan.HOST_FUNCTIONS.size() : 0;
-        if (first == 0) {
+        List<Plan.Function> callees = scope.callees.subList(Plan.HOST_FUNCTIONS.size(), scope.callees.size());
+        if (callees.isEmpty()) {
             // There is nothing of lower rank but the host, which would leave no function without effects.
             return new Call(FunctionType.NOTHING, NOTHING, NOP, NOP, NOTHING, true);
         }
-        FunctionType type = scope.callees.get(dice.between(first, scope.callees.size() - 1)).type;
+        FunctionType type = dice.pick(callees).type;
         return direct(
-                dice.detail(scope.callees.stream()
+                dice.detail(callees.stream()
                         .filter(callee -> callee.type.equals(type))
                         .toList()),
                 depth);

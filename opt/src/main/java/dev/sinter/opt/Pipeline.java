@@ -36,7 +36,6 @@ import dev.sinter.opt.share.SimilarFunctions;
 import dev.sinter.opt.spell.Speller;
 import dev.sinter.opt.tighten.ConstantPool;
 import dev.sinter.opt.tighten.ConstantSpeller;
-import dev.sinter.opt.tighten.IdleTraps;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -125,7 +124,6 @@ public final class Pipeline {
     static final List<ProgramStep> AFTER = List.of(
             onProgram("prune", Pruner::run),
             new ProgramStep("fold-duplicates", FROM_O2, Duplicates::fold),
-            new ProgramStep("idle-traps", SMALLEST, IdleTraps::run),
             new ProgramStep("merge-similar", FOR_SIZE, SimilarFunctions::merge),
             new ProgramStep("prune", FOR_SIZE, compilation -> Pruner.run(compilation.program())),
             new ProgramStep("outline", SMALLEST, Outliner::run),

@@ -108,11 +108,6 @@ public final class InstructionReader {
         return opcode;
     }
 
-    /** Whether the next instruction is an {@code end} or an {@code else}. */
-    public boolean isBeforeEnd() {
-        return in.peek() == Opcode.END.code() || in.peek() == Opcode.ELSE.code();
-    }
-
     /** The error for a fault in the current instruction. */
     public InputException error(String cause) {
         return in.source().error(offset, cause);

@@ -15,8 +15,6 @@ import dev.sinter.wasm.type.GlobalType;
 import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Set;
-import java.util.function.IntConsumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Checks function bodies and constant expressions in one pass, with no recursion. An instruction that has a signature
@@ -66,18 +64,6 @@ public final class CodeValidator {
 
     /** Throws an {@link InputException} unless this is a well-formed and valid body for a function of this type. */
     public void validate(FunctionType type, Code body) {
-        checkBody(type, body, null);
-    }
-
-    /**
-     * Validates, and reports the offset of each {@code unreachable} that ends a block or an arm which would be as valid
-     * without it.
-     */
-    public void findOptionalTraps(FunctionType type, Code body, IntConsumer found) {
-        checkBody(type, body, found);
-    }
-
-    private void checkBody(FunctionType type, Code body, @Nullable IntConsumer found) {
         InstructionReader in = start(body, type.results());
         locals = in.readLocals(type.parameters());
         parameterCount = type.parameters().length;
@@ -88,9 +74,6 @@ public final class CodeValidator {
             }
             while (stack.isInBlock()) {
                 opcode = in.next();
-                if (found != null && opcode == Opcode.UNREACHABLE && stack.isComplete() && in.isBeforeEnd()) {
-                    found.accept(in.offset());
-                }
                 check(opcode, in);
             }
         } catch (Violation violation) {

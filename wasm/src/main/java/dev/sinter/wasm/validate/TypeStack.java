@@ -134,12 +134,6 @@ final class TypeStack {
         return depth > 0;
     }
 
-    /** Whether the innermost block holds its results and nothing else. */
-    boolean isComplete() {
-        int[] results = innermost().results;
-        return Arrays.equals(operands, floor, height, results, 0, results.length);
-    }
-
     Frame innermost() {
         return frames.get(depth - 1);
     }

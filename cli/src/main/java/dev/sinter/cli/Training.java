@@ -8,9 +8,8 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * The run from which the launcher makes the JVM's AOT cache. The cache holds the classes that this run loads and the
- * names of the methods that it makes hot, so it takes the commands down their usual paths. Every launch compiles those
- * methods whether it needs them or not, so a longer run would make launches slower.
+ * The run from which the launcher makes the JVM's AOT cache. The cache holds the classes that this run loads and
+ * the lambdas that it links, so it takes the commands down their usual paths.
  *
  * <p>It keeps away from picocli. Its class files are too old to be cached, and a cached class that names one of them
  * makes every launch open the jar.

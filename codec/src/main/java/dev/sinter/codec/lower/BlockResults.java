@@ -57,6 +57,11 @@ final class BlockResults {
         return results;
     }
 
+    /** Leaves every parameter in a local. */
+    static BlockResults none(Body body, Schedule schedule, Copies copies) {
+        return new BlockResults(body, schedule, copies);
+    }
+
     boolean has(int block) {
         return choices[block] != 0;
     }

@@ -78,6 +78,15 @@ final class CopyPlacer {
         return placer.copies;
     }
 
+    /** Shares no copy, and moves one no further than to just before its own branch. */
+    static Copies placeSingly(Body body, Schedule schedule, Webs webs) {
+        CopyPlacer placer = new CopyPlacer(body, schedule, webs);
+        for (Request request : placer.requests()) {
+            placer.placeShared(List.of(request));
+        }
+        return placer.copies;
+    }
+
     private List<Request> requests() {
         List<Request> requests = new ArrayList<>();
         for (int block : flow.order()) {

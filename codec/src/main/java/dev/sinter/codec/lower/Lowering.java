@@ -17,17 +17,20 @@ public final class Lowering {
 
     /** The code for a body, which this changes on the way. */
     public static Code lower(Body body, Declarations declarations, Effort effort) {
+        boolean isThorough = effort == Effort.THOROUGH;
         IrreducibleLoops.remove(body);
-        if (effort == Effort.THOROUGH) {
+        if (isThorough) {
             EarlyReturns.duplicate(body);
         }
         Schedule schedule = Scheduler.schedule(body, declarations);
         Webs webs = Webs.coalesce(body, LiveRanges.compute(body, schedule));
-        Copies copies = CopyPlacer.place(body, schedule, webs);
-        BlockResults results = BlockResults.choose(body, schedule, copies);
+        Copies copies =
+                isThorough ? CopyPlacer.place(body, schedule, webs) : CopyPlacer.placeSingly(body, schedule, webs);
+        BlockResults results =
+                isThorough ? BlockResults.choose(body, schedule, copies) : BlockResults.none(body, schedule, copies);
         List<Outline.Item> outline = Structurer.structure(body, schedule, copies, results);
         Listing listing = new Listing(body, schedule, copies, results, outline);
-        if (effort == Effort.THOROUGH) {
+        if (isThorough) {
             StackForwarding.run(body, declarations, schedule, webs, listing);
         }
         Locals locals = Locals.allocate(body, webs, listing);

@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
  * Rewrites a function's pure values through the {@link EGraph} in one walk down the dominator tree, and folds the
  * branches that this decides.
  *
- * <p>Effects stay where they are, unless the {@link Forwarder} knows what they give. Each pure instruction is replaced, in its own place, by the cheapest expression equal
- * to it. The front end chose those places for short live ranges, so only passes that can price a move make one. What
- * the replacements leave unused is for dead-code removal.
+ * <p>Effects stay where they are, unless the {@link Forwarder} knows what they give. Each pure instruction is replaced,
+ * in its own place, by the cheapest expression equal to it. The front end chose those places for short live ranges, so
+ * only passes that can price a move make one. What the replacements leave unused is for dead-code removal.
  */
 public final class Simplifier {
     private static final int NONE = Body.NONE;

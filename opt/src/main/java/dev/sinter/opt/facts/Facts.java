@@ -60,7 +60,7 @@ public final class Facts {
         return new Facts(body, body.flow());
     }
 
-    /** Facts that look no further than a value's opcode. They are cheap, and true of a body that is still being built. */
+    /** Facts that look no further than a value's opcode. They are cheap, and serve for a body that is being built. */
     public static Facts local(Body body) {
         return new Facts(body, null);
     }

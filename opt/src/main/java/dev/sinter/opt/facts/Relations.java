@@ -9,6 +9,8 @@ import dev.sinter.wasm.type.ValueType;
  * another if its set is a subset, and the connectives are operations on bits.
  */
 final class Relations {
+    private static final int OUTCOMES = 5;
+
     static final int EQUAL = 1;
 
     // The signed order comes first.
@@ -67,7 +69,7 @@ final class Relations {
 
     /** The same with the two integers exchanged, which reverses the order of the four unequal outcomes' bits. */
     static int mirrored(int relation) {
-        return (relation & EQUAL) | Integer.reverse(relation >> 1) >>> Integer.SIZE - 5;
+        return (relation & EQUAL) | (Integer.reverse(relation >> 1) >>> (Integer.SIZE - OUTCOMES));
     }
 
     static boolean implies(int relation, int other) {

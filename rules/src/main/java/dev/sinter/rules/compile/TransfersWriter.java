@@ -249,7 +249,7 @@ final class TransfersWriter {
         words.push(conclusion.need()).lreturn();
     }
 
-    /** Writes a method of the interface that passes its arguments on to the private method for one parameter's value. */
+    /** Writes a method of the interface, which calls the private one for its key parameter's value. */
     private <T> void dispatch(
             String name,
             int key,

@@ -12,7 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Turns a rule file into flat lists of components and rules, by expanding its definitions, the prelude's, and its families. */
+/** Turns a rule file into flat lists, by expanding its definitions, the prelude's, and its families. */
 public final class RuleParser {
     private static final String VERSION = "1";
     private static final String PRELUDE = "prelude.rules";
@@ -121,8 +121,9 @@ public final class RuleParser {
     }
 
     private void ruleOrFamily(Syntax syntax, Map<String, Syntax> bindings) {
-        if (syntax instanceof Form form && RuleSyntax.Kind.of(form.head()) instanceof RuleSyntax.Kind kind) {
-            rule(kind, form, bindings);
+        RuleSyntax.Kind kind = syntax instanceof Form form ? RuleSyntax.Kind.of(form.head()) : null;
+        if (kind != null) {
+            rule(kind, (Form) syntax, bindings);
         } else if (syntax instanceof Form form && form.head().equals("for")) {
             family(form, bindings);
         } else {

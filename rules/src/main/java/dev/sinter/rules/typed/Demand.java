@@ -32,9 +32,9 @@ public record Demand(
     }
 
     /**
-     * For all operands and needs of the result for which the guards hold: if each operand with a conclusion is replaced,
-     * all at once, by a value that agrees with it on what is needed of it, the result agrees with the old one on what
-     * is needed of that.
+     * For all operands and needs of the result for which the guards hold: if each operand with a conclusion is
+     * replaced, all at once, by a value that agrees with it on what is needed of it, the result agrees with the old one
+     * on what is needed of that.
      */
     Obligation obligation() {
         List<Term> premises = new ArrayList<>(guards);

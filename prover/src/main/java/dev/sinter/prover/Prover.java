@@ -18,11 +18,11 @@ public final class Prover {
     /** The solver's steps for a search after which there is more to try. It takes a few million in a second. */
     private static final int QUICK_STEPS = 300_000;
 
-    /** The steps for a shortcut, or for one case of many. */
+    /** The steps for one case of many. */
     private static final int SHORT_STEPS = 2_000_000;
 
-    /** The steps for a search that cannot be divided. */
-    private static final int LONG_STEPS = 8_000_000;
+    /** The steps for a shortcut, or for a search that cannot be divided. */
+    private static final int LONG_STEPS = 10_000_000;
 
     /** Each level multiplies the searches by up to 65. */
     private static final int MAX_SPLITS = 2;
@@ -91,7 +91,7 @@ public final class Prover {
         for (Encoding encoding : Encoding.SHORTCUTS) {
             if (encoding.suits(claim.formula())) {
                 try (Solver other = new Solver(claim.formula(), encoding)) {
-                    if (other.check(conditions, SHORT_STEPS) == Answer.UNSATISFIABLE) {
+                    if (other.check(conditions, LONG_STEPS) == Answer.UNSATISFIABLE) {
                         return true;
                     }
                 }

@@ -2,6 +2,7 @@ package dev.sinter.prover;
 
 import dev.sinter.prover.Verdict.Kind;
 import dev.sinter.prover.smt.Encoding;
+import dev.sinter.prover.smt.Shortcuts;
 import dev.sinter.prover.smt.Solver;
 import dev.sinter.prover.smt.Solver.Answer;
 import dev.sinter.prover.smt.Split;
@@ -11,7 +12,7 @@ import java.util.stream.Stream;
 
 /**
  * Decides one claim, by looking for values that meet its premise and miss its goal. Only a search that ends without
- * any is a proof. Where a quick one reaches its limit, the prover tries the {@linkplain Encoding#SHORTCUTS shortcuts},
+ * any is a proof. Where a quick one reaches its limit, the prover tries the {@link Shortcuts},
  * and then divides the search into cases, and those again.
  */
 public final class Prover {
@@ -49,7 +50,7 @@ public final class Prover {
         // Other means might succeed where these have not.
         String unproven = proven
                 + List.of(
-                        Encoding.SHORTCUTS,
+                        Shortcuts.ALL,
                         QUICK_STEPS,
                         SHORT_STEPS,
                         LONG_STEPS,
@@ -88,7 +89,7 @@ public final class Prover {
     }
 
     private boolean hasShortcut(List<String> conditions) {
-        for (Encoding encoding : Encoding.SHORTCUTS) {
+        for (Encoding encoding : Shortcuts.ALL) {
             if (encoding.suits(claim.formula())) {
                 try (Solver other = new Solver(claim.formula(), encoding)) {
                     if (other.check(conditions, LONG_STEPS) == Answer.UNSATISFIABLE) {

@@ -9,6 +9,7 @@ import dev.sinter.prover.smt.Bits;
 import dev.sinter.prover.smt.Condition;
 import dev.sinter.prover.smt.Encoding;
 import dev.sinter.prover.smt.Formula;
+import dev.sinter.prover.smt.Shortcuts;
 import dev.sinter.prover.smt.Solver;
 import dev.sinter.prover.smt.Solver.Answer;
 import dev.sinter.wasm.code.Opcode;
@@ -39,7 +40,7 @@ class EncodingTest {
             truths.add(evaluation(opcode, formula, random, sample % 2 == 0));
         }
 
-        for (Encoding shortcut : Encoding.SHORTCUTS) {
+        for (Encoding shortcut : Shortcuts.ALL) {
             try (Solver solver = new Solver(formula, shortcut)) {
                 assertThat(solver.check(truths, STEPS)).as("%s", shortcut).isNotEqualTo(Answer.UNSATISFIABLE);
             }

@@ -67,7 +67,7 @@ public final class ConstantSpeller {
             case I32_CONST -> shifts(Opcode.I32_SHL, Opcode.I32_SHR_U, Integer.numberOfLeadingZeros((int) bits));
             case I64_CONST -> {
                 shifts(Opcode.I64_SHL, Opcode.I64_SHR_U, Long.numberOfLeadingZeros(bits));
-                consider(Opcode.I64_EXTEND_I32_U, (int) bits);
+                consider(Opcode.I64_EXTEND_I32_U, bits << Integer.SIZE >> Integer.SIZE);
             }
             case F32_CONST -> {
                 consider(Opcode.F32_CONVERT_I32_S, (int) Float.intBitsToFloat((int) bits));

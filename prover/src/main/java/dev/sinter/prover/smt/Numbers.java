@@ -55,7 +55,7 @@ final class Numbers extends Encoding {
         String b = number(term.arguments().getLast());
         BigInteger modulus = power(term.width());
         boolean isLinear = b.matches("[1-9][0-9]*");
-        String[] words = term.function().split("[ )]");
+        String[] words = term.function().split("[ )]", -1);
         return switch (words.length > 1 ? words[1] : words[0]) {
             case "ite" -> applied("ite", term);
             case "bvadd" -> "(let ((s (+ %s %s))) (ite (< s %s) s (- s %<s)))".formatted(a, b, modulus);

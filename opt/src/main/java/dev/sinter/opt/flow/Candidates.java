@@ -62,8 +62,8 @@ final class Candidates {
         long exits = 0;
         for (int i = 0; i < body.successorCount(block); i++) {
             int edge = body.edge(block, i);
-            exits = exits << Integer.SIZE
-                    | 2L * body.target(edge) + (census.isRetreating(edge) || census.isOnlyWayIn(edge) ? 1 : 0);
+            boolean goesWithBackEdges = census.isRetreating(edge) || census.isOnlyWayIn(edge);
+            exits = (exits << Integer.SIZE) + 2L * body.target(edge) + (goesWithBackEdges ? 1 : 0);
         }
         return exits;
     }
@@ -76,7 +76,7 @@ final class Candidates {
         for (int count = 0; count < EFFECTS_SORTED; count++) {
             shape <<= BITS_PER_EFFECT;
             if (effect != NONE) {
-                shape |= Likeness.hash(body, effect) >>> Integer.SIZE - BITS_PER_EFFECT;
+                shape |= topBits(Likeness.hash(body, effect));
                 for (int i = 0; i < body.operandCount(effect); i++) {
                     int operand = body.operand(effect, i);
                     constants = 31 * constants
@@ -85,7 +85,11 @@ final class Candidates {
                 effect = census.earlierEffect(effect);
             }
         }
-        return shape << BITS_PER_EFFECT | constants >>> Integer.SIZE - BITS_PER_EFFECT;
+        return shape << BITS_PER_EFFECT | topBits(constants);
+    }
+
+    private static int topBits(int hash) {
+        return hash >>> (Integer.SIZE - BITS_PER_EFFECT);
     }
 
     int size() {

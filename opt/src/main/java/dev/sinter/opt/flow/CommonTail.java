@@ -17,7 +17,7 @@ final class CommonTail {
     private static final int NONE = Body.NONE;
     private static final int OUTSIDE = Integer.MAX_VALUE;
 
-    /** Bounds the work on one candidate. What remains of a longer tail is merged in the next round. */
+    /** Bounds the work on one candidate. What remains of a longer tail is merged in the next wave. */
     private static final int MAX_PAIRS = 256;
 
     private final Body body;
@@ -127,10 +127,8 @@ final class CommonTail {
 
     /** Adds an effect, and then the pure operations that this frees. Tells whether the tail may grow further. */
     private boolean joinEffect(int left, int right) {
-        if (pairCount == MAX_PAIRS || !canJoin(pairOf(left, right))) {
-            return false;
-        }
-        if (!join(find(left, right))) {
+        int own = pairCount < MAX_PAIRS ? pairOf(left, right) : NONE;
+        if (own == NONE || !canJoin(own) || !join(own)) {
             return false;
         }
         // A call is never parted from the instructions that pick its results.
@@ -191,7 +189,7 @@ final class CommonTail {
         members[memberCount++] = pair;
         reprice(pair, savingInside(pair));
         for (int i = 0; i < body.operandCount(lefts[pair]); i++) {
-            if (!use(body.operand(lefts[pair], i), body.operand(rights[pair], i), operandUses)) {
+            if (!use(body.operand(lefts[pair], i), body.operand(rights[pair], i), false)) {
                 return false;
             }
         }
@@ -199,7 +197,7 @@ final class CommonTail {
             int left = body.edge(leftBlock, successor);
             int right = body.edge(rightBlock, successor);
             for (int i = 0; i < body.argumentCount(left); i++) {
-                if (!use(body.argument(left, i), body.argument(right, i), argumentUses)) {
+                if (!use(body.argument(left, i), body.argument(right, i), true)) {
                     return false;
                 }
             }
@@ -207,15 +205,16 @@ final class CommonTail {
         return true;
     }
 
-    private boolean use(int left, int right, int[] counts) {
+    private boolean use(int left, int right, boolean isArgument) {
         if (Constants.areSame(body, left, right)) {
-            saving += counts == operandUses || body.opcode(left).has(Traits.CONSTANT) ? Prices.push(body, left) : 0;
+            saving += !isArgument || body.opcode(left).has(Traits.CONSTANT) ? Prices.push(body, left) : 0;
             return true;
         }
         if (pairCount == MAX_PAIRS) {
             return false;
         }
         int pair = pairOf(left, right);
+        int[] counts = isArgument ? argumentUses : operandUses;
         counts[pair]++;
         reprice(pair, savingOutside(left, right, operandUses[pair], argumentUses[pair]));
         return true;
@@ -271,6 +270,7 @@ final class CommonTail {
                 && !body.opcode(value).has(Traits.CONSTANT);
     }
 
+    /** A lone jump is no tail: sharing it would only make another. */
     private void considerStopping() {
         int total = saving + savingInControl() + savingIfEmptied(leftBlock) + savingIfEmptied(rightBlock);
         if (total > bestSaving && (memberCount > 1 || body.opcode(lefts[0]) != Opcode.JUMP)) {

@@ -102,15 +102,7 @@ final class RegionMerger {
             int parameter = body.parameter(left, i);
             body.addArgument(entrance, body.addParameter(gate, body.type(parameter)));
             body.addArgument(leftWay, body.parameter(body.source(leftWay), i));
-            int counterpart = match.counterpart(parameter);
-            if (counterpart == NONE) {
-                body.addArgument(
-                        rightWay,
-                        Edits.availableAt(
-                                body, body.last(body.source(rightWay)), Constants.zero(body, body.type(parameter))));
-            } else {
-                body.addArgument(rightWay, body.parameter(body.source(rightWay), parameters.positionOf(counterpart)));
-            }
+            body.addArgument(rightWay, standIn(match.counterpart(parameter), parameter, body.source(rightWay)));
         }
         for (CommonRegion.Input input : match.inputs()) {
             body.addParameter(gate, body.type(input.left()));
@@ -122,6 +114,16 @@ final class RegionMerger {
         }
         sharedEntrances.put(left, entrance);
         deleted.set(dominators.entry(right), dominators.entry(right) + dominators.size(right));
+    }
+
+    /** What the right side passes for a left parameter: its own counterpart, or anything if the parameter is unused. */
+    private int standIn(int counterpart, int parameter, int side) {
+        if (counterpart != NONE) {
+            return body.parameter(side, parameters.positionOf(counterpart));
+        }
+        int zero = Constants.zero(body, body.type(parameter));
+        body.insertBefore(body.last(side), zero);
+        return zero;
     }
 
     /** Leads the ways into a root to a new block with the same parameters, and returns its edge to the gate. */

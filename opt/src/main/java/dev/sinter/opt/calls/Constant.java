@@ -16,6 +16,15 @@ record Constant(Opcode opcode, int type, long immediate, long extra) {
         return new Constant(body.opcode(value), body.type(value), body.immediate(value), body.extra(value));
     }
 
+    /** A record's own {@code equals} is linked as it first runs, which would cost every link a generated class. */
+    boolean isSameAs(@Nullable Constant other) {
+        return other != null
+                && opcode == other.opcode
+                && type == other.type
+                && immediate == other.immediate
+                && extra == other.extra;
+    }
+
     /** A new instruction, in no block yet. */
     int create(Body body) {
         return body.create(opcode, type, 0, immediate, extra);

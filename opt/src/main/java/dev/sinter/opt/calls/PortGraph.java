@@ -94,7 +94,7 @@ public final class PortGraph {
             int to = transfer.to();
             Constant value = from == Summary.COMPUTED ? transfer.constant() : constants[from];
             boolean isUnreached = from != Summary.COMPUTED && value == null && !varies.get(from);
-            if (isUnreached || varies.get(to) || (value != null && value.equals(constants[to]))) {
+            if (isUnreached || varies.get(to) || (value != null && value.isSameAs(constants[to]))) {
                 continue;
             }
             varies.set(to, value == null || constants[to] != null);

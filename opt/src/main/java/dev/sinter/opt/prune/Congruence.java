@@ -8,7 +8,6 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -123,7 +122,7 @@ final class Congruence {
      */
     private void split() {
         List<IntArrayList> groups = groupStale();
-        groups.sort(Comparator.comparingInt(IntArrayList::size));
+        groups.sort((one, other) -> one.size() - other.size());
         IntArrayList moved = new IntArrayList();
         for (IntArrayList group : groups) {
             int old = classes[group.getInt(0)];

@@ -4,7 +4,7 @@ package dev.sinter.opt;
 public enum Level {
     /** No SSA is built. */
     O0,
-    /** Rules, folding and value numbering, with no code motion. */
+    /** Rules, folding and value numbering apply as SSA is built, and no pass runs. */
     O1,
     O2,
     /** May trade size for speed. */
@@ -14,7 +14,7 @@ public enum Level {
 
     /** How often the functions are optimised. Each round sees what the one before has made constant, small or dead. */
     int rounds() {
-        return Integer.getInteger("rounds", this == O1 || this == O2 ? 1 : 2);
+        return this == O1 || this == O2 ? 1 : 2;
     }
 
     /** Whether bytes are the cost, with time only breaking ties. */

@@ -80,23 +80,18 @@ public final class Optimizer {
     private List<Fate> round() {
         run(Pipeline.BEFORE);
         Survey survey = new Survey(program);
-        Plan plan = new Plan(survey, compilation.goal());
-        if (options.level() == Level.O1) {
-            return optimiseFunctions(
-                    plan,
-                    new Context(
-                            program, compilation.goal(), options.rules(), Effects.unknown(program), options.skipped()));
+        if (options.level() != Level.O1) {
+            timed("survey", () -> survey.make(compilation));
         }
-        timed("survey", () -> survey.make(compilation));
-        Context context =
-                new Context(program, compilation.goal(), options.rules(), survey.effects(), options.skipped());
+        Plan plan = new Plan(survey, compilation.goal());
         for (Pipeline.PlanStep step : Pipeline.PLAN) {
             if (options.enables(step)) {
                 timed(step.name(), () -> step.pass().run(plan));
             }
         }
         plan.declareVariants();
-        return optimiseFunctions(plan, context);
+        return optimiseFunctions(
+                plan, new Context(program, compilation.goal(), options.rules(), survey.effects(), options.skipped()));
     }
 
     private void run(List<Pipeline.ProgramStep> table) {

@@ -41,7 +41,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** The tables of passes. */
+/**
+ * The tables of passes. A round is {@link #BEFORE}, a survey of the functions, {@link #PLAN}, and {@link #STEPS} on each
+ * function. {@link #AFTER} follows the last round.
+ */
 public final class Pipeline {
     /** A transformation of one function. */
     public interface Pass {

@@ -32,6 +32,7 @@ public final class Survey {
     private final int[] callCounts;
     private final BitSet isPrivate = new BitSet();
     private @Nullable Exposure exposure;
+    private Effects effects;
 
     /** A survey that knows nothing yet, under which a plan changes nothing. */
     public Survey(Program program) {
@@ -42,12 +43,14 @@ public final class Survey {
         footprints = new Footprint[count];
         held = new Body[count];
         callCounts = new int[count];
+        effects = Effects.unknown(program);
     }
 
     /** Lifts and summarises the functions in parallel. */
     public void make(Compilation compilation) {
         compilation.forEachFunction("survey", this::summarise);
         findCallers();
+        effects = Effects.solve(program, footprints);
     }
 
     private void summarise(int function, Code code, BodyCodec codec) {
@@ -91,7 +94,7 @@ public final class Survey {
 
     /** What the surveyed functions do to memory and globals. */
     public Effects effects() {
-        return Effects.solve(program, footprints);
+        return effects;
     }
 
     Program program() {

@@ -122,6 +122,15 @@ class CommandsTest {
     }
 
     @Test
+    void aLinksPhasesIncludeTheOptimiser() throws IOException {
+        Path object = here.compile("get.c", "int get(void) { return 7; }");
+        assertThat(Workspace.sinter("link", object, "--entry=get", "-O2", "--time-passes", "-o", "-")
+                        .succeeded()
+                        .errors())
+                .containsSubsequence(" resolve\n", " optimise\n", " total\n");
+    }
+
+    @Test
     void statisticsCountWhatWasCarriedThrough() {
         assertThat(opt("--stats").errors())
                 .contains(" 1  functions optimised", " 0  functions kept", " 1  functions carried through")

@@ -97,7 +97,7 @@ public final class Linker {
 
         if (options.optimisation().isEnabled()) {
             optimise.accept(program);
-            phaseStart = System.nanoTime();
+            endPhase("optimise");
         }
 
         Layout layout = Layout.of(program, options);

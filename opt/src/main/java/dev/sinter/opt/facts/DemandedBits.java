@@ -3,26 +3,22 @@ package dev.sinter.opt.facts;
 import static dev.sinter.opt.facts.FactTable.TRANSFERS;
 
 import dev.sinter.ir.ssa.Body;
-import it.unimi.dsi.fastutil.longs.LongArrays;
-import org.jspecify.annotations.Nullable;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 
 /**
- * What the users of each integer need of it, found in one sweep in which users come before the values that they use.
- * A loop's parameters come after the edges that return to them, so all of those edges' arguments is needed.
- *
- * <p>A visitor may rewrite each instruction once its need is final. The sweep takes the needs of operands from what
- * the visitor leaves, so every step is sound by itself.
+ * What the users of each integer need of it. Needs start empty and grow in sweeps in which users come before the values
+ * that they use, until no loop's parameter needs more than its returning arguments were told. They then hold by
+ * induction: a run in which every value is right in its needed bits has the same effects.
  */
 public final class DemandedBits {
     private static final int NONE = Body.NONE;
 
-    interface Visitor {
-        /** A value that is as good as the instruction to users with this need. New ones stand just before it. */
-        int visit(int instruction, long need);
-    }
+    /** After this many sweeps, all bits of every returning argument are needed, which takes just one more. */
+    private static final int SWEEPS_BEFORE_WIDENING = 3;
 
     private final Body body;
-    private long[] needs;
+    private final long[] needs;
+    private final IntArrayList returningEdges = new IntArrayList();
 
     private DemandedBits(Body body) {
         this.body = body;
@@ -30,19 +26,11 @@ public final class DemandedBits {
     }
 
     public static DemandedBits of(Body body) {
-        return sweep(body, null);
-    }
-
-    static DemandedBits sweep(Body body, @Nullable Visitor visitor) {
         DemandedBits demanded = new DemandedBits(body);
-        int[] order = body.flow().order();
-        for (int rank = order.length - 1; rank >= 0; rank--) {
-            int block = order[rank];
-            demanded.visitEdges(block);
-            for (int instruction = body.last(block); instruction != NONE; instruction = body.previous(instruction)) {
-                demanded.visit(instruction, visitor);
-            }
-        }
+        int sweeps = 0;
+        do {
+            demanded.sweep();
+        } while (demanded.closeLoops(++sweeps >= SWEEPS_BEFORE_WIDENING));
         return demanded;
     }
 
@@ -51,32 +39,49 @@ public final class DemandedBits {
         return needs[value];
     }
 
-    private void visitEdges(int block) {
-        for (int successor = 0; successor < body.successorCount(block); successor++) {
-            int edge = body.edge(block, successor);
-            boolean isRetreating = body.flow().isRetreating(edge);
-            for (int i = 0; i < body.argumentCount(edge); i++) {
-                int parameter = body.parameter(body.target(edge), i);
-                int type = body.type(parameter);
-                if (FactTable.describes(type)) {
-                    add(body.argument(edge, i), isRetreating ? TRANSFERS.topNeed(type) : needs[parameter]);
+    private void sweep() {
+        returningEdges.clear();
+        int[] order = body.flow().order();
+        for (int rank = order.length - 1; rank >= 0; rank--) {
+            int block = order[rank];
+            for (int successor = 0; successor < body.successorCount(block); successor++) {
+                int edge = body.edge(block, successor);
+                visitEdge(edge, false);
+                if (body.flow().isRetreating(edge)) {
+                    returningEdges.add(edge);
                 }
+            }
+            for (int instruction = body.last(block); instruction != NONE; instruction = body.previous(instruction)) {
+                visit(instruction);
             }
         }
     }
 
-    private void visit(int instruction, @Nullable Visitor visitor) {
-        int type = body.type(instruction);
-        long all = TRANSFERS.topNeed(type);
-        long need = FactTable.describes(type) && body.isMovable(instruction) ? needs[instruction] : all;
-        if (visitor != null && need != all) {
-            int replacement = visitor.visit(instruction, need);
-            needs = LongArrays.grow(needs, body.valueCount());
-            if (replacement != instruction) {
-                add(replacement, need);
-                return;
+    /** Returns whether any argument is now needed more than the last sweep knew. */
+    private boolean closeLoops(boolean widens) {
+        boolean grew = false;
+        for (int i = 0; i < returningEdges.size(); i++) {
+            grew |= visitEdge(returningEdges.getInt(i), widens);
+        }
+        return grew;
+    }
+
+    private boolean visitEdge(int edge, boolean widens) {
+        boolean grew = false;
+        for (int i = 0; i < body.argumentCount(edge); i++) {
+            int parameter = body.parameter(body.target(edge), i);
+            int type = body.type(parameter);
+            if (FactTable.describes(type)) {
+                grew |= add(body.argument(edge, i), widens ? TRANSFERS.topNeed(type) : needs[parameter]);
             }
         }
+        return grew;
+    }
+
+    private void visit(int instruction) {
+        int type = body.type(instruction);
+        long need =
+                FactTable.describes(type) && body.isMovable(instruction) ? needs[instruction] : TRANSFERS.topNeed(type);
         int count = body.operandCount(instruction);
         int ordinal = body.opcode(instruction).ordinal();
         for (int i = 0; i < count; i++) {
@@ -89,7 +94,9 @@ public final class DemandedBits {
         }
     }
 
-    private void add(int value, long need) {
-        needs[value] = TRANSFERS.meetNeeds(body.type(value), needs[value], need);
+    private boolean add(int value, long need) {
+        long before = needs[value];
+        needs[value] = TRANSFERS.meetNeeds(body.type(value), before, need);
+        return needs[value] != before;
     }
 }

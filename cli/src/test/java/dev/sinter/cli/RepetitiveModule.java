@@ -5,8 +5,8 @@ import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 
 /**
- * The text of a random module that says the same things many times over: a few passages, each repeated with other locals,
- * labels and constants, in functions that are themselves repeated with small changes.
+ * The text of a random module that says the same things many times over: a few passages, each repeated with other
+ * locals, labels and constants, in functions that are themselves repeated with small changes.
  *
  * <p>A passage is its seed: it is written again by the same choices. What varies comes from other dice.
  */

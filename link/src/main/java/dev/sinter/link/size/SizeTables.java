@@ -106,9 +106,8 @@ public final class SizeTables {
     private String label(int position) {
         Item item = sizes.items.get(position);
         String kind = item.kind() == Item.Kind.FUNCTION || item.symbols().isEmpty() ? "" : item.kind() + " ";
-        String file = item.file();
-        boolean hasFile = file != null && item.kind() != Item.Kind.IMPORT;
-        return kind + item.name() + (hasFile ? " in " + file.substring(file.lastIndexOf('/') + 1) : "");
+        String file = item.kind() == Item.Kind.IMPORT ? null : item.file();
+        return kind + item.name() + (file == null ? "" : " in " + file.substring(file.lastIndexOf('/') + 1));
     }
 
     private void line(long bytes, String retained, String label) {

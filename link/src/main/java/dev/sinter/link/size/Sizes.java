@@ -47,7 +47,7 @@ public final class Sizes {
     private final List<IntArrayList> targets;
     private final BitSet reached = new BitSet();
 
-    /** The sizes in a module's file. {@code memory} is the layout of a linked program, and null for a finished module. */
+    /** The sizes in a module's file. {@code memory} is a linked program's layout, and null for a finished module. */
     public Sizes(Source file, Program program, @Nullable MemoryMap memory, boolean demangles) {
         Inventory inventory = new Inventory(file, program, memory, demangles);
         ReferenceGraph graph = new ReferenceGraph(inventory);
@@ -81,7 +81,7 @@ public final class Sizes {
         }
     }
 
-    /** Dead items have no part in keeping live ones. Those that nothing refers to become roots, then one of each cycle. */
+    /** Dead items keep no live ones. Those that nothing refers to become roots, and then one of each cycle. */
     private void adoptUnreached() {
         int[] dead = IntStream.range(0, items.size())
                 .filter(item -> !reached.get(item))

@@ -135,9 +135,9 @@ final class Merger {
         int copied = 0;
         int firstUncopied = 0;
         for (int i = 0; i < relocations.count(); i++) {
-            Detour detour = relocations.type(i) == RelocationType.FUNCTION_INDEX_LEB
-                    ? detours.get(relocations.target(i))
-                    : null;
+            boolean isCall =
+                    relocations.type(i) == RelocationType.FUNCTION_INDEX_LEB && !code.follows(Opcode.REF_FUNC, i);
+            Detour detour = isCall ? detours.get(relocations.target(i)) : null;
             if (detour != null) {
                 out.copy(code.part(copied, relocations.offset(i) - 1, firstUncopied));
                 detour.write(code.follows(Opcode.CALL, i) ? Opcode.CALL : Opcode.RETURN_CALL, out);

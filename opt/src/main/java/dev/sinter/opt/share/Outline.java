@@ -8,9 +8,9 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 
 /**
- * A function that replaces stretches: its body, the code around each call, and the sizes of both. The body runs the same
- * instructions in the same order, so every trap stays where it was. If a stretch can branch out, the function returns
- * whether its caller is to do so.
+ * A function that replaces stretches: its body, the code around each call, and the sizes of both. The body runs the
+ * same instructions in the same order, so every trap stays where it was. If a stretch can branch out, the function
+ * returns whether its caller is to do so.
  */
 final class Outline {
     /** An instruction with a local, a global, a label or a block's type. */

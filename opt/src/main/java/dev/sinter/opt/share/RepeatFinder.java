@@ -129,19 +129,13 @@ final class RepeatFinder {
     }
 
     /**
-     * If the same simple instruction comes before each member, then once the stretch has taken that instruction's results
-     * it is no better than the stretch that starts there. This keeps a long repeat from being found once for each suffix.
+     * If the same simple instruction comes before each member, then once the stretch has taken its results it is no
+     * better than the stretch that starts there. This keeps a long repeat from being found once for each suffix.
      */
     private int operandsThatFavourAnEarlierStart(Group group) {
         int before = members[group.first] - 1;
-        Instruction instruction = before < 0 ? null : listing.at[before];
-        FunctionType effect = instruction == null ? null : instruction.effect();
-        if (instruction == null
-                || effect == null
-                || instruction.writesLocal()
-                || instruction.opcode().has(Traits.CONTROL | Traits.TERMINATES)
-                || instruction.opcode() == Opcode.DROP
-                || instruction.opcode() == Opcode.SELECT) {
+        FunctionType effect = before < 0 || !isSimple(listing.at[before]) ? null : listing.at[before].effect();
+        if (effect == null) {
             return Integer.MAX_VALUE;
         }
         int key = keys.at(before, before);
@@ -151,6 +145,15 @@ final class RepeatFinder {
             }
         }
         return effect.results().length;
+    }
+
+    /** Whether any stretch can be extended backwards over it, without leaving one more value behind in a local. */
+    private static boolean isSimple(Instruction instruction) {
+        Opcode opcode = instruction.opcode();
+        return !instruction.writesLocal()
+                && !opcode.has(Traits.CONTROL | Traits.TERMINATES)
+                && opcode != Opcode.DROP
+                && opcode != Opcode.SELECT;
     }
 
     private boolean hasFuel(Group group) {

@@ -36,7 +36,7 @@ class SizeTest {
               (func $pointed_at (nop))
               (func $dead (call $below_own) (call $below_dead))
               (func $below_dead (call $dead))
-              (func (export "%s") (drop (v128.const i64x2 0 0))))
+              (func (export "HOSTILE") (drop (v128.const i64x2 0 0))))
             """;
 
     private static final String DEFINITIONS = """
@@ -55,7 +55,7 @@ class SizeTest {
 
     private Path module() throws IOException {
         String escaped = HexFormat.of().withPrefix("\\").formatHex(HOSTILE.getBytes(StandardCharsets.UTF_8));
-        return here.assemble("m.wasm", MODULE.formatted(escaped));
+        return here.assemble("m.wasm", MODULE.replace("HOSTILE", escaped));
     }
 
     private List<Object> linkLine() throws IOException {

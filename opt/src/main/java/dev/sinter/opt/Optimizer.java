@@ -5,7 +5,6 @@ import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.BodyCodec;
 import dev.sinter.opt.calls.Plan;
 import dev.sinter.opt.calls.Survey;
-import dev.sinter.opt.memory.Effects;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.io.InputException;
 import java.util.ArrayList;

@@ -1,7 +1,5 @@
 package dev.sinter.codec.lift;
 
-import java.util.Arrays;
-
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Rewriter;
 import dev.sinter.wasm.code.Code;
@@ -15,6 +13,7 @@ import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,7 @@
 package dev.sinter.ir.ssa;
 
-import dev.sinter.wasm.code.Traits;
-
 import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.code.Traits;
 import dev.sinter.wasm.type.ValueType;
 
 /** Makes and recognises constant instructions. */

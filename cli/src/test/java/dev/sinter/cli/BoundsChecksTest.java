@@ -11,15 +11,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** rustc must check an index that it gets from a caller. After inlining, the caller's own tests may decide that. */
 class BoundsChecksTest {
-    private static final String CRATE = """
-            #![no_std]
-            #[inline(never)]
-            #[no_mangle]
-            pub fn item(items: &[u32], index: usize) -> u32 { items[index] }
-            #[no_mangle]
-            pub fn entry(items: &[u32], i: usize, n: usize) -> u32 { %s }
-            """;
-
     @TempDir
     Path folder;
 
@@ -35,7 +26,14 @@ class BoundsChecksTest {
             """)
     void onlyTheChecksThatCanFailRemain(boolean canFail, String expression) throws IOException {
         Workspace here = new Workspace(folder);
-        here.write("slices.rs", CRATE.formatted(expression.replace("step(items)", "|sum, k| sum ^ item(items, k)")));
+        here.write("slices.rs", """
+            #![no_std]
+            #[inline(never)]
+            #[no_mangle]
+            pub fn item(items: &[u32], index: usize) -> u32 { items[index] }
+            #[no_mangle]
+            pub fn entry(items: &[u32], i: usize, n: usize) -> u32 { %s }
+            """.formatted(expression.replace("step(items)", "|sum, k| sum ^ item(items, k)")));
         here.run(
                         Toolchain.rustc(),
                         "--target=wasm32-unknown-unknown",

@@ -5,6 +5,7 @@ import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.BodyCodec;
 import dev.sinter.ir.ssa.Budget;
 import dev.sinter.ir.ssa.Effort;
+import dev.sinter.ir.ssa.Rewriter;
 import dev.sinter.ir.text.Printer;
 import dev.sinter.ir.verify.Verifier;
 import dev.sinter.opt.calls.Plan;
@@ -36,6 +37,7 @@ final class FunctionOptimizer {
     private final Plan plan;
     private final BodyCodec codec;
     private final Options options;
+    private final Rewriter.Factory rewriters;
     private final List<Pipeline.Step> steps = new ArrayList<>();
 
     /** Lifting, tailoring, each step, then lowering. */
@@ -54,6 +56,7 @@ final class FunctionOptimizer {
         this.plan = plan;
         this.codec = compilation.codecs().get();
         this.options = options;
+        this.rewriters = StreamingSimplifier.factory(context);
         for (Pipeline.Step step : Pipeline.STEPS) {
             if (options.enables(step)) {
                 steps.add(step);
@@ -114,7 +117,7 @@ final class FunctionOptimizer {
     }
 
     private @Nullable Body stream(int function, Code input) {
-        return codec.lift(program.functionType(function), input, StreamingSimplifier.factory(context));
+        return codec.lift(program.functionType(function), input, rewriters);
     }
 
     private Code lower(Body body) {

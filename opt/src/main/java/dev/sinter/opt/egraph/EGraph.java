@@ -50,6 +50,7 @@ final class EGraph implements Terms {
     private int[] fields;
     private int subject = NONE;
     private int depth;
+    private int offerCount;
 
     /** A graph whose leaves are values of the body that the facts describe. */
     EGraph(int valueCount, Matcher rules, Costs costs, Facts leaves) {
@@ -64,6 +65,11 @@ final class EGraph implements Terms {
 
     Nodes nodes() {
         return nodes;
+    }
+
+    /** How many matches there have been so far. */
+    int offerCount() {
+        return offerCount;
     }
 
     /** A class for a value that the graph cannot see into. Its node's immediate is the value. */
@@ -157,6 +163,7 @@ final class EGraph implements Terms {
 
     @Override
     public boolean offer(int rule, int eclass) {
+        offerCount++;
         if (eclass == subject || cost(eclass) >= Costs.PROHIBITIVE) {
             return false;
         }

@@ -5,6 +5,7 @@ import dev.sinter.ir.ssa.Dominance;
 import dev.sinter.ir.ssa.Rewriter;
 import dev.sinter.opt.Context;
 import dev.sinter.opt.facts.Facts;
+import dev.sinter.rules.Matcher;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
 import java.util.Arrays;
@@ -20,21 +21,32 @@ public final class StreamingSimplifier implements Rewriter {
     private static final int NONE = Body.NONE;
 
     private final Body body;
+    private final Matcher rules;
+    private final IdleShapes idle;
     private final EGraph graph;
     private final Elaborator elaborator;
 
     /** One more than the class of each value, once it has one. */
     private int[] classes;
 
-    private StreamingSimplifier(Body body, Dominance dominance, int expectedValues, Context context) {
+    private StreamingSimplifier(Body body, Dominance dominance, int expectedValues, Context context, IdleShapes idle) {
         this.body = body;
-        graph = new EGraph(expectedValues, context.rules().rewrites(), new Costs(context.goal()), Facts.local(body));
+        this.rules = context.rules().rewrites();
+        this.idle = idle;
+        graph = new EGraph(expectedValues, (_, node) -> match(node), new Costs(context.goal()), Facts.local(body));
         elaborator = new Elaborator(body, graph, dominance);
         classes = new int[expectedValues];
     }
 
+    /** A factory for one thread. */
     public static Rewriter.Factory factory(Context context) {
-        return (body, dominance, expectedValues) -> new StreamingSimplifier(body, dominance, expectedValues, context);
+        IdleShapes idle = new IdleShapes();
+        return (body, dominance, expectedValues) ->
+                new StreamingSimplifier(body, dominance, expectedValues, context, idle);
+    }
+
+    private void match(int node) {
+        idle.rewrite(rules, graph, node, body);
     }
 
     @Override

@@ -108,7 +108,7 @@ public final class Pipeline {
             new Step("fold-offsets", FROM_O2, OffsetFolder::run),
             new Step("share-bases", FOR_SIZE, (body, context) -> BaseSharer.run(body, context.program())),
             new Step("decide", FROM_O2, (body, _) -> Decider.run(body)),
-            new Step("fold-indices", FROM_O3, (body, context) -> IndexFolder.run(body, context.program())),
+            new Step("fold-indices", FROM_O2, (body, context) -> IndexFolder.run(body, context.program())),
             new Step("relax", FROM_O3, Relaxer::run),
             new Step("dead-code", FROM_O2, (body, _) -> DeadCode.remove(body)),
             new Step("clean-flow", FROM_O2, (body, _) -> FlowCleaner.run(body)),

@@ -5,7 +5,6 @@ import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.ir.ssa.Substitution;
 import dev.sinter.ir.ssa.Uses;
 import dev.sinter.opt.Context;
-import dev.sinter.opt.Level;
 import dev.sinter.opt.facts.Facts;
 import dev.sinter.opt.memory.Forwarder;
 import dev.sinter.wasm.code.Opcode;
@@ -46,9 +45,7 @@ public final class Simplifier {
     private Simplifier(Body body, Context context) {
         this.body = body;
         flow = body.flow();
-        // Following values through joins and loops gains the rules too little for the time that -O2 has.
-        Facts facts = context.goal().level() == Level.O2 ? Facts.local(body) : Facts.of(body);
-        graph = new EGraph(body.valueCount(), context.rules().rewrites(), new Costs(context.goal()), facts);
+        graph = new EGraph(body.valueCount(), context.rules().rewrites(), new Costs(context.goal()), Facts.of(body));
         nodes = graph.nodes();
         elaborator = new Elaborator(body, graph, flow.dominators());
         substitution = new Substitution(body);

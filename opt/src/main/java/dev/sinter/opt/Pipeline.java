@@ -13,7 +13,6 @@ import dev.sinter.opt.facts.Decider;
 import dev.sinter.opt.facts.Equater;
 import dev.sinter.opt.facts.IndexFolder;
 import dev.sinter.opt.facts.Relaxer;
-import dev.sinter.opt.flow.ConstantPropagator;
 import dev.sinter.opt.flow.DeadCode;
 import dev.sinter.opt.flow.FlowCleaner;
 import dev.sinter.opt.flow.IfConverter;
@@ -101,12 +100,11 @@ public final class Pipeline {
     public static final List<Step> STEPS = List.of(
             new Step("frames", FROM_O2, Frames::run),
             new Step("thread", FROM_O2, (body, context) -> JumpThreader.run(body, context.goal())),
-            new Step("propagate", FROM_O3, (body, _) -> ConstantPropagator.run(body)),
             new Step("equate", FOR_SIZE, (body, _) -> Equater.run(body)),
             new Step("simplify", FROM_O2, Simplifier::run),
             new Step("dead-effects", FROM_O2, DeadEffects::remove),
             new Step("fold-offsets", FROM_O2, OffsetFolder::run),
-            new Step("share-bases", FOR_SIZE, (body, context) -> BaseSharer.run(body, context.program())),
+            new Step("share-bases", EnumSet.of(Level.OS), (body, context) -> BaseSharer.run(body, context.program())),
             new Step("decide", FROM_O2, (body, _) -> Decider.run(body)),
             new Step("fold-indices", FROM_O2, (body, context) -> IndexFolder.run(body, context.program())),
             new Step("relax", FROM_O3, Relaxer::run),
@@ -114,7 +112,10 @@ public final class Pipeline {
             new Step("clean-flow", FROM_O2, (body, _) -> FlowCleaner.run(body)),
             new Step("shrink-switches", FROM_O2, (body, context) -> SwitchShrinker.run(body, context.goal())),
             new Step("sink", FROM_O2, (body, context) -> Sinker.run(body, context.goal())),
-            new Step("recompute", FROM_O2, (body, context) -> Recomputer.run(body, context.goal())),
+            new Step(
+                    "recompute",
+                    EnumSet.range(Level.O2, Level.OS),
+                    (body, context) -> Recomputer.run(body, context.goal())),
             new Step("merge", FOR_SIZE, (body, _) -> PathMerger.run(body)),
             new Step("convert-ifs", FOR_SIZE, (body, context) -> IfConverter.run(body, context.goal())),
             new Step("hoist", FOR_SPEED, (body, context) -> Hoister.run(body, context.goal())),

@@ -1,6 +1,7 @@
 package dev.sinter.opt.facts;
 
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.ir.ssa.Substitution;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.type.ValueType;
@@ -8,7 +9,7 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 
 /**
  * Removes the tests whose outcome is known where they stand: comparisons, branches, selects and the cases of switches.
- * It decides everything first and changes the body afterwards.
+ * A loop's parameter that keeps a constant becomes that constant. It decides everything first and changes the body afterwards.
  */
 public final class Decider {
     private static final int NONE = Body.NONE;
@@ -25,6 +26,9 @@ public final class Decider {
 
     private final IntArrayList decided = new IntArrayList();
 
+    /** Pairs of a loop's parameter and the constant that it starts with and keeps. */
+    private final IntArrayList steady = new IntArrayList();
+
     /** One more than what is known of each instruction: its outcome, or the highest value of a switch's selector. */
     private final int[] outcomes;
 
@@ -39,11 +43,30 @@ public final class Decider {
     public static void run(Body body) {
         Decider decider = new Decider(body);
         for (int block : body.flow().order()) {
+            decider.visitParameters(block);
             for (int instruction = body.first(block); instruction != NONE; instruction = body.next(instruction)) {
                 decider.visit(instruction, block);
             }
         }
         decider.apply();
+    }
+
+    /** The simplifier has seen to the other parameters, but it knows nothing of what comes round a loop. */
+    private void visitParameters(int block) {
+        ControlFlow flow = body.flow();
+        if (block == Body.ENTRY || !flow.isRetreating(flow.incomingEdge(block, flow.predecessorCount(block) - 1))) {
+            return;
+        }
+        for (int i = 0; i < body.parameterCount(block); i++) {
+            int first = body.argument(flow.incomingEdge(block, 0), i);
+            if (Facts.isLiteral(body, first)) {
+                int row = facts.row(body.parameter(block, i));
+                if (table.umin(row) == body.immediate(first) && table.umax(row) == body.immediate(first)) {
+                    steady.add(body.parameter(block, i));
+                    steady.add(first);
+                }
+            }
+        }
     }
 
     private void visit(int instruction, int block) {
@@ -106,10 +129,16 @@ public final class Decider {
     }
 
     private void apply() {
-        if (decided.isEmpty()) {
+        if (decided.isEmpty() && steady.isEmpty()) {
             return;
         }
         Substitution substitution = new Substitution(body);
+        for (int i = 0; i < steady.size(); i += 2) {
+            int parameter = steady.getInt(i);
+            int constant = body.copy(steady.getInt(i + 1));
+            body.insertBefore(body.first(body.block(parameter)), constant);
+            substitution.replace(parameter, constant);
+        }
         for (int i = 0; i < decided.size(); i++) {
             int instruction = decided.getInt(i);
             int known = outcomes[instruction] - 1;

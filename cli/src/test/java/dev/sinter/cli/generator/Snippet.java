@@ -90,7 +90,7 @@ final class Snippet {
     /** A constant with these bits, which a vector has twice. */
     static Snippet constant(int type, long bits) {
         return switch (type) {
-            case ValueType.I32 -> code(Opcode.I32_CONST, signed((int) bits));
+            case ValueType.I32 -> code(Opcode.I32_CONST, signed(bits << Integer.SIZE >> Integer.SIZE));
             case ValueType.I64 -> code(Opcode.I64_CONST, signed(bits));
             case ValueType.F32 -> code(Opcode.F32_CONST, littleEndian(bits, Float.BYTES));
             case ValueType.F64 -> code(Opcode.F64_CONST, littleEndian(bits, Double.BYTES));
@@ -105,7 +105,7 @@ final class Snippet {
     private static Snippet littleEndian(long bits, int count) {
         Snippet snippet = new Snippet();
         for (int i = 0; i < count; i++) {
-            snippet.out.u8((int) (bits >> Byte.SIZE * i));
+            snippet.out.u8((int) (bits >> (Byte.SIZE * i)));
         }
         return snippet;
     }

@@ -89,7 +89,7 @@ final class FunctionGenerator {
             digest = scope.newLocal(I64);
         }
         Snippet prologue = accesses.prologue();
-        int depth = dice.among(0, 1, 1, 2, 2, 3);
+        int depth = dice.oneIn(40) ? 5 : dice.among(0, 1, 1, 2, 2, 3);
         List<Snippet> parts = new ArrayList<>();
         for (int i = depth == 0 ? 0 : dice.below(4); i > 0; i--) {
             int type = plan.valueType();

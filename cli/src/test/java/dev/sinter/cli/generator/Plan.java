@@ -82,7 +82,7 @@ final class Plan {
 
     record Memory(int index, int addressType, Exposure exposure) {}
 
-    /** @param slots what the first active segment puts there */
+    /** A table, with the functions that it starts with. */
     record Table(int index, Exposure exposure, List<Function> slots) {}
 
     final boolean isObject;

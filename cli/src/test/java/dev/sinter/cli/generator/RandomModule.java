@@ -32,7 +32,7 @@ public abstract sealed class RandomModule permits WholeModule, ObjectModule {
     private static final byte[] PREAMBLE = {0, 'a', 's', 'm', 1, 0, 0, 0};
     private static final int FUEL = 12;
 
-    /** @param pieces how many there are to leave out */
+    /** The binary, and how many pieces there are to leave out. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     public record Result(byte[] bytes, int pieces) {}
 

@@ -16,7 +16,7 @@ final class Scope {
     /** The most steps that one call or loop may add to a function's cost without using fuel. */
     private static final int ALLOWANCE = 1500;
 
-    /** @param isTarget whether any branch may go there, which is not so for a counted loop */
+    /** Any branch may go to a label that is a target, which that of a counted loop is not. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Label(int[] types, boolean isTarget) {}
 

@@ -75,7 +75,7 @@ class HazardsTest {
                     .split(" "));
             StringBuilder text = new StringBuilder(HOST);
             text.append("(global $x (export \"x\") (mut %s) (%<s.const 0))".formatted(type));
-            for (String operation : Objects.requireNonNull(OPERATIONS.get(kind)).split(" ")) {
+            for (String operation : LinkerCase.words(Objects.requireNonNull(OPERATIONS.get(kind)))) {
                 for (int i = 0; i < edges.size(); i++) {
                     text.append(edgeFunctions(type, operation, edges, i));
                 }

@@ -64,7 +64,7 @@ final class Constants {
             case 6 -> (1L << dice.among(7, 8, 15, 16, 31, 32, 63)) - dice.below(2);
             case 7 -> -1L << dice.among(1, 2, 7, 8, 15, 16, 31, 32, 63);
             case 8 -> 1L << dice.below(Long.SIZE >> dice.below(3));
-            case 9 -> (1L << dice.between(1, 16)) - 1 << dice.among(0, 0, 4, 8, 16, 24);
+            case 9 -> ((1L << dice.between(1, 16)) - 1) << dice.among(0, 0, 4, 8, 16, 24);
             case 10 -> dice.between(-130, 260);
             default -> dice.bits() >> dice.among(0, 32);
         };

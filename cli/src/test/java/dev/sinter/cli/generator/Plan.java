@@ -56,15 +56,15 @@ final class Plan {
         }
 
         boolean ignores(int parameter) {
-            return (habits >> 2 * parameter & 3) == 0;
+            return ((habits >> (2 * parameter)) & 3) == 0;
         }
 
         boolean hasUsualArgument(int parameter) {
-            return (habits >> 16 + 2 * parameter & 3) == 0;
+            return ((habits >> (16 + 2 * parameter)) & 3) == 0;
         }
 
         boolean hasUsualResult(int result) {
-            return (habits >> 32 + 3 * result & 7) == 0;
+            return ((habits >> (32 + 3 * result)) & 7) == 0;
         }
     }
 

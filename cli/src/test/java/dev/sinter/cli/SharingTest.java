@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -36,6 +37,23 @@ class SharingTest {
             }
         }
         assertThat((double) after / before).isLessThan(shareAtMost);
+    }
+
+    @Test
+    void noSelectorHasMoreParametersThanEnginesAllow(@TempDir Path folder) throws IOException {
+        String type = "(type $wide (func (param" + " i32".repeat(1000) + ")))";
+        String callees = "(func $a (type $wide)) (func $b (type $wide) unreachable) (func $c (param i32))";
+        String start = "(call $c (i32.const 1000000))".repeat(1000) + " i32.const 0".repeat(1000);
+        String callers = "(func (export \"a\") " + start + " call $a) (func (export \"b\") " + start + " call $b)";
+        Workspace here = new Workspace(folder);
+        Path input = here.assemble("input.wasm", "(module " + type + callees + callers + ")");
+        Path output = here.file("output.wasm");
+        optimise(input, List.of("merge-similar"), output);
+        try (Engine engine = new Engine()) {
+            String expected = engine.observe(Engine.Host.EXPORTS, input);
+            assertThat(expected).startsWith("valid\n");
+            assertThat(engine.observe(Engine.Host.EXPORTS, output)).isEqualTo(expected);
+        }
     }
 
     /** Returns the size of the output. */

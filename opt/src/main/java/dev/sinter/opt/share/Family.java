@@ -80,6 +80,11 @@ final class Family {
                 && function.locals().length + MAX_PARAMETERS <= InstructionReader.MAX_LOCALS;
     }
 
+    /** Whether engines would accept a selector for an instruction, which takes its operands and one more. */
+    static boolean hasRoomForSelector(FunctionType effect) {
+        return effect.parameters().length < ENGINE_PARAMETERS;
+    }
+
     boolean isWithinLimits() {
         return members.size() <= MAX_MEMBERS && parameters.size() < MAX_PARAMETERS;
     }

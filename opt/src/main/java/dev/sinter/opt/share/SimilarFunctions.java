@@ -70,7 +70,9 @@ public final class SimilarFunctions {
             boolean mayDiffer = instruction.isConstant()
                     || opcode == Opcode.CALL
                     || (opcode.immediate() == Immediate.ACCESS && !listing.isHot(position));
-            numbers[position] = effect != null && mayDiffer ? columnKind(opcode, effect) : instruction.id();
+            numbers[position] = effect != null && mayDiffer && Family.hasRoomForSelector(effect)
+                    ? columnKind(opcode, effect)
+                    : instruction.id();
         }
         return new Shape(
                 program.functionType(function.function()),

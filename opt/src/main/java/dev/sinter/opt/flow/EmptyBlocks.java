@@ -17,12 +17,16 @@ final class EmptyBlocks {
 
     private final boolean[] isBypassed;
 
+    /** Whether a block is to take the constants of a successor that is bypassed. */
+    private final boolean[] inheritsConstants;
+
     private EmptyBlocks(Body body) {
         this.body = body;
         parameters = new Parameters(body);
         flow = body.flow();
         otherUses = Uses.count(body);
         isBypassed = new boolean[body.blockCount()];
+        inheritsConstants = new boolean[body.blockCount()];
     }
 
     /** Later blocks go first, so that an edge crosses a whole chain of them in one step. */
@@ -39,6 +43,7 @@ final class EmptyBlocks {
             }
             pass.isBypassed[block] = isEmpty && pass.prepare(block);
         }
+        pass.moveConstants();
     }
 
     /** Whether the block has only constants and a jump, and nothing after it uses its parameters. */
@@ -66,8 +71,9 @@ final class EmptyBlocks {
         return instruction == body.last(block);
     }
 
-    /** Moves the constants to the only predecessor. Where there are several, a block with constants stays for them. */
+    /** Leaves the constants to the only predecessor. Where there are several, a block with constants stays for them. */
     private boolean prepare(int block) {
+        boolean hasConstants = inheritsConstants[block] || body.first(block) != body.last(block);
         if (flow.predecessorCount(block) > 1) {
             int edge = body.edge(block, 0);
             for (int i = 0; i < body.argumentCount(edge); i++) {
@@ -75,9 +81,20 @@ final class EmptyBlocks {
                     return false;
                 }
             }
-            return body.first(block) == body.last(block);
+            return !hasConstants;
         }
-        Edits.moveContents(body, block, flow.predecessor(block, 0));
+        inheritsConstants[flow.predecessor(block, 0)] |= hasConstants;
         return true;
+    }
+
+    /** Each constant moves once, to the nearest block that stays, however long the chain of bypassed ones is. */
+    private void moveConstants() {
+        int[] heirs = new int[body.blockCount()];
+        for (int block : flow.order()) {
+            heirs[block] = isBypassed[block] ? heirs[flow.predecessor(block, 0)] : block;
+            if (isBypassed[block]) {
+                Edits.moveContents(body, block, heirs[block]);
+            }
+        }
     }
 }

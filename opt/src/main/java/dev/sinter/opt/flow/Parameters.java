@@ -1,6 +1,7 @@
 package dev.sinter.opt.flow;
 
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.wasm.code.Opcode;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 
 /** Finds parameters' positions in constant time, however blocks gain and lose them. */
@@ -31,12 +32,12 @@ final class Parameters {
         return body.argument(edge, positionOf(parameter));
     }
 
-    /** Sends an edge past its target, which must be a lone jump whose parameters serve nothing else. */
+    /** Sends an edge past a jump whose parameters serve nothing else. The caller moves that block's constants. */
     void bypass(int edge) {
         int onward = body.edge(body.target(edge), 0);
         int[] arguments = Edits.argumentsOf(body, onward);
         for (int i = 0; i < arguments.length; i++) {
-            if (body.block(arguments[i]) == body.target(edge)) {
+            if (body.opcode(arguments[i]) == Opcode.PARAMETER && body.block(arguments[i]) == body.target(edge)) {
                 arguments[i] = argumentFor(edge, arguments[i]);
             }
         }

@@ -32,7 +32,7 @@ public final class Exposure {
         return !escapes(function) && !reachability.calledIndirectly.get(function);
     }
 
-    /** Whether only indirect calls use a table, so that it keeps the size and entries that instantiation gives it. */
+    /** Whether a table keeps its first size and entries, which the program names, and only indirect calls use it. */
     public boolean isClosed(int table) {
         return !reachability.isOpen(table);
     }

@@ -23,10 +23,10 @@ import org.jspecify.annotations.Nullable;
  * Finds all that a run of the program can touch, by following relocations from the roots: the exports, the start
  * function, what instantiation does that the host can observe, and what the user has asked to keep.
  *
- * <p>A table is <i>closed</i> if the host cannot see it and live code only calls through it. An indirect call traps
- * unless the entry has the call's type, so an entry of a closed table is live only once live code has a call of that type
- * on that table. That may be found before or after the entry, so entries wait by type. All the sets only grow, and the
- * result is the least fixed point whatever the order of the walk.
+ * <p>A table is <i>closed</i> if the host can neither see it nor supply an entry, and live code only calls through it. An
+ * indirect call traps unless the entry has the call's type, so an entry of a closed table is live only once live code has
+ * a call of that type on that table. That may be found before or after the entry, so entries wait by type. All the sets
+ * only grow, and the result is the least fixed point whatever the order of the walk.
  */
 final class Reachability {
     private static final IndexSpace[] SPACES = IndexSpace.values();
@@ -165,7 +165,7 @@ final class Reachability {
             case GLOBAL -> follow(program.globals().get(index).initializer());
             case TAG -> reach(IndexSpace.TYPE, program.tagTypeIndex(index));
             case TABLE -> {
-                follow(program.tables().get(index).initializer());
+                followEntry(index, program.tables().get(index).initializer());
                 for (int segment : tables[index].segments.toIntArray()) {
                     reach(IndexSpace.ELEMENT, segment);
                 }
@@ -196,7 +196,11 @@ final class Reachability {
         }
         if (segment.items() instanceof ElementSegment.Expressions items) {
             for (Code expression : items.expressions()) {
-                follow(expression);
+                if (segment.mode() instanceof SegmentMode.Active active) {
+                    followEntry(active.target(), expression);
+                } else {
+                    follow(expression);
+                }
             }
         } else if (segment.items() instanceof ElementSegment.Functions functions) {
             for (int function : functions.indices()) {
@@ -205,6 +209,16 @@ final class Reachability {
                 } else {
                     escape(function);
                 }
+            }
+        }
+    }
+
+    /** An entry that comes from a global may be a function of the host's. */
+    private void followEntry(int table, @Nullable Code expression) {
+        follow(expression);
+        for (int i = 0; expression != null && i < expression.relocations().count(); i++) {
+            if (expression.relocations().type(i) == RelocationType.GLOBAL_INDEX_LEB) {
+                open(table);
             }
         }
     }

@@ -7,7 +7,7 @@ import java.util.BitSet;
 
 /** What live code does with one table, and the functions that it is known to hold so far. */
 final class TableUse {
-    /** Whether the host or an instruction other than an indirect call can get at the entries. */
+    /** Whether the host or an instruction other than an indirect call can get at the entries or supply one. */
     boolean isOpen;
 
     final BitSet calledSignatures = new BitSet();

@@ -8,13 +8,12 @@ package dev.sinter.opt.memory;
  * @param mayDiverge whether it may loop or recurse for ever
  * @param movesStack whether the function itself may return with the stack pointer changed, as only assembly does
  */
-public record CallEffect(
-        long reads, long writes, boolean mayTrap, boolean mayDiverge, boolean mayReturn, boolean movesStack) {
+record CallEffect(long reads, long writes, boolean mayTrap, boolean mayDiverge, boolean mayReturn, boolean movesStack) {
     /** The host may call back into the program, so nothing is out of its reach. */
     static final CallEffect UNKNOWN = new CallEffect(Regions.ALL, Regions.ALL, true, true, true, false);
 
     /** Whether the call can go if nothing uses its results. */
-    public boolean isIdle() {
+    boolean isIdle() {
         return writes == Regions.NONE && !mayTrap && !mayDiverge && !movesStack;
     }
 }

@@ -77,24 +77,24 @@ public final class Effects {
     }
 
     /** What a call instruction, direct or not, may do. */
-    public CallEffect of(Body body, int call) {
+    CallEffect of(Body body, int call) {
         CallEffect[] summaries = body.opcode(call).immediate() == Immediate.FUNCTION ? byFunction : byType;
         long index = body.immediate(call);
         return index < summaries.length ? summaries[(int) index] : CallEffect.UNKNOWN;
     }
 
     /** Whether the global always has its first value. */
-    public boolean isGlobalConstant(int global) {
+    boolean isGlobalConstant(int global) {
         return !program.globalType(global).mutable() || !has(globalUses, global, Footprint.WRITTEN | Footprint.LEAKED);
     }
 
     /** Whether anything, the host included, may read a mutable global. */
-    public boolean isGlobalRead(int global) {
+    boolean isGlobalRead(int global) {
         return has(globalUses, global, Footprint.READ | Footprint.LEAKED);
     }
 
     /** Whether the data object always has its first bytes. */
-    public boolean isObjectConstant(int object) {
+    boolean isObjectConstant(int object) {
         boolean isSeenWritten = object < objectUses.length && has(objectUses, object, Footprint.WRITTEN);
         boolean isReadOnly = program.conventions().contains(Convention.READ_ONLY_DATA)
                 && program.dataObjects().get(object).has(DataObject.READ_ONLY);
@@ -102,7 +102,7 @@ public final class Effects {
     }
 
     /** Whether anything, the host included, may read the data object. */
-    public boolean isObjectRead(int object) {
+    boolean isObjectRead(int object) {
         return !isObjectPrivate(object) || has(objectUses, object, Footprint.READ);
     }
 

@@ -95,9 +95,7 @@ public final class Footprint {
             }
         }
         for (MetadataSection section : program.metadataSections()) {
-            if (!section.name().startsWith(".debug_")) {
-                footprint.leak(section.relocations(), program);
-            }
+            footprint.leak(section.relocations(), program);
         }
         for (int global = 0; global < program.globals().size(); global++) {
             Code initializer = program.globals().get(global).initializer();

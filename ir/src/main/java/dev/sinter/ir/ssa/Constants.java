@@ -25,6 +25,11 @@ public final class Constants {
         return body.create(opcode(type), type, 0, ValueType.isReference(type) ? ValueType.heapType(type) : 0, 0);
     }
 
+    public static boolean isInteger(Body body, int value) {
+        Opcode opcode = body.opcode(value);
+        return opcode == Opcode.I32_CONST || opcode == Opcode.I64_CONST;
+    }
+
     public static boolean isZero(Body body, int value) {
         Opcode opcode = body.opcode(value);
         return opcode == opcode(body.type(value))

@@ -50,7 +50,7 @@ final class EGraph implements Terms {
     private int[] fields;
     private int subject = NONE;
     private int depth;
-    private int offerCount;
+    private int responseCount;
 
     /** A graph whose leaves are values of the body that the facts describe. */
     EGraph(int valueCount, Matcher rules, Costs costs, Facts leaves) {
@@ -67,9 +67,9 @@ final class EGraph implements Terms {
         return nodes;
     }
 
-    /** How many matches there have been so far. */
-    int offerCount() {
-        return offerCount;
+    /** How many classes the rules have made or offered so far. */
+    int responseCount() {
+        return responseCount;
     }
 
     /** A class for a value that the graph cannot see into. Its node's immediate is the value. */
@@ -163,7 +163,7 @@ final class EGraph implements Terms {
 
     @Override
     public boolean offer(int rule, int eclass) {
-        offerCount++;
+        responseCount++;
         if (eclass == subject || cost(eclass) >= Costs.PROHIBITIVE) {
             return false;
         }
@@ -197,6 +197,7 @@ final class EGraph implements Terms {
 
     @Override
     public int make(int opcodeOrdinal, int type, int a, int b, int c, long immediate, long extra) {
+        responseCount++;
         return classOf(intern(Opcode.ofOrdinal(opcodeOrdinal), type, a, b, c, immediate, extra));
     }
 

@@ -31,9 +31,9 @@ final class IdleShapes {
         if (shape != NO_SHAPE && shapes.contains(shape)) {
             return;
         }
-        int offers = graph.offerCount();
+        int responses = graph.responseCount();
         rules.rewrite(graph, node);
-        if (shape != NO_SHAPE && graph.offerCount() == offers) {
+        if (shape != NO_SHAPE && graph.responseCount() == responses) {
             shapes.add(shape);
         }
     }

@@ -1,6 +1,7 @@
 package dev.sinter.opt.facts;
 
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Constants;
 import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.ir.ssa.Dominators;
 import dev.sinter.wasm.code.Opcode;
@@ -155,7 +156,7 @@ final class Conditions {
     }
 
     private void addComparison(int subject, int relation, int other) {
-        boolean isConstant = Facts.isLiteral(body, other);
+        boolean isConstant = Constants.isInteger(body, other);
         add(subject, relation, isConstant ? NONE : other, isConstant ? body.immediate(other) : 0);
     }
 
@@ -179,7 +180,7 @@ final class Conditions {
     }
 
     private void add(int subject, int relation, int other, long constant) {
-        if (Facts.isLiteral(body, subject)) {
+        if (Constants.isInteger(body, subject)) {
             return;
         }
         if (count == constants.length) {

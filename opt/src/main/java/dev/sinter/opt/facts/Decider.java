@@ -1,6 +1,7 @@
 package dev.sinter.opt.facts;
 
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Constants;
 import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.ir.ssa.Substitution;
 import dev.sinter.wasm.code.Opcode;
@@ -59,7 +60,7 @@ public final class Decider {
         }
         for (int i = 0; i < body.parameterCount(block); i++) {
             int first = body.argument(flow.incomingEdge(block, 0), i);
-            if (Facts.isLiteral(body, first)) {
+            if (Constants.isInteger(body, first)) {
                 int row = facts.row(body.parameter(block, i));
                 if (table.umin(row) == body.immediate(first) && table.umax(row) == body.immediate(first)) {
                     steady.add(body.parameter(block, i));

@@ -3,6 +3,7 @@ package dev.sinter.opt.facts;
 import static dev.sinter.opt.facts.FactTable.TRANSFERS;
 
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Constants;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 
 /**
@@ -86,9 +87,9 @@ public final class DemandedBits {
         int ordinal = body.opcode(instruction).ordinal();
         for (int i = 0; i < count; i++) {
             int operand = body.operand(instruction, i);
-            if (FactTable.describes(body.type(operand)) && !Facts.isLiteral(body, operand)) {
+            if (FactTable.describes(body.type(operand)) && !Constants.isInteger(body, operand)) {
                 int other = body.operand(instruction, count == 2 ? 1 - i : i);
-                boolean isConstant = Facts.isLiteral(body, other);
+                boolean isConstant = Constants.isInteger(body, other);
                 add(operand, TRANSFERS.demand(body.type(operand), ordinal, i, need, isConstant, body.immediate(other)));
             }
         }

@@ -64,14 +64,14 @@ public final class Equater {
         candidates.clear();
         for (int i = 0; i < flow.predecessorCount(block) && candidates.size() < MAX_CANDIDATES; i++) {
             int argument = body.argument(flow.incomingEdge(block, i), index);
-            if (!Facts.isLiteral(body, argument) && !candidates.contains(argument)) {
+            if (!Constants.isInteger(body, argument) && !candidates.contains(argument)) {
                 candidates.add(argument);
             }
         }
         for (int i = 0; i < flow.predecessorCount(block); i++) {
             int edge = flow.incomingEdge(block, i);
             int constant = body.argument(edge, index);
-            if (Facts.isLiteral(body, constant)) {
+            if (Constants.isInteger(body, constant)) {
                 body.setArgument(edge, index, candidateEqualTo(constant, edge));
             }
         }

@@ -1,6 +1,7 @@
 package dev.sinter.opt.facts;
 
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Constants;
 import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.wasm.code.Opcode;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -252,7 +253,7 @@ final class Equations {
 
     private void findIn(int value, int block) {
         found.clear();
-        if (!Facts.isLiteral(body, value)) {
+        if (!Constants.isInteger(body, value)) {
             conditions().collect(value, block, found);
         }
     }

@@ -1,6 +1,7 @@
 package dev.sinter.opt.facts;
 
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Constants;
 import dev.sinter.wasm.type.ValueType;
 import java.util.List;
 import java.util.StringJoiner;
@@ -20,7 +21,7 @@ public final class FactNotes {
     /** The note for a value, which may be empty. */
     public String note(int value) {
         int type = body.type(value);
-        if (!FactTable.describes(type) || Facts.isLiteral(body, value)) {
+        if (!FactTable.describes(type) || Constants.isInteger(body, value)) {
             return "";
         }
         long all = type == ValueType.I32 ? 0xffff_ffffL : -1;

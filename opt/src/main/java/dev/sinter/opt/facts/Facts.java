@@ -65,11 +65,6 @@ public final class Facts {
         return new Facts(body, null);
     }
 
-    static boolean isLiteral(Body body, int value) {
-        Opcode opcode = body.opcode(value);
-        return opcode == Opcode.I32_CONST || opcode == Opcode.I64_CONST;
-    }
-
     /** Where the answers are. Others may add rows of their own. */
     public FactTable table() {
         return table;

@@ -1,6 +1,7 @@
 package dev.sinter.opt.facts;
 
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Constants;
 import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.type.ValueType;
@@ -68,7 +69,7 @@ final class Orderings {
         if (body.opcode(counter) != Opcode.PARAMETER
                 || header == Body.ENTRY
                 || flow.predecessorCount(header) > MAX_EDGES
-                || Facts.isLiteral(body, limit)
+                || Constants.isInteger(body, limit)
                 || body.block(limit) == header
                 || !flow.dominators().dominates(body.block(limit), header)) {
             return Relations.ANY;
@@ -102,7 +103,7 @@ final class Orderings {
 
     /** This is how a loop that starts at a constant is guarded. */
     private boolean isShownByRanges(int order, int argument, int limit, int edge) {
-        if (!Facts.isLiteral(body, argument)) {
+        if (!Constants.isInteger(body, argument)) {
             return false;
         }
         Opcode comparison = Relations.comparison(order, body.type(limit));
@@ -122,6 +123,6 @@ final class Orderings {
     }
 
     private boolean isConstant(int value, long bits) {
-        return Facts.isLiteral(body, value) && body.immediate(value) == bits;
+        return Constants.isInteger(body, value) && body.immediate(value) == bits;
     }
 }

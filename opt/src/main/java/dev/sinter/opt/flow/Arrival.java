@@ -72,7 +72,7 @@ final class Arrival {
      * a back edge knows the last iteration's.
      */
     private long evaluate(int value, boolean isAfter, int depth) {
-        if (Integers.isLiteral(body, value)) {
+        if (Constants.isInteger(body, value)) {
             return body.immediate(value);
         }
         boolean isNew = isAfter && body.block(value) == block;
@@ -119,7 +119,7 @@ final class Arrival {
             boolean isEqual = outcomes[i]
                     ? opcode == Opcode.I32_EQ || opcode == Opcode.I64_EQ
                     : opcode == Opcode.I32_NE || opcode == Opcode.I64_NE;
-            if (isEqual && Integers.isLiteral(body, body.operand(test, 1))) {
+            if (isEqual && Constants.isInteger(body, body.operand(test, 1))) {
                 return body.immediate(body.operand(test, 1));
             }
         }

@@ -20,6 +20,11 @@ import org.jspecify.annotations.Nullable;
  * branches are predictable.
  */
 public final class IfConverter {
+    /** The cycles that a run may spend on values which it no longer skips. */
+    private static final int MAX_TIME_WASTED = 4;
+
+    private static final int MAX_TIME_WASTED_AT_OZ = 12;
+
     private static final int NONE = Body.NONE;
 
     private final Body body;
@@ -32,7 +37,7 @@ public final class IfConverter {
     private IfConverter(Body body, Goal goal) {
         this.body = body;
         flow = body.flow();
-        maxTime = goal.level() == Level.OZ ? 12 : 4;
+        maxTime = goal.level() == Level.OZ ? MAX_TIME_WASTED_AT_OZ : MAX_TIME_WASTED;
         uses = Uses.count(body);
         predecessors = new int[body.blockCount()];
         for (int block : flow.order()) {

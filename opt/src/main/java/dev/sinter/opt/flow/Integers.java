@@ -23,10 +23,6 @@ final class Integers {
         return body.type(value) == ValueType.I32 || body.type(value) == ValueType.I64;
     }
 
-    static boolean isLiteral(Body body, int value) {
-        return body.opcode(value) == Opcode.I32_CONST || body.opcode(value) == Opcode.I64_CONST;
-    }
-
     /** Whether the value is an integer that follows from one or two operands alone. */
     static boolean isFoldable(Body body, int value) {
         int operands = body.operandCount(value);

@@ -1,6 +1,7 @@
 package dev.sinter.opt.flow;
 
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Constants;
 import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.ir.ssa.Uses;
 import dev.sinter.opt.Goal;
@@ -114,7 +115,7 @@ public final class JumpThreader {
                 unknown++;
                 continue;
             }
-            if (flag != NONE && Integers.isLiteral(body, body.argument(edge, flag))) {
+            if (flag != NONE && Constants.isInteger(body, body.argument(edge, flag))) {
                 saving += Prices.push(body, body.argument(edge, flag)) + Prices.CONSTANT_PASSED;
             }
             if (!isTaken[successor]) {

@@ -2,6 +2,7 @@ package dev.sinter.opt.flow;
 
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.ByteSizes;
+import dev.sinter.ir.ssa.Constants;
 import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.ir.ssa.Uses;
 import dev.sinter.opt.Goal;
@@ -17,6 +18,11 @@ import java.util.List;
  * shorter. A {@code br_table} spends a byte on each number between its cases, and a label on each target.
  */
 public final class SwitchShrinker {
+    /** Up to this many tests are no slower than a bounds check and an indirect jump. */
+    private static final int MAX_TESTS = 3;
+
+    private static final int MAX_TESTS_AT_OZ = 8;
+
     /** The opcode, the length and the default; and a branch, since no target can be reached by running into it. */
     private static final int TABLE = 3 + Prices.BRANCH;
 
@@ -43,8 +49,7 @@ public final class SwitchShrinker {
         this.body = body;
         flow = body.flow();
         uses = Uses.count(body);
-        // Up to three tests are no slower than a bounds check and an indirect jump.
-        maxTests = goal.level() == Level.OZ ? 8 : 3;
+        maxTests = goal.level() == Level.OZ ? MAX_TESTS_AT_OZ : MAX_TESTS;
     }
 
     public static void run(Body body, Goal goal) {
@@ -80,7 +85,7 @@ public final class SwitchShrinker {
         Opcode opcode = body.opcode(subject);
         if ((opcode == Opcode.I32_ADD || opcode == Opcode.I32_SUB)
                 && uses[subject] == 1
-                && Integers.isLiteral(body, body.operand(subject, 1))) {
+                && Constants.isInteger(body, body.operand(subject, 1))) {
             int constant = (int) body.immediate(body.operand(subject, 1));
             bias = opcode == Opcode.I32_SUB ? constant : -constant;
             subject = body.operand(subject, 0);

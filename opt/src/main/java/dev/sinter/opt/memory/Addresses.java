@@ -1,15 +1,12 @@
 package dev.sinter.opt.memory;
 
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Constants;
 import dev.sinter.wasm.code.Opcode;
 
 /** Recognises the instructions that addresses are made of. */
 final class Addresses {
     private Addresses() {}
-
-    static boolean isInteger(Body body, int value) {
-        return body.opcode(value) == Opcode.I32_CONST || body.opcode(value) == Opcode.I64_CONST;
-    }
 
     static boolean isSum(Body body, int value) {
         return body.opcode(value) == Opcode.I32_ADD || body.opcode(value) == Opcode.I64_ADD;
@@ -21,7 +18,7 @@ final class Addresses {
 
     /** Whether the value is its first operand plus or minus a constant. */
     static boolean isStep(Body body, int value) {
-        return (isSum(body, value) || isDifference(body, value)) && isInteger(body, body.operand(value, 1));
+        return (isSum(body, value) || isDifference(body, value)) && Constants.isInteger(body, body.operand(value, 1));
     }
 
     /** What such a value adds. */

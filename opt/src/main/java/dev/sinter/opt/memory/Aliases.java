@@ -2,6 +2,7 @@ package dev.sinter.opt.memory;
 
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Constants;
 import dev.sinter.ir.ssa.Immediates;
 import dev.sinter.opt.Context;
 import dev.sinter.wasm.code.Immediate;
@@ -118,7 +119,7 @@ final class Aliases {
             // The caller cannot have known where this function's frames would be.
             regions &= ~Regions.OPEN_FRAMES;
         }
-        if (Addresses.isInteger(body, pointer)) {
+        if (Constants.isInteger(body, pointer)) {
             offset += body.immediate(pointer);
             pointer = NONE;
         }
@@ -129,7 +130,7 @@ final class Aliases {
     /** A memory never shrinks. */
     private boolean isWithinFirstPages(int access) {
         int address = body.operand(access, 0);
-        if (!Addresses.isInteger(body, address) || Immediates.symbol(body.extra(access)) != Immediates.NO_SYMBOL) {
+        if (!Constants.isInteger(body, address) || Immediates.symbol(body.extra(access)) != Immediates.NO_SYMBOL) {
             return false;
         }
         long start = body.immediate(address);

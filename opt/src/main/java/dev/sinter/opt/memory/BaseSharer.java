@@ -65,7 +65,7 @@ public final class BaseSharer {
         long anchor = Immediates.withoutAlignmentOrLane(body.extra(access));
         if (body.opcode(address) == Opcode.DATA_ADDRESS && Immediates.symbol(anchor) == Immediates.NO_SYMBOL) {
             anchor |= body.extra(address);
-        } else if (!Addresses.isInteger(body, address)) {
+        } else if (!Constants.isInteger(body, address)) {
             return;
         }
         long offset = body.immediate(address) + body.immediate(access);

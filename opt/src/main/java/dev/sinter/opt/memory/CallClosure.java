@@ -27,6 +27,7 @@ final class CallClosure {
     private final long[] writes;
     private final boolean[] mayTrap;
     private final boolean[] mayDiverge;
+    private final boolean[] movesStack;
 
     /** The edges into each node are a linked list, whose links are one more than an edge's position. */
     private final int[] lastEdges;
@@ -44,6 +45,7 @@ final class CallClosure {
         writes = new long[nodeCount];
         mayTrap = new boolean[nodeCount];
         mayDiverge = new boolean[nodeCount];
+        movesStack = new boolean[nodeCount];
         lastEdges = new int[nodeCount];
         unfinishedCallees = new int[nodeCount];
         for (int function = 0; function < functionCount; function++) {
@@ -57,7 +59,7 @@ final class CallClosure {
     CallEffect[] byFunction() {
         CallEffect[] summaries = new CallEffect[functionCount];
         for (int function = 0; function < functionCount; function++) {
-            summaries[function] = summary(function, footprints[function].mayReturn, footprints[function].movesStack);
+            summaries[function] = summary(function, footprints[function].mayReturn);
         }
         return summaries;
     }
@@ -65,13 +67,13 @@ final class CallClosure {
     CallEffect[] byType() {
         CallEffect[] summaries = new CallEffect[program.types().size()];
         for (int type = 0; type < summaries.length; type++) {
-            summaries[type] = summary(functionCount + type, true, false);
+            summaries[type] = summary(functionCount + type, true);
         }
         return summaries;
     }
 
-    private CallEffect summary(int node, boolean mayReturn, boolean movesStack) {
-        return new CallEffect(reads[node], writes[node], mayTrap[node], mayDiverge[node], mayReturn, movesStack);
+    private CallEffect summary(int node, boolean mayReturn) {
+        return new CallEffect(reads[node], writes[node], mayTrap[node], mayDiverge[node], mayReturn, movesStack[node]);
     }
 
     private void addFunction(int function, Effects effects) {
@@ -80,6 +82,7 @@ final class CallClosure {
         writes[function] = footprint.writes;
         mayTrap[function] = footprint.mayTrap;
         mayDiverge[function] = footprint.mayLoop;
+        movesStack[function] = footprint.movesStack;
         for (int i = 0; i < footprint.objects.size(); i++) {
             int entry = footprint.objects.getInt(i);
             addUse(function, entry, effects.regionsOf(entry >>> Footprint.USE_BITS, (entry & Footprint.INDEXED) != 0));
@@ -194,6 +197,8 @@ final class CallClosure {
     /** Returns whether the caller's regions grew. */
     private boolean absorb(int caller, int callee) {
         boolean grows = (reads[callee] & ~reads[caller]) != 0 || (writes[callee] & ~writes[caller]) != 0;
+        grows |= movesStack[callee] && !movesStack[caller];
+        movesStack[caller] |= movesStack[callee];
         reads[caller] |= reads[callee];
         writes[caller] |= writes[callee];
         mayTrap[caller] |= mayTrap[callee];

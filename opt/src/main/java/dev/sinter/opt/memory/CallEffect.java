@@ -6,7 +6,7 @@ package dev.sinter.opt.memory;
  * @param reads a set of {@link Regions}, as {@code writes} is
  * @param mayTrap whether it may trap or throw
  * @param mayDiverge whether it may loop or recurse for ever
- * @param movesStack whether the function itself may return with the stack pointer changed, as only assembly does
+ * @param movesStack whether it or a callee may return with the stack pointer changed, as only assembly does
  */
 record CallEffect(long reads, long writes, boolean mayTrap, boolean mayDiverge, boolean mayReturn, boolean movesStack) {
     /** The host may call back into the program, so nothing is out of its reach. */

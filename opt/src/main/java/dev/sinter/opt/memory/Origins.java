@@ -4,6 +4,7 @@ import dev.sinter.ir.program.Convention;
 import dev.sinter.ir.program.DataSymbol;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Constants;
 import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.ir.ssa.Immediates;
 import dev.sinter.wasm.code.Opcode;
@@ -130,7 +131,7 @@ final class Origins {
         Target target = null;
         if (body.opcode(address) == Opcode.DATA_ADDRESS) {
             target = findTarget(access, originOfSymbol(body.extra(address)), offsetOfSymbol(address));
-        } else if (Addresses.isInteger(body, address)) {
+        } else if (Constants.isInteger(body, address)) {
             target = findTarget(access, UNKNOWN, INDEXED);
         }
         if (target != null && target.offset != INDEXED) {
@@ -301,7 +302,7 @@ final class Origins {
     }
 
     private int smallConstant(int value) {
-        return Addresses.isInteger(body, value) ? narrow(body.immediate(value)) : INDEXED;
+        return Constants.isInteger(body, value) ? narrow(body.immediate(value)) : INDEXED;
     }
 
     private static int sum(int offset, int amount) {

@@ -114,8 +114,28 @@ final class Nesting {
         return isMoved ? LOST : state;
     }
 
+    /**
+     * LLVM knows that {@code memset} and {@code memcpy} return their first argument, and may close a frame by adding its
+     * size to that result. Such a function is balanced, though its addresses cannot be followed.
+     */
+    private boolean isEpilogueThroughCall(int address, int root) {
+        if (!Addresses.isStep(body, address)) {
+            return false;
+        }
+        int call = body.operand(address, 0);
+        if (body.opcode(call) != Opcode.CALL || body.operandCount(call) == 0) {
+            return false;
+        }
+        int start = body.operand(call, 0);
+        return origins.origin(start) == ~root && origins.offset(start) + Addresses.step(body, address) == 0;
+    }
+
     private int afterSetting(int address, int state) {
         int offset = origins.offset(address);
+        if (state >= 0 && isEpilogueThroughCall(address, state)) {
+            isRegular = false;
+            return before[state];
+        }
         if (!Origins.isFrame(origins.origin(address)) || offset == Origins.INDEXED || offset > 0) {
             return LOST;
         }

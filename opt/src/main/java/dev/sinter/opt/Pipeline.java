@@ -24,7 +24,6 @@ import dev.sinter.opt.memory.DeadEffects;
 import dev.sinter.opt.memory.Forwarder;
 import dev.sinter.opt.memory.Frames;
 import dev.sinter.opt.memory.OffsetFolder;
-import dev.sinter.opt.motion.Hoister;
 import dev.sinter.opt.motion.Recomputer;
 import dev.sinter.opt.motion.Sinker;
 import dev.sinter.opt.prune.BareIndices;
@@ -82,7 +81,6 @@ public final class Pipeline {
     private static final Set<Level> FROM_O3 = EnumSet.range(Level.O3, Level.OZ);
     private static final Set<Level> FOR_SIZE = EnumSet.of(Level.OS, Level.OZ);
     private static final Set<Level> SMALLEST = EnumSet.of(Level.OZ);
-    private static final Set<Level> FOR_SPEED = EnumSet.of(Level.O2, Level.O3);
 
     /** What comes before each round of {@link #STEPS}. */
     static final List<ProgramStep> BEFORE = List.of(
@@ -118,7 +116,6 @@ public final class Pipeline {
                     (body, context) -> Recomputer.run(body, context.goal())),
             new Step("merge", FOR_SIZE, (body, _) -> PathMerger.run(body)),
             new Step("convert-ifs", FOR_SIZE, (body, context) -> IfConverter.run(body, context.goal())),
-            new Step("hoist", FOR_SPEED, (body, context) -> Hoister.run(body, context.goal())),
             new Step("spell", FOR_SIZE, Speller::run));
 
     /** The parts of steps that can be skipped by themselves. */

@@ -11,7 +11,7 @@ import java.util.Arrays;
 /**
  * Moves a pure expression down to the last block that dominates its users, where it may need no local and runs less often.
  * Its inputs must be in locals anyway. It enters a loop only if it is too quick to be {@linkplain Goal#timeWorthALocal
- * worth a local}, which makes this the converse of the {@link Hoister}.
+ * worth a local}.
  */
 public final class Sinker {
     private static final int NONE = Body.NONE;

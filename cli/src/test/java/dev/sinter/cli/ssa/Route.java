@@ -90,7 +90,7 @@ record Route(Level level, List<Pipeline.Step> steps, boolean lowers) {
             verify(body, program, "as written");
             footprints[index] = Footprint.of(body, program);
         });
-        Effects effects = Effects.solve(program, footprints);
+        Effects effects = Effects.solve(program, footprints, null);
         parsed.bodies().replaceAll((_, body) -> apply(body, program, effects));
         return parsed;
     }

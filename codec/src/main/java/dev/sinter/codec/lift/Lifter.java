@@ -179,22 +179,13 @@ public final class Lifter {
     }
 
     private boolean openConstruct(Opcode opcode) {
-        FunctionType type = blockType();
+        FunctionType type = in.blockType(declarations);
         switch (opcode) {
             case LOOP -> openLoop(type);
             case IF -> openIf(type);
             default -> open(type, type.results());
         }
         return Coverage.includes(type);
-    }
-
-    private FunctionType blockType() {
-        if (in.index() != InstructionReader.ABSENT) {
-            return declarations.signature(in.index());
-        }
-        return in.type() == ValueType.VOID
-                ? FunctionType.NOTHING
-                : new FunctionType(IntArrays.EMPTY_ARRAY, new int[] {in.type()});
     }
 
     private Frame open(FunctionType type, int[] labelTypes) {

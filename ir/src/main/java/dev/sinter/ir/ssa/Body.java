@@ -426,6 +426,12 @@ public final class Body {
         return lists.size((int) immediates[switchInstruction]);
     }
 
+    /** The position of the edge that a switch takes for a selector, which is unsigned. */
+    public int successorFor(int switchInstruction, int selector) {
+        int chosen = (int) Math.min(Integer.toUnsignedLong(selector), caseCount(switchInstruction) - 1L);
+        return caseSuccessor(switchInstruction, chosen);
+    }
+
     public int caseSuccessor(int switchInstruction, int index) {
         return lists.get((int) immediates[switchInstruction], index);
     }

@@ -50,7 +50,7 @@ public final class Survey {
     public void make(Compilation compilation) {
         compilation.forEachFunction("survey", this::summarise);
         findCallers();
-        effects = Effects.solve(program, footprints);
+        effects = Effects.solve(program, footprints, exposure);
     }
 
     private void summarise(int function, Code code, BodyCodec codec) {

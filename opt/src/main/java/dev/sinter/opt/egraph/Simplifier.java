@@ -247,9 +247,7 @@ public final class Simplifier {
     private void visitSwitch(int instruction) {
         int selector = operandClass(instruction, 0);
         if (Folder.isLiteral(nodes, selector)) {
-            long chosen = Integer.toUnsignedLong((int) nodes.immediate(selector));
-            jumpAlong(instruction, body.caseSuccessor(instruction, (int)
-                    Math.min(chosen, body.caseCount(instruction) - 1L)));
+            jumpAlong(instruction, body.successorFor(instruction, (int) nodes.immediate(selector)));
         } else {
             substitution.applyToOperands(instruction);
         }

@@ -49,10 +49,6 @@ final class Integers {
         if (body.opcode(terminator) == Opcode.BRANCH) {
             return known == UNKNOWN ? Body.NONE : known != 0 ? 0 : 1;
         }
-        if (!isExact(known)) {
-            return Body.NONE;
-        }
-        long chosen = Math.min(Integer.toUnsignedLong((int) known), body.caseCount(terminator) - 1L);
-        return body.caseSuccessor(terminator, (int) chosen);
+        return isExact(known) ? body.successorFor(terminator, (int) known) : Body.NONE;
     }
 }

@@ -36,7 +36,7 @@ final class CallClosure {
     private final IntArrayList callers = new IntArrayList();
     private final int[] unfinishedCallees;
 
-    CallClosure(Program program, Footprint[] footprints, Effects effects) {
+    CallClosure(Program program, Footprint[] footprints, Effects effects, @Nullable Exposure exposure) {
         this.program = program;
         this.footprints = footprints;
         functionCount = footprints.length;
@@ -51,7 +51,7 @@ final class CallClosure {
         for (int function = 0; function < functionCount; function++) {
             addFunction(function, effects);
         }
-        addTypes();
+        addTypes(exposure);
         finishAcyclicPart();
         settleCycles();
     }
@@ -107,9 +107,9 @@ final class CallClosure {
         writes[function] |= (use & Footprint.WRITTEN) != 0 ? regions : Regions.NONE;
     }
 
-    private void addTypes() {
+    private void addTypes(@Nullable Exposure exposure) {
         Arrays.fill(mayTrap, functionCount, mayTrap.length, true);
-        BitSet inTables = functionsInTables();
+        BitSet inTables = functionsInTables(exposure);
         if (inTables == null) {
             Arrays.fill(reads, functionCount, reads.length, Regions.ALL);
             Arrays.fill(writes, functionCount, writes.length, Regions.ALL);
@@ -130,11 +130,10 @@ final class CallClosure {
     }
 
     /** The functions that an indirect call may reach; null if there may be others, or if subtypes can match. */
-    private @Nullable BitSet functionsInTables() {
-        if (!program.isFullyRelocated() || program.features().contains(Feature.GARBAGE_COLLECTION)) {
+    private @Nullable BitSet functionsInTables(@Nullable Exposure exposure) {
+        if (exposure == null || program.features().contains(Feature.GARBAGE_COLLECTION)) {
             return null;
         }
-        Exposure exposure = Exposure.of(program);
         for (int table = 0; table < program.tables().size(); table++) {
             if (!exposure.isClosed(table)) {
                 return null;

@@ -4,6 +4,7 @@ import dev.sinter.ir.program.Convention;
 import dev.sinter.ir.program.DataObject;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.opt.prune.Exposure;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Immediate;
 import dev.sinter.wasm.code.Opcode;
@@ -34,8 +35,11 @@ public final class Effects {
         return new Effects(program, 0, 0);
     }
 
-    /** The effects, given each function's footprint, or null for one that is imported or has no SSA form. */
-    public static Effects solve(Program program, @Nullable Footprint[] byFunction) {
+    /**
+     * The effects, given each function's footprint, or null for one that is imported or has no SSA form. Without an
+     * exposure, an indirect call may do anything.
+     */
+    public static Effects solve(Program program, @Nullable Footprint[] byFunction, @Nullable Exposure exposure) {
         Effects effects = new Effects(
                 program, program.dataObjects().size(), program.globals().size());
         effects.addUses(Footprint.ofDeclarations(program));
@@ -47,7 +51,7 @@ public final class Effects {
                     known != null ? known : Footprint.ofOpaque(code, program, program.functionType(function));
             effects.addUses(footprints[function]);
         }
-        CallClosure closure = new CallClosure(program, footprints, effects);
+        CallClosure closure = new CallClosure(program, footprints, effects, exposure);
         effects.byFunction = closure.byFunction();
         effects.byType = closure.byType();
         return effects;

@@ -3,6 +3,7 @@ package dev.sinter.opt.share;
 import dev.sinter.ir.program.Entity;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.ByteSizes;
+import dev.sinter.ir.ssa.Constants;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.io.ByteWriter;
@@ -17,14 +18,12 @@ import java.util.Arrays;
  * A later round may part a call from those reads, and so needs globals of its own.
  */
 final class Carriers {
-    private static final Opcode[] CONSTANTS = {
-        Opcode.I32_CONST, Opcode.I64_CONST, Opcode.F32_CONST, Opcode.F64_CONST, Opcode.V128_CONST
-    };
+    /** The numbers and the vector, whose codes count down from that of {@code i32}. */
+    private static final int TYPE_COUNT = 5;
 
     private final Program program;
 
-    /** By type, in the order of {@link #CONSTANTS}. */
-    private final IntArrayList[] globals = new IntArrayList[CONSTANTS.length];
+    private final IntArrayList[] globals = new IntArrayList[TYPE_COUNT];
 
     Carriers(Program program) {
         this.program = program;
@@ -33,24 +32,26 @@ final class Carriers {
 
     /** The bytes of the globals that values of these types would add. */
     int price(int[] types) {
-        int[] used = new int[CONSTANTS.length];
+        int[] used = new int[TYPE_COUNT];
         int price = 0;
         for (int type : types) {
             int kind = ValueType.I32 - type;
-            price += used[kind]++ < globals[kind].size() ? 0 : 3 + ByteSizes.of(CONSTANTS[kind], 0);
+            price += used[kind]++ < globals[kind].size() ? 0 : 3 + ByteSizes.of(Constants.opcode(type), 0);
         }
         return price;
     }
 
     /** A global for each of these types, no two the same. */
     int[] take(int[] types) {
-        int[] used = new int[CONSTANTS.length];
+        int[] used = new int[TYPE_COUNT];
         int[] taken = new int[types.length];
         for (int i = 0; i < types.length; i++) {
             int kind = ValueType.I32 - types[i];
             if (used[kind] == globals[kind].size()) {
                 globals[kind].add(program.globals().size());
-                program.globals().add(new Entity<>(null, new GlobalType(types[i], true), null, zero(CONSTANTS[kind])));
+                program.globals()
+                        .add(new Entity<>(
+                                null, new GlobalType(types[i], true), null, zero(Constants.opcode(types[i]))));
             }
             taken[i] = globals[kind].getInt(used[kind]++);
         }

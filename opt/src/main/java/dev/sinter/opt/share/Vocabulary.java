@@ -130,8 +130,8 @@ final class Vocabulary {
             case GLOBAL_SET -> takes(program.globalType(in.index()).type());
             case UNREACHABLE, ELSE, END, BR, DROP -> FunctionType.NOTHING;
             case BR_IF, BR_TABLE, SELECT -> CONDITION;
-            case BLOCK, LOOP -> blockType(in);
-            case IF -> blockType(in).withParameter(ValueType.I32);
+            case BLOCK, LOOP -> in.blockType(program);
+            case IF -> in.blockType(program).withParameter(ValueType.I32);
             case CALL -> program.functionType(in.index());
             case CALL_INDIRECT ->
                 program.signature(in.index())
@@ -149,13 +149,6 @@ final class Vocabulary {
                         : new FunctionType(inMemory(row.parameters(), in), inMemory(row.results(), in));
             }
         };
-    }
-
-    private FunctionType blockType(InstructionReader in) {
-        if (in.index() != InstructionReader.ABSENT) {
-            return program.signature(in.index());
-        }
-        return in.type() == ValueType.VOID ? FunctionType.NOTHING : gives(in.type());
     }
 
     private int[] inMemory(int[] types, InstructionReader in) {

@@ -4,6 +4,8 @@ import dev.sinter.wasm.code.RelocationType.Encoding;
 import dev.sinter.wasm.code.RelocationType.Value;
 import dev.sinter.wasm.io.ByteReader;
 import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.type.Declarations;
+import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.HeapType;
 import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -130,6 +132,14 @@ public final class InstructionReader {
     /** A heap type; a block's result or {@link ValueType#VOID} if it has no type index; the value type cast from. */
     public int type() {
         return type;
+    }
+
+    /** What a block, loop or {@code if} takes and gives, apart from a condition. */
+    public FunctionType blockType(Declarations declarations) {
+        if (index != ABSENT) {
+            return declarations.signature(index);
+        }
+        return type == ValueType.VOID ? FunctionType.NOTHING : new FunctionType(new int[0], new int[] {type});
     }
 
     /** The value type cast to. */

@@ -26,6 +26,9 @@
     <module>opt</module>
     <module>codec</module>
     <module>link</module>
+    <module>x64</module>
+    <module>elf</module>
+    <module>runtime</module>
     <module>cli</module>
   </modules>
 

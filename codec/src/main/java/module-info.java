@@ -5,5 +5,6 @@ module dev.sinter.codec {
     requires it.unimi.dsi.fastutil.core;
 
     exports dev.sinter.codec to
+            dev.sinter.x64,
             dev.sinter.cli;
 }

@@ -8,26 +8,35 @@ module dev.sinter.ir {
             dev.sinter.prover,
             dev.sinter.rules,
             dev.sinter.opt,
+            dev.sinter.x64,
+            dev.sinter.elf,
+            dev.sinter.runtime,
             dev.sinter.cli;
     exports dev.sinter.ir.program to
             dev.sinter.rules,
             dev.sinter.opt,
             dev.sinter.codec,
             dev.sinter.link,
+            dev.sinter.x64,
+            dev.sinter.elf,
+            dev.sinter.runtime,
             dev.sinter.cli;
     exports dev.sinter.ir.interpret to
             dev.sinter.cli;
     exports dev.sinter.ir.text to
             dev.sinter.opt,
+            dev.sinter.x64,
             dev.sinter.cli;
     exports dev.sinter.ir.verify to
             dev.sinter.opt,
             dev.sinter.codec,
+            dev.sinter.x64,
             dev.sinter.cli;
     exports dev.sinter.ir.ssa to
             dev.sinter.rules,
             dev.sinter.opt,
             dev.sinter.codec,
             dev.sinter.link,
+            dev.sinter.x64,
             dev.sinter.cli;
 }

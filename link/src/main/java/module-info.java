@@ -5,6 +5,7 @@ module dev.sinter.link {
     requires it.unimi.dsi.fastutil.core;
 
     exports dev.sinter.link to
+            dev.sinter.runtime,
             dev.sinter.cli;
     exports dev.sinter.link.options to
             dev.sinter.cli;

@@ -6,12 +6,18 @@ module dev.sinter.opt {
     requires it.unimi.dsi.fastutil.core;
 
     exports dev.sinter.opt.rulebook to
+            dev.sinter.x64,
+            dev.sinter.runtime,
             dev.sinter.cli;
     exports dev.sinter.opt.facts to
+            dev.sinter.x64,
             dev.sinter.cli;
     exports dev.sinter.opt to
+            dev.sinter.x64,
+            dev.sinter.runtime,
             dev.sinter.cli;
     exports dev.sinter.opt.egraph to
+            dev.sinter.x64,
             dev.sinter.cli;
     exports dev.sinter.opt.memory to
             dev.sinter.cli;

@@ -7,13 +7,16 @@ module dev.sinter.rules {
     exports dev.sinter.rules to
             dev.sinter.opt,
             dev.sinter.prover,
+            dev.sinter.x64,
             dev.sinter.cli;
     exports dev.sinter.rules.compile to
             dev.sinter.opt,
             dev.sinter.prover,
+            dev.sinter.x64,
             dev.sinter.cli;
     exports dev.sinter.rules.typed to
             dev.sinter.opt,
             dev.sinter.prover,
+            dev.sinter.x64,
             dev.sinter.cli;
 }

@@ -10,6 +10,9 @@ module dev.sinter.wasm {
             dev.sinter.opt,
             dev.sinter.codec,
             dev.sinter.link,
+            dev.sinter.x64,
+            dev.sinter.elf,
+            dev.sinter.runtime,
             dev.sinter.cli;
     exports dev.sinter.wasm.custom to
             dev.sinter.ir,
@@ -17,6 +20,9 @@ module dev.sinter.wasm {
             dev.sinter.opt,
             dev.sinter.codec,
             dev.sinter.link,
+            dev.sinter.x64,
+            dev.sinter.elf,
+            dev.sinter.runtime,
             dev.sinter.cli;
     exports dev.sinter.wasm.io to
             dev.sinter.prover,
@@ -25,6 +31,9 @@ module dev.sinter.wasm {
             dev.sinter.opt,
             dev.sinter.codec,
             dev.sinter.link,
+            dev.sinter.x64,
+            dev.sinter.elf,
+            dev.sinter.runtime,
             dev.sinter.cli;
     exports dev.sinter.wasm.module to
             dev.sinter.ir,
@@ -32,6 +41,9 @@ module dev.sinter.wasm {
             dev.sinter.opt,
             dev.sinter.codec,
             dev.sinter.link,
+            dev.sinter.x64,
+            dev.sinter.elf,
+            dev.sinter.runtime,
             dev.sinter.cli;
     exports dev.sinter.wasm.type to
             dev.sinter.prover,
@@ -40,6 +52,9 @@ module dev.sinter.wasm {
             dev.sinter.opt,
             dev.sinter.codec,
             dev.sinter.link,
+            dev.sinter.x64,
+            dev.sinter.elf,
+            dev.sinter.runtime,
             dev.sinter.cli;
     exports dev.sinter.wasm.validate to
             dev.sinter.ir,
@@ -47,5 +62,8 @@ module dev.sinter.wasm {
             dev.sinter.opt,
             dev.sinter.codec,
             dev.sinter.link,
+            dev.sinter.x64,
+            dev.sinter.elf,
+            dev.sinter.runtime,
             dev.sinter.cli;
 }

@@ -14,16 +14,19 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The modules form layers. The compiler holds code to its descriptor; this holds the descriptors to the design. */
 class LayeringTest {
-    /** The optimiser knows no encoding of code, and the linker no optimiser: only the command line joins them. */
-    private static final Map<String, Set<String>> MAY_USE = Map.of(
-            "wasm", Set.of(),
-            "ir", Set.of("wasm"),
-            "rules", Set.of("wasm", "ir"),
-            "prover", Set.of("wasm", "ir", "rules"),
-            "opt", Set.of("wasm", "ir", "rules"),
-            "codec", Set.of("wasm", "ir"),
-            "link", Set.of("wasm", "ir"),
-            "cli", Set.of("wasm", "ir", "rules", "prover", "opt", "codec", "link"));
+    /** The optimiser knows no encoding of code, and the linker no optimiser: only later modules join them. */
+    private static final Map<String, Set<String>> MAY_USE = Map.ofEntries(
+            Map.entry("wasm", Set.of()),
+            Map.entry("ir", Set.of("wasm")),
+            Map.entry("rules", Set.of("wasm", "ir")),
+            Map.entry("prover", Set.of("wasm", "ir", "rules")),
+            Map.entry("opt", Set.of("wasm", "ir", "rules")),
+            Map.entry("codec", Set.of("wasm", "ir")),
+            Map.entry("link", Set.of("wasm", "ir")),
+            Map.entry("x64", Set.of("wasm", "ir", "rules", "opt", "codec")),
+            Map.entry("elf", Set.of("wasm", "ir", "x64")),
+            Map.entry("runtime", Set.of("wasm", "ir", "opt", "link", "x64")),
+            Map.entry("cli", Set.of("wasm", "ir", "rules", "prover", "opt", "codec", "link", "x64", "elf", "runtime")));
 
     static List<String> modules() throws IOException {
         return find("<module>(.+)</module>", Workspace.ROOT.resolve("pom.xml"));

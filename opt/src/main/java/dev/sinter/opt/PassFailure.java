@@ -2,7 +2,7 @@ package dev.sinter.opt;
 
 /** A fault of Sinter's own, with the pass in which it happened and what that was working on. */
 public final class PassFailure extends RuntimeException {
-    PassFailure(String pass, String subject, Throwable cause) {
+    public PassFailure(String pass, String subject, Throwable cause) {
         super("in pass " + pass + " on " + subject + ": " + cause, cause);
     }
 }

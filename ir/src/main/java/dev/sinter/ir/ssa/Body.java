@@ -105,6 +105,10 @@ public final class Body {
         return types[value];
     }
 
+    public void setType(int value, int type) {
+        types[value] = type;
+    }
+
     public long immediate(int value) {
         return immediates[value];
     }

@@ -41,12 +41,14 @@ import static dev.sinter.wasm.code.Traits.CONSTANT;
 import static dev.sinter.wasm.code.Traits.CONTROL;
 import static dev.sinter.wasm.code.Traits.LOADS;
 import static dev.sinter.wasm.code.Traits.PURE;
+import static dev.sinter.wasm.code.Traits.READS;
 import static dev.sinter.wasm.code.Traits.READS_GLOBAL;
 import static dev.sinter.wasm.code.Traits.READS_MEMORY;
 import static dev.sinter.wasm.code.Traits.READS_STORE;
 import static dev.sinter.wasm.code.Traits.STORES;
 import static dev.sinter.wasm.code.Traits.TERMINATES;
 import static dev.sinter.wasm.code.Traits.TRAPS;
+import static dev.sinter.wasm.code.Traits.WRITES;
 import static dev.sinter.wasm.code.Traits.WRITES_GLOBAL;
 import static dev.sinter.wasm.code.Traits.WRITES_MEMORY;
 import static dev.sinter.wasm.code.Traits.WRITES_STORE;
@@ -677,7 +679,21 @@ public enum Opcode {
     FUNC_ADDRESS(-1, "func.address", null, CONSTANT),
     JUMP(-1, "jump", null, TERMINATES),
     BRANCH(-1, "branch", null, TERMINATES),
-    SWITCH(-1, "switch", null, TERMINATES);
+    SWITCH(-1, "switch", null, TERMINATES),
+
+    // Operations that appear only on the way to machine code.
+    TRAP_IF(-1, "trap_if", "i:", TRAPS),
+    POLL(-1, "poll", ":", TRAPS),
+    MEMORY_BYTES(-1, "memory.bytes", ":l", MEMORY, READS_MEMORY),
+    INSTANCE(-1, "instance", ":l", CONSTANT),
+    INSTANCE_CONSTANT(-1, "instance.constant", null, CONSTANT),
+    INSTANCE_GET(-1, "instance.get", null, READS),
+    INSTANCE_SET(-1, "instance.set", null, WRITES),
+    CODE_ADDRESS(-1, "code.address", ":l", CONSTANT),
+    CALL_ADDRESS(-1, "call_address", null, ANY_EFFECT),
+    RETURN_CALL_ADDRESS(-1, "return_call_address", null, ANY_EFFECT | TERMINATES),
+    I64_MUL_HIGH_S(-1, "i64.mul_high_s", "ll:l", COMMUTES),
+    I64_MUL_HIGH_U(-1, "i64.mul_high_u", "ll:l", COMMUTES);
 
     private static final Opcode[] ALL = values();
     private static final int FIRST_PREFIX = 0xfb;

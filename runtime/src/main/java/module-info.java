@@ -1,0 +1,8 @@
+/** Runs WebAssembly in the JVM as x86-64 code. */
+module dev.sinter.runtime {
+    requires dev.sinter.ir;
+    requires dev.sinter.link;
+    requires dev.sinter.opt;
+    requires dev.sinter.x64;
+    requires static org.jspecify;
+}

@@ -1,0 +1,22 @@
+package dev.sinter.x64.expand;
+
+import dev.sinter.ir.ssa.Body;
+
+/** Expands the functions of one module, on one thread. */
+public final class Expander {
+    public static final int AT_INSTANCE = 0;
+    public static final int ABSOLUTE = 1;
+    public static final long CHANGES_INSTANCE = 1;
+
+    public Expander(ModulePlan plan) {}
+
+    /** Expands a body in place. */
+    public void expand(Body body) {
+        throw new UnsupportedOperationException();
+    }
+
+    /** The expanded body of a symbol that the program has no code for. */
+    public Body synthesise(int symbol) {
+        throw new UnsupportedOperationException();
+    }
+}

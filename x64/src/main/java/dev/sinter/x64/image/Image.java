@@ -1,0 +1,20 @@
+package dev.sinter.x64.image;
+
+import dev.sinter.x64.abi.Routine;
+import java.util.List;
+
+/**
+ * A compiled module. Nothing writes to the arrays.
+ *
+ * @param code runs from any address that is a multiple of 64, and needs no relocation
+ * @param data what the segments are copied from
+ * @param routines the offset of each {@link Routine}, by its ordinal
+ * @param initialiser the offset of the entry that sets up an instance
+ * @param symbols in the order of their offsets
+ */
+public record Image(
+        byte[] code, byte[] data, int[] routines, int initialiser, List<Symbol> symbols, Spans spans, Linkage linkage) {
+    public int offsetOf(Routine routine) {
+        return routines[routine.ordinal()];
+    }
+}

@@ -1,0 +1,41 @@
+package dev.sinter.x64.image;
+
+import dev.sinter.wasm.type.ExternalType;
+import dev.sinter.wasm.type.FunctionType;
+import dev.sinter.wasm.type.MemoryType;
+import dev.sinter.x64.abi.Bounds;
+import dev.sinter.x64.abi.Context;
+import java.util.List;
+
+/**
+ * What a host must know to make and use an instance. Offsets are from the instance's address, and so negative.
+ *
+ * @param contextBytes the size of the context, a multiple of 4,096. It holds room for tables to grow into, so it should
+ *     be mapped lazily.
+ * @param types the signatures that {@link ExternalType.Function} refers to
+ * @param memories those that the module defines
+ * @param isInterruptible whether loops, too, test {@link Context#STACK_LIMIT}
+ */
+public record Linkage(
+        int contextBytes,
+        List<FunctionType> types,
+        List<Import> imports,
+        List<Export> exports,
+        List<Memory> memories,
+        Bounds bounds,
+        boolean isInterruptible) {
+    /**
+     * @param offset the cell for a pointer: to a descriptor, a table's or memory's record, or a global's value. For a
+     *     function that the host serves itself, it stays 0.
+     */
+    public record Import(String module, String name, ExternalType type, int offset) {}
+
+    /** @param offset where the descriptor, record or value is; or, if {@code isIndirect}, a pointer to it */
+    public record Export(String name, ExternalType type, int offset, boolean isIndirect) {}
+
+    /**
+     * @param offset where the record is; or, for a shared memory, the cell for a pointer to it
+     * @param isAtInstance whether the memory starts at the instance's address
+     */
+    public record Memory(MemoryType type, int offset, boolean isAtInstance) {}
+}

@@ -1,0 +1,22 @@
+/** SSA to x86-64. */
+module dev.sinter.x64 {
+    requires dev.sinter.codec;
+    requires dev.sinter.ir;
+    requires dev.sinter.opt;
+    requires dev.sinter.rules;
+    requires static org.jspecify;
+    requires it.unimi.dsi.fastutil.core;
+
+    exports dev.sinter.x64 to
+            dev.sinter.elf,
+            dev.sinter.runtime,
+            dev.sinter.cli;
+    exports dev.sinter.x64.abi to
+            dev.sinter.elf,
+            dev.sinter.runtime,
+            dev.sinter.cli;
+    exports dev.sinter.x64.image to
+            dev.sinter.elf,
+            dev.sinter.runtime,
+            dev.sinter.cli;
+}

@@ -20,5 +20,6 @@ module dev.sinter.opt {
             dev.sinter.x64,
             dev.sinter.cli;
     exports dev.sinter.opt.memory to
+            dev.sinter.x64,
             dev.sinter.cli;
 }

@@ -113,7 +113,6 @@ public final class Lifter {
         if (block != NONE) {
             terminate(Opcode.RETURN, signature.results().length);
         }
-        body.setCurrentLocation(NONE);
         variables.finish();
         return true;
     }
@@ -126,7 +125,6 @@ public final class Lifter {
         if (block == NONE && skipsDeadCode(opcode)) {
             return true;
         }
-        body.setCurrentLocation(in.offset());
         switch (opcode) {
             case LOCAL_GET -> stack.push(variables.read(block, in.index()));
             case LOCAL_SET -> writeLocal(stack.pop());

@@ -8,7 +8,7 @@ public final class Function {
     /** What a stand-in's slot holds if no call through it can succeed. */
     public static final int NO_FUNCTION = -1;
 
-    private final @Nullable String name;
+    private @Nullable String name;
     private final @Nullable ImportName importName;
     private final @Nullable LayoutTask layoutTask;
     private int typeIndex;
@@ -61,6 +61,10 @@ public final class Function {
     /** The name for the name section and for messages, if it has one. */
     public @Nullable String name() {
         return name;
+    }
+
+    public void setName(String name) {
+        this.name = name;
     }
 
     public int typeIndex() {

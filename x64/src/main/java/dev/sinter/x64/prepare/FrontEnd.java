@@ -1,24 +1,70 @@
 package dev.sinter.x64.prepare;
 
+import dev.sinter.codec.WasmCodec;
+import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
+import dev.sinter.opt.Level;
+import dev.sinter.opt.Optimizer;
+import dev.sinter.opt.Options;
+import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.module.Export;
+import dev.sinter.wasm.type.ExternalType;
 import dev.sinter.x64.Settings;
 import dev.sinter.x64.image.Origins;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Optimises a program for a processor. */
 public final class FrontEnd {
-    private FrontEnd() {}
+    private final Program program;
+    private final Options options;
 
-    /** Runs the passes on the whole program that the level calls for, and adds their times. */
+    private FrontEnd(Program program, Options options) {
+        this.program = program;
+        this.options = options;
+    }
+
+    /** Runs the passes on the whole program that the level calls for, and adds their times. Every function gets a name. */
     public static FrontEnd optimise(Program program, Settings settings, Map<String, Long> nanoseconds) {
-        throw new UnsupportedOperationException();
+        Options options = settings.options();
+        identifyFunctions(program);
+        if (options.level().compareTo(Level.O2) >= 0) {
+            nanoseconds.putAll(Optimizer.run(program, () -> new WasmCodec(program, true), options)
+                    .nanoseconds());
+        }
+        return new FrontEnd(program, options);
+    }
+
+    /** Notes what traces and messages call each function, while it still has the input's index and bytes. */
+    private static void identifyFunctions(Program program) {
+        List<Function> functions = program.functions();
+        for (Export export : program.exports()) {
+            if (export.kind() == ExternalType.Kind.FUNCTION
+                    && functions.get(export.index()).name() == null) {
+                functions.get(export.index()).setName(export.name());
+            }
+        }
+        for (int index = 0; index < functions.size(); index++) {
+            Function function = functions.get(index);
+            Code code = function.code();
+            if (function.name() == null) {
+                function.setName("func[" + index + "]");
+            }
+            if (code != null && function.origin() == null) {
+                function.setOrigin(code.bytes().source().name());
+            }
+        }
     }
 
     public Preparer newPreparer() {
-        throw new UnsupportedOperationException();
+        return new Preparer(program, options);
     }
 
     public Origins origins() {
-        throw new UnsupportedOperationException();
+        return (symbol, location) -> symbol < program.functions().size()
+                        && program.functions().get(symbol).code() != null
+                ? List.of(Objects.requireNonNull(program.functions().get(symbol).name()))
+                : List.of();
     }
 }

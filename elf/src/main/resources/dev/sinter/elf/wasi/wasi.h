@@ -1,4 +1,4 @@
-/* WASI preview 1, the import module wasi_snapshot_preview1, for Linux 5.6 or later. */
+/* WASI preview 1, the import module wasi_snapshot_preview1, for Linux 5.8 or later. */
 #ifndef SINTER_WASI_H
 #define SINTER_WASI_H
 

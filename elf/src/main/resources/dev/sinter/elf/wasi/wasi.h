@@ -5,6 +5,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* What one instance sees of the system. It serves one thread at a time. */
 typedef struct sinter_wasi sinter_wasi;
 
@@ -43,5 +47,9 @@ bool sinter_wasi_call(
     sinter_wasi *wasi, const sinter_wasi_function *function, uint8_t *memory, uint64_t length, void *slots);
 
 uint32_t sinter_wasi_exit_code(const sinter_wasi *wasi);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -5,9 +5,13 @@ import dev.sinter.x64.machine.AllocatedFunction;
 
 /** Lays out and encodes allocated functions, on one thread. */
 public final class Emitter {
-    public Emitter(Level level) {}
+    private final Level level;
+
+    public Emitter(Level level) {
+        this.level = level;
+    }
 
     public FunctionCode emit(AllocatedFunction function) {
-        throw new UnsupportedOperationException();
+        return new FunctionWriter(function, level).write();
     }
 }

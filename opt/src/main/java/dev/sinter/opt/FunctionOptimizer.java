@@ -6,8 +6,6 @@ import dev.sinter.ir.ssa.BodyCodec;
 import dev.sinter.ir.ssa.Budget;
 import dev.sinter.ir.ssa.Effort;
 import dev.sinter.ir.ssa.Rewriter;
-import dev.sinter.ir.text.Printer;
-import dev.sinter.ir.verify.Verifier;
 import dev.sinter.opt.calls.Plan;
 import dev.sinter.opt.calls.Tailor;
 import dev.sinter.opt.egraph.StreamingSimplifier;
@@ -38,16 +36,10 @@ final class FunctionOptimizer {
     private final BodyCodec codec;
     private final Options options;
     private final Rewriter.Factory rewriters;
-    private final List<Pipeline.Step> steps = new ArrayList<>();
+    private final List<Pipeline.Step> steps;
 
     /** Lifting, tailoring, each step, then lowering. */
-    private final List<String> phases = new ArrayList<>(List.of(LIFT, TAILOR));
-
-    private final long[] nanoseconds;
-    private final StringBuilder dump = new StringBuilder();
-    private @Nullable Printer printer;
-    private int phase;
-    private long phaseStart;
+    private final Phases phases;
 
     FunctionOptimizer(Compilation compilation, Context context, Plan plan, Options options) {
         this.compilation = compilation;
@@ -57,14 +49,13 @@ final class FunctionOptimizer {
         this.codec = compilation.codecs().get();
         this.options = options;
         this.rewriters = StreamingSimplifier.factory(context);
-        for (Pipeline.Step step : Pipeline.STEPS) {
-            if (options.enables(step)) {
-                steps.add(step);
-                phases.add(step.name());
-            }
+        this.steps = options.enabled(Pipeline.STEPS, context.goal());
+        List<String> names = new ArrayList<>(List.of(LIFT, TAILOR));
+        for (Pipeline.Step step : steps) {
+            names.add(step.name());
         }
-        phases.add(LOWER);
-        nanoseconds = new long[phases.size()];
+        names.add(LOWER);
+        this.phases = new Phases(program, options, names);
     }
 
     /** Optimises a function that has code. */
@@ -73,33 +64,28 @@ final class FunctionOptimizer {
         if (plan.absorbs(function)) {
             return new Result(Fate.INLINED, input, "");
         }
-        dump.setLength(0);
-        phase = 0;
-        phaseStart = System.nanoTime();
+        phases.start(function);
         Tailor tailor = new Tailor(plan, function, codec);
         try {
             return improve(function, input, tailor);
         } catch (Budget.Exhausted e) {
             return result(Fate.TOO_LARGE, plan.variant(function) == function ? input : lower(tailor.forwarder()));
         } catch (RuntimeException e) {
-            throw new PassFailure(phases.get(phase), "function " + compilation.nameOf(function), e);
+            throw new PassFailure(phases.current(), "function " + compilation.nameOf(function), e);
         } finally {
-            nanoseconds[phase] += System.nanoTime() - phaseStart;
+            phases.end();
         }
     }
 
     private Result improve(int function, Code input, Tailor tailor) {
-        Body body = streams() ? stream(function, input) : tailor.lift();
+        Body body = options.streams() ? stream(function, input) : tailor.lift();
         if (body == null) {
             return result(Fate.CARRIED_THROUGH, input);
         }
-        endPhase(function, body);
+        phases.end(body);
         boolean isTailored = tailor.prepare(body);
-        endPhase(function, body);
-        for (int i = 0; i < steps.size(); i++) {
-            steps.get(i).pass().run(body, context);
-            endPhase(function, body);
-        }
+        phases.end(body);
+        phases.run(steps, body, context);
         isTailored |= tailor.finish(body);
         Code output = lower(body);
         int size = codec.size(output);
@@ -107,13 +93,8 @@ final class FunctionOptimizer {
             throw new Budget.Exhausted();
         }
         // The input of a tailored function would keep the originals of its callees alive.
-        boolean isWorse = !isTailored && size > largestAcceptable(codec.size(input));
+        boolean isWorse = !isTailored && !context.goal().isNative() && size > largestAcceptable(codec.size(input));
         return isWorse ? result(Fate.KEPT, input) : result(Fate.OPTIMISED, output);
-    }
-
-    /** At {@code -O1} the work of {@code simplify} is done while lifting. */
-    private boolean streams() {
-        return options.level() == Level.O1 && !options.skipped().contains("simplify");
     }
 
     private @Nullable Body stream(int function, Code input) {
@@ -121,7 +102,8 @@ final class FunctionOptimizer {
     }
 
     private Code lower(Body body) {
-        Code code = codec.lower(body, options.level() == Level.O1 ? Effort.QUICK : Effort.THOROUGH);
+        boolean countsBytes = options.level() != Level.O1 && !context.goal().isNative();
+        Code code = codec.lower(body, countsBytes ? Effort.THOROUGH : Effort.QUICK);
         if (options.verify()) {
             codec.verify(body.signature(), code);
         }
@@ -129,7 +111,7 @@ final class FunctionOptimizer {
     }
 
     private Result result(Fate fate, Code code) {
-        return new Result(fate, code, dump.toString());
+        return new Result(fate, code, phases.dump());
     }
 
     /** Only {@code -O3} lets a function grow, to about twice its size. */
@@ -137,23 +119,7 @@ final class FunctionOptimizer {
         return options.level() == Level.O3 ? 2 * inputSize + FREE_GROWTH : inputSize;
     }
 
-    private void endPhase(int function, Body body) {
-        if (options.verify()) {
-            Verifier.verify(body, program);
-        }
-        if (options.printAfter().contains(phases.get(phase))) {
-            dump.append("; after ").append(phases.get(phase)).append('\n');
-            printer = printer == null ? new Printer(program) : printer;
-            dump.append(printer.function(function, body));
-        }
-        long now = System.nanoTime();
-        nanoseconds[phase++] += now - phaseStart;
-        phaseStart = now;
-    }
-
     void addTimesTo(Map<String, Long> times) {
-        for (int i = 0; i < phases.size(); i++) {
-            times.put(phases.get(i), times.getOrDefault(phases.get(i), 0L) + nanoseconds[i]);
-        }
+        phases.addTimesTo(times);
     }
 }

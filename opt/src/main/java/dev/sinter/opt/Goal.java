@@ -1,8 +1,10 @@
 package dev.sinter.opt;
 
+import dev.sinter.ir.program.Program;
 import dev.sinter.wasm.code.Feature;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
+import java.util.EnumSet;
 import java.util.Set;
 
 /**
@@ -10,7 +12,16 @@ import java.util.Set;
  *
  * @param features the features that the output may use
  */
-public record Goal(Level level, Set<Feature> features) {
+public record Goal(Level level, Target target, Set<Feature> features) {
+    /** A module may need no more features than its input did. A processor has them all. */
+    static Goal of(Program program, Level level, Target target) {
+        return new Goal(level, target, target == Target.NATIVE ? EnumSet.allOf(Feature.class) : program.features());
+    }
+
+    public boolean isNative() {
+        return target == Target.NATIVE;
+    }
+
     /**
      * The time that an expression must take before it is worth a local, and so a register, to keep it out of a loop.
      * An address computation is not, unless speed is all that counts.

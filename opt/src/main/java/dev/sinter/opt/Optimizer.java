@@ -22,8 +22,8 @@ public final class Optimizer {
     private final Options options;
     private final Map<String, Long> nanoseconds = new LinkedHashMap<>();
 
-    private Optimizer(Program program, Supplier<BodyCodec> codecs, Options options) {
-        Goal goal = new Goal(options.level(), program.features());
+    private Optimizer(Program program, Supplier<BodyCodec> codecs, Options options, Target target) {
+        Goal goal = Goal.of(program, options.level(), target);
         this.compilation = new Compilation(program, goal, options.threads(), codecs);
         this.program = program;
         this.options = options;
@@ -33,7 +33,7 @@ public final class Optimizer {
     public static List<String> passNames() {
         Set<String> names = new LinkedHashSet<>();
         for (List<? extends Pipeline.Row> table :
-                List.of(Pipeline.BEFORE, Pipeline.PLAN, Pipeline.STEPS, Pipeline.AFTER)) {
+                List.of(Pipeline.BEFORE, Pipeline.PLAN, Pipeline.STEPS, Pipeline.AFTER, Pipeline.NATIVE)) {
             for (Pipeline.Row row : table) {
                 names.add(row.name());
             }
@@ -46,15 +46,22 @@ public final class Optimizer {
     /** The names that {@link Options#printAfter} takes: the steps through which a function is in SSA form. */
     public static List<String> printableNames() {
         Set<String> names = new LinkedHashSet<>(List.of(FunctionOptimizer.LIFT, FunctionOptimizer.TAILOR));
-        for (Pipeline.Step step : Pipeline.STEPS) {
-            names.add(step.name());
+        for (List<Pipeline.Step> table : List.of(Pipeline.STEPS, Pipeline.NATIVE)) {
+            for (Pipeline.Step step : table) {
+                names.add(step.name());
+            }
         }
         return List.copyOf(names);
     }
 
     /** Edits the program. {@code codecs} makes a codec for each thread. */
     public static Statistics run(Program program, Supplier<BodyCodec> codecs, Options options) {
-        return new Optimizer(program, codecs, options).run();
+        return run(program, codecs, options, Target.WASM);
+    }
+
+    /** For a native target, every function must have a name. */
+    public static Statistics run(Program program, Supplier<BodyCodec> codecs, Options options, Target target) {
+        return new Optimizer(program, codecs, options, target).run();
     }
 
     private Statistics run() {
@@ -83,10 +90,8 @@ public final class Optimizer {
             timed("survey", () -> survey.make(compilation));
         }
         Plan plan = new Plan(survey, compilation.goal());
-        for (Pipeline.PlanStep step : Pipeline.PLAN) {
-            if (options.enables(step)) {
-                timed(step.name(), () -> step.pass().run(plan));
-            }
+        for (Pipeline.PlanStep step : options.enabled(Pipeline.PLAN, compilation.goal())) {
+            timed(step.name(), () -> step.pass().run(plan));
         }
         plan.declareVariants();
         return optimiseFunctions(
@@ -94,13 +99,11 @@ public final class Optimizer {
     }
 
     private void run(List<Pipeline.ProgramStep> table) {
-        for (Pipeline.ProgramStep step : table) {
-            if (options.enables(step)) {
-                timed(step.name(), () -> step.pass().run(compilation));
-                if (options.verify()) {
-                    compilation.forEachFunction(
-                            step.name(), (function, code, codec) -> codec.verify(program.functionType(function), code));
-                }
+        for (Pipeline.ProgramStep step : options.enabled(table, compilation.goal())) {
+            timed(step.name(), () -> step.pass().run(compilation));
+            if (options.verify()) {
+                compilation.forEachFunction(
+                        step.name(), (function, code, codec) -> codec.verify(program.functionType(function), code));
             }
         }
     }

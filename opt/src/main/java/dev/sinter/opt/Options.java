@@ -1,6 +1,8 @@
 package dev.sinter.opt;
 
 import dev.sinter.opt.rulebook.RuleBook;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -19,7 +21,19 @@ public record Options(
         Set<String> printAfter,
         boolean verify,
         Consumer<String> dump) {
-    boolean enables(Pipeline.Row row) {
-        return row.levels().contains(level) && !skipped.contains(row.name());
+    /** The rows of a table that are to run. */
+    <R extends Pipeline.Row> List<R> enabled(List<R> table, Goal goal) {
+        List<R> rows = new ArrayList<>();
+        for (R row : table) {
+            if (row.scope().includes(goal) && !skipped.contains(row.name())) {
+                rows.add(row);
+            }
+        }
+        return rows;
+    }
+
+    /** At {@code -O1} the work of {@code simplify} is done while lifting. */
+    boolean streams() {
+        return level == Level.O1 && !skipped.contains("simplify");
     }
 }

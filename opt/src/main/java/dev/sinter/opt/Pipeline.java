@@ -26,6 +26,7 @@ import dev.sinter.opt.memory.Frames;
 import dev.sinter.opt.memory.OffsetFolder;
 import dev.sinter.opt.motion.Recomputer;
 import dev.sinter.opt.motion.Sinker;
+import dev.sinter.opt.processor.ConstantDivision;
 import dev.sinter.opt.prune.BareIndices;
 import dev.sinter.opt.prune.Duplicates;
 import dev.sinter.opt.prune.Pruner;
@@ -34,14 +35,12 @@ import dev.sinter.opt.share.SimilarFunctions;
 import dev.sinter.opt.spell.Speller;
 import dev.sinter.opt.tighten.ConstantPool;
 import dev.sinter.opt.tighten.ConstantSpeller;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /**
  * The tables of passes. A round is {@link #BEFORE}, a survey of the functions, {@link #PLAN}, and {@link #STEPS} on each
- * function. {@link #AFTER} follows the last round.
+ * function. {@link #AFTER} follows the last round, and {@link #NATIVE} that.
  */
 public final class Pipeline {
     /** A transformation of one function. */
@@ -63,30 +62,36 @@ public final class Pipeline {
     interface Row {
         String name();
 
-        Set<Level> levels();
+        Scope scope();
     }
 
-    record PlanStep(String name, Set<Level> levels, PlanPass pass) implements Row {}
+    record PlanStep(String name, Scope scope, PlanPass pass) implements Row {}
 
     /** A row of the table that each function goes through. */
-    public record Step(String name, Set<Level> levels, Pass pass) implements Row {}
+    public record Step(String name, Scope scope, Pass pass) implements Row {}
 
     /** A row of a table for the whole program. */
-    public record ProgramStep(String name, Set<Level> levels, ProgramPass pass) implements Row {}
+    public record ProgramStep(String name, Scope scope, ProgramPass pass) implements Row {}
 
     /** The one step that cannot be skipped, since the others read references from relocations alone. */
     static final String RELOCATE = "relocate";
 
-    private static final Set<Level> FROM_O2 = EnumSet.range(Level.O2, Level.OZ);
-    private static final Set<Level> FROM_O3 = EnumSet.range(Level.O3, Level.OZ);
-    private static final Set<Level> FOR_SIZE = EnumSet.of(Level.OS, Level.OZ);
-    private static final Set<Level> SMALLEST = EnumSet.of(Level.OZ);
+    private static final Scope FROM_O1 = Scope.of(Level.O1, Level.OZ);
+    private static final Scope FROM_O2 = Scope.of(Level.O2, Level.OZ);
+    private static final Scope FROM_O3 = Scope.of(Level.O3, Level.OZ);
+
+    // These save bytes of WebAssembly, and some make one piece of code serve functions that a trap must tell apart.
+    private static final Scope FOR_WASM = FROM_O2.only(Target.WASM);
+    private static final Scope FOR_SIZE = Scope.of(Level.OS, Level.OZ).only(Target.WASM);
+    private static final Scope SMALLEST = Scope.of(Level.OZ, Level.OZ).only(Target.WASM);
+    private static final Scope AT_OS = Scope.of(Level.OS, Level.OS).only(Target.WASM);
+    private static final Scope UP_TO_OS = Scope.of(Level.O2, Level.OS).only(Target.WASM);
 
     /** What comes before each round of {@link #STEPS}. */
     static final List<ProgramStep> BEFORE = List.of(
             new ProgramStep(RELOCATE, FROM_O2, BareIndices::relocate),
-            onProgram("prune", Pruner::run),
-            new ProgramStep("fold-duplicates", FROM_O2, Duplicates::fold));
+            onProgram("prune", FROM_O2, Pruner::run),
+            new ProgramStep("fold-duplicates", FOR_WASM, Duplicates::fold));
 
     /** What is decided on the functions' summaries, and then carried out around each function's {@link #STEPS}. */
     static final List<PlanStep> PLAN = List.of(
@@ -102,7 +107,7 @@ public final class Pipeline {
             new Step("simplify", FROM_O2, Simplifier::run),
             new Step("dead-effects", FROM_O2, DeadEffects::remove),
             new Step("fold-offsets", FROM_O2, OffsetFolder::run),
-            new Step("share-bases", EnumSet.of(Level.OS), (body, context) -> BaseSharer.run(body, context.program())),
+            new Step("share-bases", AT_OS, (body, context) -> BaseSharer.run(body, context.program())),
             new Step("decide", FROM_O2, (body, _) -> Decider.run(body)),
             new Step("fold-indices", FROM_O2, (body, context) -> IndexFolder.run(body, context.program())),
             new Step("relax", FROM_O3, Relaxer::run),
@@ -110,10 +115,7 @@ public final class Pipeline {
             new Step("clean-flow", FROM_O2, (body, _) -> FlowCleaner.run(body)),
             new Step("shrink-switches", FROM_O2, (body, context) -> SwitchShrinker.run(body, context.goal())),
             new Step("sink", FROM_O2, (body, context) -> Sinker.run(body, context.goal())),
-            new Step(
-                    "recompute",
-                    EnumSet.range(Level.O2, Level.OS),
-                    (body, context) -> Recomputer.run(body, context.goal())),
+            new Step("recompute", UP_TO_OS, (body, context) -> Recomputer.run(body, context.goal())),
             new Step("merge", FOR_SIZE, (body, _) -> PathMerger.run(body)),
             new Step("convert-ifs", FOR_SIZE, (body, context) -> IfConverter.run(body, context.goal())),
             new Step("spell", FOR_SIZE, Speller::run));
@@ -123,21 +125,25 @@ public final class Pipeline {
 
     /** What comes after the last round. */
     static final List<ProgramStep> AFTER = List.of(
-            onProgram("prune", Pruner::run),
-            new ProgramStep("fold-duplicates", FROM_O2, Duplicates::fold),
+            onProgram("prune", FROM_O2, Pruner::run),
+            new ProgramStep("fold-duplicates", FOR_WASM, Duplicates::fold),
             new ProgramStep("merge-similar", FOR_SIZE, SimilarFunctions::merge),
-            new ProgramStep("prune", FOR_SIZE, compilation -> Pruner.run(compilation.program())),
+            onProgram("prune", FOR_SIZE, Pruner::run),
             new ProgramStep("outline", SMALLEST, Outliner::run),
             new ProgramStep("pool-constants", SMALLEST, ConstantPool::run),
             new ProgramStep("spell-constants", SMALLEST, ConstantSpeller::run),
-            onProgram("pack-data", SegmentPacker::run),
-            onProgram("order-data", Program::allowReorderingData),
-            onProgram("order-indices", IndexOrder::run));
+            onProgram("pack-data", FROM_O2, SegmentPacker::run),
+            onProgram("order-data", FOR_WASM, Program::allowReorderingData),
+            onProgram("order-indices", FOR_WASM, IndexOrder::run));
+
+    /** What each function goes through on its way to a processor. It is not lowered to WebAssembly again. */
+    public static final List<Step> NATIVE =
+            List.of(new Step("divide", FROM_O1, (body, _) -> ConstantDivision.run(body)));
 
     private Pipeline() {}
 
-    /** A step from {@code -O2} up that needs nothing but the program. */
-    private static ProgramStep onProgram(String name, Consumer<Program> pass) {
-        return new ProgramStep(name, FROM_O2, compilation -> pass.accept(compilation.program()));
+    /** A step that needs nothing but the program. */
+    private static ProgramStep onProgram(String name, Scope scope, Consumer<Program> pass) {
+        return new ProgramStep(name, scope, compilation -> pass.accept(compilation.program()));
     }
 }

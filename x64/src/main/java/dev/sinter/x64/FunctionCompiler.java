@@ -60,7 +60,7 @@ final class FunctionCompiler {
         phaseStart = System.nanoTime();
         try {
             return compile(plan.isSynthetic(symbol) ? synthesise() : expand());
-        } catch (InputException e) {
+        } catch (InputException | PassFailure e) {
             throw e;
         } catch (RuntimeException e) {
             throw new PassFailure(PHASES.get(phase), "function " + plan.name(symbol), e);
@@ -69,7 +69,7 @@ final class FunctionCompiler {
 
     private Body expand() {
         phase = 0;
-        Body body = preparer.prepare(symbol);
+        Body body = preparer.prepare(symbol, dump);
         endPhase(body);
         bounds.insert(body);
         endPhase(body);
@@ -132,7 +132,8 @@ final class FunctionCompiler {
     }
 
     void addTimesTo(Map<String, Long> times) {
-        for (int i = 0; i < PHASES.size(); i++) {
+        preparer.addTimesTo(times);
+        for (int i = PHASES.indexOf("bounds"); i < PHASES.size(); i++) {
             times.merge(PHASES.get(i), nanoseconds[i], Long::sum);
         }
     }

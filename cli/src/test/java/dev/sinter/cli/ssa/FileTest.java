@@ -14,6 +14,7 @@ import dev.sinter.ir.text.Printer;
 import dev.sinter.opt.Level;
 import dev.sinter.opt.Optimizer;
 import dev.sinter.opt.Pipeline;
+import dev.sinter.opt.Target;
 import dev.sinter.wasm.type.FunctionType;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -84,9 +85,11 @@ class FileTest {
         assertThat(steps.isEmpty() && directives(text, "run").isEmpty())
                 .as("%s checks nothing", file)
                 .isFalse();
-        Route passes = new Route(level, steps, false);
-        for (Route route :
-                List.of(Route.DIRECT, Route.of(Level.O0), passes, new Route(level, steps, true), Route.of(level))) {
+        Target target =
+                Target.valueOf(directives(text, "target").stream().findFirst().orElse("WASM"));
+        Route passes = new Route(level, target, steps, false);
+        Route onward = target == Target.WASM ? new Route(level, target, steps, true) : Route.toProcessor(level);
+        for (Route route : List.of(Route.DIRECT, Route.of(Level.O0), passes, onward, Route.of(level))) {
             run(route.apply(file.toString(), text), directives(text, "run"), file + " after " + route);
         }
         if (!steps.isEmpty()) {
@@ -109,9 +112,9 @@ class FileTest {
     }
 
     private static Pipeline.Step step(String name) {
-        List<String> names = Pipeline.STEPS.stream().map(Pipeline.Step::name).toList();
+        List<String> names = Route.ALL_STEPS.stream().map(Pipeline.Step::name).toList();
         assertThat(names).contains(name);
-        return Pipeline.STEPS.get(names.indexOf(name));
+        return Route.ALL_STEPS.get(names.indexOf(name));
     }
 
     /** The calls share one instance, so a later one can look at what an earlier one left behind. */

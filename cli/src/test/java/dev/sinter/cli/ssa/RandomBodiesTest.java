@@ -34,6 +34,13 @@ class RandomBodiesTest {
         }
     }
 
+    @Test
+    void behaviorIsKeptOnTheWayToAProcessor() {
+        for (long seed = FIRST_SEED; seed < FIRST_SEED + COUNT; seed++) {
+            check(RandomProgram.generate(~seed), Route.toProcessor(Level.O3), seed);
+        }
+    }
+
     /** Random code seldom repeats itself, so the passes that merge code get programs of their own. */
     @Test
     void nearCopiesKeepTheirDifferences() {

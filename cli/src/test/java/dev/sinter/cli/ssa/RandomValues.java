@@ -44,7 +44,7 @@ final class RandomValues {
     };
     private static final double[] FLOATS = {0, -0.0, 1, -1, 2, 0.5, 3, 1e10, Double.POSITIVE_INFINITY, Double.NaN};
     private static final Map<Integer, List<Opcode>> OPERATIONS = Stream.of(Opcode.values())
-            .filter(opcode -> Evaluator.defines(opcode) && opcode.signature() != null)
+            .filter(opcode -> Evaluator.defines(opcode) && opcode.isEncodable() && opcode.signature() != null)
             .filter(opcode -> opcode.immediate() == Immediate.NONE || opcode.immediate() == Immediate.LANE)
             .collect(Collectors.groupingBy(opcode -> opcode.signature().results()[0]));
 

@@ -12,6 +12,7 @@ import dev.sinter.opt.Context;
 import dev.sinter.opt.Goal;
 import dev.sinter.opt.Level;
 import dev.sinter.opt.Pipeline;
+import dev.sinter.opt.Target;
 import dev.sinter.opt.egraph.StreamingSimplifier;
 import dev.sinter.opt.memory.Effects;
 import dev.sinter.opt.memory.Footprint;
@@ -21,23 +22,34 @@ import dev.sinter.wasm.code.Feature;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A way through the compiler that must not change what a body does. The body is verified after every step.
  *
  * @param lowers whether the passes are followed by lowering to WebAssembly, validating that, and lifting it again
  */
-record Route(Level level, List<Pipeline.Step> steps, boolean lowers) {
-    static final Route DIRECT = new Route(Level.O0, List.of(), false);
+record Route(Level level, Target target, List<Pipeline.Step> steps, boolean lowers) {
+    static final List<Pipeline.Step> ALL_STEPS =
+            Stream.concat(Pipeline.STEPS.stream(), Pipeline.NATIVE.stream()).toList();
+    static final Route DIRECT = new Route(Level.O0, Target.WASM, List.of(), false);
 
     /** A level's passes, then lowering. Unlike the optimiser, it never falls back on the input. */
     static Route of(Level level) {
-        return new Route(
-                level,
-                Pipeline.STEPS.stream()
-                        .filter(step -> step.levels().contains(level))
-                        .toList(),
-                true);
+        return new Route(level, Target.WASM, enabled(Pipeline.STEPS, goal(level, Target.WASM)), true);
+    }
+
+    /** A level's passes on the way to machine code. */
+    static Route toProcessor(Level level) {
+        return new Route(level, Target.NATIVE, enabled(ALL_STEPS, goal(level, Target.NATIVE)), false);
+    }
+
+    private static List<Pipeline.Step> enabled(List<Pipeline.Step> steps, Goal goal) {
+        return steps.stream().filter(step -> step.scope().includes(goal)).toList();
+    }
+
+    private static Goal goal(Level level, Target target) {
+        return new Goal(level, target, EnumSet.allOf(Feature.class));
     }
 
     /** Changes the body on the way, knowing nothing of the other functions. */
@@ -47,8 +59,7 @@ record Route(Level level, List<Pipeline.Step> steps, boolean lowers) {
 
     private Body apply(Body body, Program program, Effects effects) {
         verify(body, program, "before the passes");
-        Context context = new Context(
-                program, new Goal(level, EnumSet.allOf(Feature.class)), RuleBook.standard(), effects, Set.of());
+        Context context = new Context(program, goal(level, target), RuleBook.standard(), effects, Set.of());
         for (Pipeline.Step step : steps) {
             step.pass().run(body, context);
             verify(body, program, "after " + step.name());

@@ -4,6 +4,7 @@ import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Rewriter;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Immediate;
+import dev.sinter.wasm.code.Inlining;
 import dev.sinter.wasm.code.InstructionReader;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
@@ -75,6 +76,12 @@ public final class Lifter {
     /** How many constructs have been opened, and not closed, within dead code. */
     private int deadDepth;
 
+    private final Inlining inlining;
+    private final int start;
+
+    /** The next of the stretches that came from inlined calls. */
+    private int stretch;
+
     private Lifter(Declarations declarations, FunctionType signature, Code code, Rewriter.@Nullable Factory rewriters) {
         int expectedValues = code.bytes().length() / 3;
         this.declarations = declarations;
@@ -83,6 +90,9 @@ public final class Lifter {
         this.rewriter = rewriters == null ? null : rewriters.open(body, open, expectedValues);
         this.stack = new Operations(declarations, body, in, code.relocations(), rewriter);
         this.variables = new LocalValues(body, open);
+        this.inlining = code.inlining();
+        this.start = code.bytes().start();
+        body.inlinedCalls().addAll(inlining.calls());
     }
 
     /** The function in SSA form, or null if it uses something beyond the form. */
@@ -121,6 +131,9 @@ public final class Lifter {
         Opcode opcode = in.next();
         if (!Coverage.includes(opcode)) {
             return false;
+        }
+        if (stretch < inlining.offsets().length && inlining.offsets()[stretch] == in.offset() - start) {
+            body.setCurrentLocation(inlining.locations()[stretch++]);
         }
         if (block == NONE && skipsDeadCode(opcode)) {
             return true;

@@ -26,6 +26,7 @@ final class CodeWriter {
     private final Locals locals;
     private final ByteWriter out;
     private final InstructionWriter instructions;
+    private final InliningWriter inlining;
     private int depth;
 
     CodeWriter(Body body, Listing listing, Locals locals, Declarations declarations) {
@@ -34,6 +35,7 @@ final class CodeWriter {
         this.locals = locals;
         out = new ByteWriter(3 * listing.size());
         instructions = new InstructionWriter(body, declarations, out);
+        inlining = new InliningWriter(body);
     }
 
     Code write() {
@@ -43,7 +45,7 @@ final class CodeWriter {
             writeStep(steps[position]);
         }
         Opcode.END.write(out);
-        return new Code(Slice.of(out.toArray()), instructions.relocations());
+        return new Code(Slice.of(out.toArray()), instructions.relocations(), inlining.finish());
     }
 
     private void declareLocals() {
@@ -65,13 +67,18 @@ final class CodeWriter {
     private void writeStep(int step) {
         int value = Step.subject(step);
         switch (Step.kind(step)) {
-            case Step.COMPUTE -> instructions.write(value);
+            case Step.COMPUTE -> compute(value);
             case Step.COMPUTE_NEGATED ->
                 Objects.requireNonNull(Negations.of(body.opcode(value))).write(out);
             case Step.DROP -> Opcode.DROP.write(out);
             case Step.CONTROL -> writeControl(listing.item(step));
             default -> access(Step.kind(step), value);
         }
+    }
+
+    private void compute(int instruction) {
+        inlining.note(instruction, out.size());
+        instructions.write(instruction);
     }
 
     private void access(int kind, int value) {
@@ -95,7 +102,7 @@ final class CodeWriter {
         } else if (item instanceof Bare(Opcode opcode)) {
             opcode.write(out);
         } else if (item instanceof Leave(int terminator)) {
-            instructions.write(terminator);
+            compute(terminator);
         } else {
             writeTable(((Table) item).targets());
         }

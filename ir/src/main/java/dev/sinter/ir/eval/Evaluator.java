@@ -23,6 +23,7 @@ public final class Evaluator {
         }
         return signature.results().length == 1
                 && !opcode.has(~VALUE_TRAITS)
+                && (opcode.isEncodable() || !opcode.has(Traits.CONSTANT))
                 && opcode.feature() != Feature.RELAXED_SIMD;
     }
 

@@ -55,6 +55,8 @@ final class Scalars {
             case I64_ADD -> a + b;
             case I64_SUB -> a - b;
             case I64_MUL -> a * b;
+            case I64_MUL_HIGH_S -> Math.multiplyHigh(a, b);
+            case I64_MUL_HIGH_U -> Math.unsignedMultiplyHigh(a, b);
             case I64_DIV_S -> quotient(a, b, Long.MIN_VALUE);
             case I64_DIV_U -> Long.divideUnsigned(a, divisor(b));
             case I64_REM_U -> Long.remainderUnsigned(a, divisor(b));

@@ -287,7 +287,7 @@ public final class Renumbering {
     }
 
     private Code retarget(Code code) {
-        return new Code(code.bytes(), retarget(code.relocations()));
+        return code.withRelocations(retarget(code.relocations()));
     }
 
     private Relocations retarget(Relocations relocations) {

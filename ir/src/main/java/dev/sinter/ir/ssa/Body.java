@@ -1,9 +1,12 @@
 package dev.sinter.ir.ssa;
 
+import dev.sinter.wasm.code.Inlining;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.ValueType;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +41,8 @@ public final class Body {
     private int[] blocks;
     private int[] nexts;
     private int[] previouses;
-    private int currentLocation = NONE;
+    private int currentLocation = Inlining.OWN_CODE;
+    private final List<Inlining.Call> inlinedCalls = new ArrayList<>();
 
     private int blockCount;
     private int[] firsts = new int[8];
@@ -82,6 +86,11 @@ public final class Body {
         this.signature = signature;
     }
 
+    /** What the values' locations stand for. The list is the body's own, and only grows. */
+    public List<Inlining.Call> inlinedCalls() {
+        return inlinedCalls;
+    }
+
     /** The shape of the graph as it is now, computed again only after a change to blocks or edges. */
     public ControlFlow flow() {
         if (flow == null) {
@@ -117,7 +126,7 @@ public final class Body {
         return extras[value];
     }
 
-    /** The offset in the input of the instruction that this value came from, or {@link #NONE}. */
+    /** Which of the {@link #inlinedCalls} this value came from, or {@link Inlining#OWN_CODE}. */
     public int location(int value) {
         return locations[value];
     }

@@ -3,11 +3,14 @@ package dev.sinter.opt.calls;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Substitution;
 import dev.sinter.ir.ssa.Typing;
+import dev.sinter.wasm.code.Inlining;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.Objects;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Copies callees into a body. Each call's block is split, and the callee's returns jump to the second half; the jumps
@@ -26,6 +29,7 @@ final class Inliner {
 
     // The callee being copied, and the host's counterparts of its values and blocks.
     private Body callee;
+    private @Nullable InlinedLocations locations;
     private int[] values = IntArrays.EMPTY_ARRAY;
     private int[] blocks = IntArrays.EMPTY_ARRAY;
 
@@ -54,6 +58,10 @@ final class Inliner {
         callee = bodies.apply(function);
         values = IntArrays.grow(values, callee.valueCount(), 0);
         blocks = IntArrays.grow(blocks, callee.blockCount(), 0);
+        if (plan.goal.isNative()) {
+            String name = plan.survey.program().functions().get(function).name();
+            locations = new InlinedLocations(host, call, callee, Objects.requireNonNull(name));
+        }
         int origin = host.block(call);
         for (int block = 0; block < callee.blockCount(); block++) {
             if (callee.flow().rank(block) != NONE) {
@@ -110,7 +118,7 @@ final class Inliner {
     private void copyBlock(int block, int continuation) {
         int copy = blocks[block];
         for (int value = callee.first(block); value != NONE; value = callee.next(value)) {
-            host.setCurrentLocation(callee.location(value));
+            locate(callee.location(value));
             Opcode opcode = callee.opcode(value);
             if (continuation != NONE && opcode == Opcode.RETURN) {
                 int edge = jump(copy, continuation);
@@ -131,6 +139,12 @@ final class Inliner {
             for (int i = 0; i < callee.argumentCount(edge); i++) {
                 host.addArgument(edgeCopy, values[callee.argument(edge, i)]);
             }
+        }
+    }
+
+    private void locate(int locationInCallee) {
+        if (locations != null) {
+            host.setCurrentLocation(locations.of(locationInCallee));
         }
     }
 
@@ -157,6 +171,7 @@ final class Inliner {
 
     /** The host's frame stood below the callee's, so turning its tail call into a call takes no more stack. */
     private void callAndJump(int tailCall, Opcode opcode, int block, int continuation) {
+        locate(Inlining.NO_FRAME);
         int[] types = callee.signature().results();
         int call = copyInstruction(tailCall, opcode, Typing.resultType(types), block);
         int[] picked = Results.pick(host, call, types);

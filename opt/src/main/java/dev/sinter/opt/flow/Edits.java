@@ -7,11 +7,11 @@ import dev.sinter.wasm.code.Traits;
 import dev.sinter.wasm.type.ValueType;
 
 /** Small changes to a body that several passes make. */
-final class Edits {
+public final class Edits {
     private Edits() {}
 
     /** Adds an edge to a block that leads where another edge does, with the same arguments. */
-    static int copyEdge(Body body, int source, int edge) {
+    public static int copyEdge(Body body, int source, int edge) {
         int copy = body.addEdge(source, body.target(edge));
         for (int i = 0; i < body.argumentCount(edge); i++) {
             body.addArgument(copy, body.argument(edge, i));
@@ -19,7 +19,7 @@ final class Edits {
         return copy;
     }
 
-    static int[] edgesOf(Body body, int block) {
+    public static int[] edgesOf(Body body, int block) {
         int[] edges = new int[body.successorCount(block)];
         for (int i = 0; i < edges.length; i++) {
             edges[i] = body.edge(block, i);
@@ -27,7 +27,7 @@ final class Edits {
         return edges;
     }
 
-    static int[] argumentsOf(Body body, int edge) {
+    public static int[] argumentsOf(Body body, int edge) {
         int[] arguments = new int[body.argumentCount(edge)];
         for (int i = 0; i < arguments.length; i++) {
             arguments[i] = body.argument(edge, i);
@@ -36,11 +36,11 @@ final class Edits {
     }
 
     /** Points an edge at a block that takes the same arguments. */
-    static void retarget(Body body, int edge, int target) {
+    public static void retarget(Body body, int edge, int target) {
         redirect(body, edge, target, argumentsOf(body, edge));
     }
 
-    static void redirect(Body body, int edge, int target, int[] arguments) {
+    public static void redirect(Body body, int edge, int target, int[] arguments) {
         body.redirect(edge, target);
         for (int argument : arguments) {
             body.addArgument(edge, argument);
@@ -48,7 +48,7 @@ final class Edits {
     }
 
     /** The value or, if it is a constant, a copy of it before an instruction. */
-    static int availableAt(Body body, int position, int value) {
+    public static int availableAt(Body body, int position, int value) {
         if (!body.opcode(value).has(Traits.CONSTANT)) {
             return value;
         }
@@ -58,7 +58,7 @@ final class Edits {
     }
 
     /** Hands all edges of one block to another, which loses its own. */
-    static void moveEdges(Body body, int from, int to) {
+    public static void moveEdges(Body body, int from, int to) {
         body.detachEdges(to);
         for (int i = 0; i < body.successorCount(from); i++) {
             body.attachEdge(to, body.edge(from, i));
@@ -67,20 +67,20 @@ final class Edits {
     }
 
     /** Moves all that a block computes to the end of another, before its terminator. */
-    static void moveContents(Body body, int from, int to) {
+    public static void moveContents(Body body, int from, int to) {
         while (body.first(from) != body.last(from)) {
             body.moveBefore(body.last(to), body.first(from));
         }
     }
 
     /** Ends a block that has no terminator and no edges with a jump, and returns the edge. */
-    static int appendJump(Body body, int block, int target) {
+    public static int appendJump(Body body, int block, int target) {
         body.append(block, body.create(Opcode.JUMP, ValueType.VOID, 0, 0, 0));
         return body.addEdge(block, target);
     }
 
     /** A new operation without immediates, before an instruction. */
-    static int insert(Body body, int position, Opcode opcode, int type, int... operands) {
+    public static int insert(Body body, int position, Opcode opcode, int type, int... operands) {
         body.setCurrentLocation(body.location(position));
         int instruction = body.create(opcode, type, operands.length, 0, 0);
         for (int i = 0; i < operands.length; i++) {
@@ -91,14 +91,14 @@ final class Edits {
     }
 
     /** A new integer constant, before an instruction. */
-    static int insertInteger(Body body, int position, int type, long bits) {
+    public static int insertInteger(Body body, int position, int type, long bits) {
         int constant = body.create(Constants.opcode(type), type, 0, bits, 0);
         body.insertBefore(position, constant);
         return constant;
     }
 
     /** Replaces a comparison that has an opposite by that, and returns it. The caller tells its only user. */
-    static int negate(Body body, int comparison, Opcode opposite) {
+    public static int negate(Body body, int comparison, Opcode opposite) {
         int negation = insert(
                 body, comparison, opposite, ValueType.I32, body.operand(comparison, 0), body.operand(comparison, 1));
         body.remove(comparison);

@@ -8,7 +8,15 @@ import dev.sinter.wasm.io.Slice;
  * <p>The LEB128 at a relocation's site is a placeholder of any length, padded in object files and short in optimised
  * code. An index with no relocation means what it says.
  */
-public record Code(Slice bytes, Relocations relocations) {
+public record Code(Slice bytes, Relocations relocations, Inlining inlining) {
+    public Code(Slice bytes, Relocations relocations) {
+        this(bytes, relocations, Inlining.NONE);
+    }
+
+    public Code withRelocations(Relocations others) {
+        return new Code(bytes, others, inlining);
+    }
+
     public static Code of(Slice bytes) {
         return new Code(bytes, Relocations.NONE);
     }
@@ -31,7 +39,7 @@ public record Code(Slice bytes, Relocations relocations) {
         while (in.hasMore()) {
             in.next();
         }
-        return found.count() == 0 ? this : new Code(bytes, relocations.mergedWith(found));
+        return found.count() == 0 ? this : withRelocations(relocations.mergedWith(found));
     }
 
     /** The bytes between two offsets with their relocations, of which {@code firstRelocation} would be the first. */

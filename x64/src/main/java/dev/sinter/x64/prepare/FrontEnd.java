@@ -6,11 +6,14 @@ import dev.sinter.ir.program.Program;
 import dev.sinter.opt.Level;
 import dev.sinter.opt.Optimizer;
 import dev.sinter.opt.Options;
+import dev.sinter.opt.Target;
 import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.code.Inlining;
 import dev.sinter.wasm.module.Export;
 import dev.sinter.wasm.type.ExternalType;
 import dev.sinter.x64.Settings;
 import dev.sinter.x64.image.Origins;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,7 +33,7 @@ public final class FrontEnd {
         Options options = settings.options();
         identifyFunctions(program);
         if (options.level().compareTo(Level.O2) >= 0) {
-            nanoseconds.putAll(Optimizer.run(program, () -> new WasmCodec(program, true), options)
+            nanoseconds.putAll(Optimizer.run(program, () -> new WasmCodec(program, true), options, Target.NATIVE)
                     .nanoseconds());
         }
         return new FrontEnd(program, options);
@@ -62,9 +65,24 @@ public final class FrontEnd {
     }
 
     public Origins origins() {
-        return (symbol, location) -> symbol < program.functions().size()
-                        && program.functions().get(symbol).code() != null
-                ? List.of(Objects.requireNonNull(program.functions().get(symbol).name()))
-                : List.of();
+        return this::callStack;
+    }
+
+    private List<String> callStack(int symbol, int location) {
+        Function function =
+                symbol < program.functions().size() ? program.functions().get(symbol) : null;
+        if (function == null || function.code() == null) {
+            return List.of();
+        }
+        List<Inlining.Call> calls = function.code().inlining().calls();
+        List<String> names = new ArrayList<>();
+        int place = location;
+        for (; place >= 0; place = calls.get(place).caller()) {
+            names.add(calls.get(place).callee());
+        }
+        if (place == Inlining.OWN_CODE) {
+            names.add(Objects.requireNonNull(function.name()));
+        }
+        return names;
     }
 }

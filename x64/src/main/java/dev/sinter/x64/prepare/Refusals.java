@@ -1,19 +1,19 @@
 package dev.sinter.x64.prepare;
 
 import dev.sinter.ir.program.Function;
-import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.InstructionReader;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.io.InputException;
 import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.Objects;
 
 /** Says why a function has no SSA form, and so no machine code. */
 final class Refusals {
     private Refusals() {}
 
     /** For a function that the lifter declined. If no opcode is the reason, a type is. */
-    static InputException unsupported(Function function, Code code) {
-        InstructionReader in = new InstructionReader(code);
+    static InputException unsupported(Function function) {
+        InstructionReader in = new InstructionReader(Objects.requireNonNull(function.code()));
         in.readLocals(IntArrays.EMPTY_ARRAY);
         while (in.hasMore()) {
             Opcode opcode = in.next();

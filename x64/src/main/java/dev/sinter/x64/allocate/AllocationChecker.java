@@ -1,22 +1,23 @@
 package dev.sinter.x64.allocate;
 
-import dev.sinter.x64.machine.AllocatedFunction;
-import java.util.Arrays;
-import java.util.BitSet;
-import dev.sinter.x64.machine.Condition;
-import dev.sinter.x64.machine.Instruction;
-import it.unimi.dsi.fastutil.ints.IntList;
-import dev.sinter.x64.machine.MachineFunction;
-import dev.sinter.x64.machine.MachinePrinter;
-import dev.sinter.x64.machine.Registers;
-import dev.sinter.x64.machine.Trait;
 import static dev.sinter.x64.machine.MachineFunction.BASE;
 import static dev.sinter.x64.machine.MachineFunction.FIRST;
 import static dev.sinter.x64.machine.MachineFunction.INDEX;
 import static dev.sinter.x64.machine.MachineFunction.NONE;
-import static dev.sinter.x64.machine.MachineFunction.OPERANDS;
 import static dev.sinter.x64.machine.MachineFunction.RESULT;
 import static dev.sinter.x64.machine.MachineFunction.SECOND;
+
+import dev.sinter.x64.machine.AllocatedFunction;
+import dev.sinter.x64.machine.Condition;
+import dev.sinter.x64.machine.Instruction;
+import dev.sinter.x64.machine.MachineFunction;
+import dev.sinter.x64.machine.MachinePrinter;
+import dev.sinter.x64.machine.Registers;
+import dev.sinter.x64.machine.Trait;
+import it.unimi.dsi.fastutil.ints.IntList;
+import java.util.Arrays;
+import java.util.BitSet;
+
 /**
  * Proves that allocated code computes what its input does, knowing nothing of how it was allocated. It runs the code on
  * {@link Holdings}, to a fixed point over all paths, and requires each instruction to find the values that it named in

@@ -1,8 +1,9 @@
 package dev.sinter.x64.allocate;
 
-import dev.sinter.x64.machine.AllocatedFunction;
 import dev.sinter.opt.Level;
+import dev.sinter.x64.machine.AllocatedFunction;
 import dev.sinter.x64.machine.MachineFunction;
+
 /**
  * Allocates registers, on one thread.
  *

@@ -1,11 +1,13 @@
 package dev.sinter.x64.allocate;
 
-import java.util.ArrayList;
+import static dev.sinter.x64.machine.MachineFunction.NONE;
+
 import dev.sinter.opt.Level;
+import dev.sinter.x64.machine.Registers;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.PriorityQueue;
-import dev.sinter.x64.machine.Registers;
-import static dev.sinter.x64.machine.MachineFunction.NONE;
+
 /**
  * Gives each interval a register, or splits it. This ends: an interval evicts only lighter ones, every split makes
  * smaller or older intervals, and what a single instruction needs outweighs all else.

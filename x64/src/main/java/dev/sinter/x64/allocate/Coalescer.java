@@ -1,11 +1,13 @@
 package dev.sinter.x64.allocate;
 
-import java.util.Arrays;
-import it.unimi.dsi.fastutil.ints.IntArrays;
-import dev.sinter.x64.machine.MachineFunction;
 import static dev.sinter.x64.machine.MachineFunction.FIRST;
 import static dev.sinter.x64.machine.MachineFunction.RESULT;
 import static dev.sinter.x64.machine.MachineFunction.SECOND;
+
+import dev.sinter.x64.machine.MachineFunction;
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.Arrays;
+
 /** Joins webs to remove the copies between them, the most frequent first. Splitting undoes what proves too bold. */
 final class Coalescer {
     private Coalescer() {}

@@ -1,9 +1,10 @@
 package dev.sinter.x64.allocate;
 
-import java.util.ArrayList;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
 import java.util.List;
+
 /** Where to split an interval: ascending runs of steps, each meant for one of the new parts. */
 final class Cuts {
     /** Triples of the first step, the last, and the part's key. */

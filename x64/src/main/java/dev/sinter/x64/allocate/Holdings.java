@@ -1,10 +1,11 @@
 package dev.sinter.x64.allocate;
 
-import java.util.Arrays;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.function.IntPredicate;
 import dev.sinter.x64.machine.MachineFunction;
 import dev.sinter.x64.machine.Registers;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Arrays;
+import java.util.function.IntPredicate;
+
 /**
  * For {@link AllocationChecker}: the <em>names</em>, which are registers of the input, whose values each register and
  * each 8 bytes of the frame are known to hold. The arrays of names are shared, and never changed.

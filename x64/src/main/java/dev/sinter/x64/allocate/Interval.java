@@ -1,7 +1,8 @@
 package dev.sinter.x64.allocate;
 
-import java.util.Arrays;
 import dev.sinter.x64.machine.MachineFunction;
+import java.util.Arrays;
+
 /**
  * A part of a web's life that has one place: a register, or else the stack.
  *

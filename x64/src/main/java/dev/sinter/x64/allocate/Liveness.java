@@ -1,14 +1,16 @@
 package dev.sinter.x64.allocate;
 
-import java.util.Arrays;
-import java.util.BitSet;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import dev.sinter.x64.machine.MachineFunction;
-import dev.sinter.x64.machine.Registers;
 import static dev.sinter.x64.machine.MachineFunction.FIRST;
 import static dev.sinter.x64.machine.MachineFunction.NONE;
 import static dev.sinter.x64.machine.MachineFunction.OPERANDS;
 import static dev.sinter.x64.machine.MachineFunction.RESULT;
+
+import dev.sinter.x64.machine.MachineFunction;
+import dev.sinter.x64.machine.Registers;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+
 /**
  * Finds where each virtual register is live, by walking back from its reads to its one definition. A jump reads its
  * arguments and writes its target's parameters, so a parameter is also live at the very end of each predecessor.

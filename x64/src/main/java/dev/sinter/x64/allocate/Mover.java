@@ -1,14 +1,15 @@
 package dev.sinter.x64.allocate;
 
-import java.util.ArrayList;
+import static dev.sinter.x64.machine.MachineFunction.NONE;
+
 import dev.sinter.x64.machine.Instruction;
-import java.util.List;
 import dev.sinter.x64.machine.MachineFunction;
-import org.jspecify.annotations.Nullable;
 import dev.sinter.x64.machine.RegisterClass;
 import dev.sinter.x64.machine.Registers;
-import static dev.sinter.x64.machine.MachineFunction.NONE;
-import static dev.sinter.x64.machine.MachineFunction.RESULT;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Writes moves between <em>places</em>, which are physical registers and stack slots. Moves that are added together
  * take effect at once. None changes the flags.

@@ -1,12 +1,14 @@
 package dev.sinter.x64.allocate;
 
-import java.util.List;
-import dev.sinter.x64.machine.MachineFunction;
-import dev.sinter.x64.machine.Registers;
 import static dev.sinter.x64.machine.MachineFunction.FIRST;
 import static dev.sinter.x64.machine.MachineFunction.NONE;
 import static dev.sinter.x64.machine.MachineFunction.OPERANDS;
 import static dev.sinter.x64.machine.MachineFunction.RESULT;
+
+import dev.sinter.x64.machine.MachineFunction;
+import dev.sinter.x64.machine.Registers;
+import java.util.List;
+
 /** Who has each physical register at each position. One of these serves function after function. */
 final class Occupancy {
     private final RegisterBits taken = new RegisterBits();
@@ -50,7 +52,8 @@ final class Occupancy {
             }
             read &= Registers.INTEGERS | Registers.VECTORS;
             for (int rest = read & ~live; rest != 0; rest &= rest - 1) {
-                liveUntil[Integer.numberOfTrailingZeros(rest)] = code.instruction(at).form().isTied() ? late + 1 : late;
+                liveUntil[Integer.numberOfTrailingZeros(rest)] =
+                        code.instruction(at).form().isTied() ? late + 1 : late;
             }
             live |= read;
         }

@@ -1,16 +1,18 @@
 package dev.sinter.x64.allocate;
 
-import java.util.Arrays;
-import dev.sinter.x64.machine.Instruction;
-import dev.sinter.x64.machine.MachineFunction;
-import dev.sinter.x64.machine.RegisterClass;
-import dev.sinter.x64.machine.Registers;
-import dev.sinter.x64.machine.Trait;
 import static dev.sinter.x64.machine.MachineFunction.BASE;
 import static dev.sinter.x64.machine.MachineFunction.FIRST;
 import static dev.sinter.x64.machine.MachineFunction.NONE;
 import static dev.sinter.x64.machine.MachineFunction.RESULT;
 import static dev.sinter.x64.machine.MachineFunction.SECOND;
+
+import dev.sinter.x64.machine.Instruction;
+import dev.sinter.x64.machine.MachineFunction;
+import dev.sinter.x64.machine.RegisterClass;
+import dev.sinter.x64.machine.Registers;
+import dev.sinter.x64.machine.Trait;
+import java.util.Arrays;
+
 /** What each operand of a function asks of the allocator. */
 final class Operands {
     private final MachineFunction code;

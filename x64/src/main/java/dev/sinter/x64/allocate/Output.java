@@ -1,10 +1,11 @@
 package dev.sinter.x64.allocate;
 
 import dev.sinter.x64.machine.Instruction;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import it.unimi.dsi.fastutil.ints.IntList;
 import dev.sinter.x64.machine.MachineFunction;
 import dev.sinter.x64.machine.Registers;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntList;
+
 /** The allocated code as it is written, with the instruction of the input that each of its own stands for. */
 final class Output {
     private final MachineFunction input;

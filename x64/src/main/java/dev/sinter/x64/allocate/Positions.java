@@ -1,7 +1,8 @@
 package dev.sinter.x64.allocate;
 
-import java.util.Arrays;
 import dev.sinter.x64.machine.MachineFunction;
+import java.util.Arrays;
+
 /**
  * Numbers the points of a function. Each block has a <em>step</em> for its label, then one for each instruction. A
  * step has two <em>positions</em>: operands are read at the first, and results written at the second.

@@ -1,6 +1,7 @@
 package dev.sinter.x64.allocate;
 
 import java.util.Arrays;
+
 /** A set of positions, as ascending half-open ranges. */
 final class Ranges {
     private int[] bounds = new int[2];

@@ -1,11 +1,13 @@
 package dev.sinter.x64.allocate;
 
+import static dev.sinter.x64.machine.MachineFunction.NONE;
+
+import dev.sinter.x64.machine.MachineFunction;
+import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import java.util.ArrayList;
 import java.util.Arrays;
-import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import java.util.List;
-import dev.sinter.x64.machine.MachineFunction;
-import static dev.sinter.x64.machine.MachineFunction.NONE;
+
 /**
  * Chooses the regions in which an interval should keep a register.
  *

@@ -1,8 +1,9 @@
 package dev.sinter.x64.allocate;
 
-import java.util.Arrays;
 import dev.sinter.x64.machine.MachineFunction;
 import dev.sinter.x64.machine.Registers;
+import java.util.Arrays;
+
 /** A bit for each physical register at each position. All registers' words for the same positions lie together. */
 final class RegisterBits {
     private static final int STRIDE = Registers.FIRST_VIRTUAL;

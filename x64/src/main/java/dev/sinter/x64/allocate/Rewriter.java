@@ -1,18 +1,20 @@
 package dev.sinter.x64.allocate;
 
-import dev.sinter.x64.machine.AllocatedFunction;
-import dev.sinter.x64.machine.Instruction;
-import it.unimi.dsi.fastutil.ints.IntList;
-import java.util.List;
-import dev.sinter.x64.machine.MachineFunction;
-import dev.sinter.x64.machine.RegisterClass;
-import dev.sinter.x64.machine.Registers;
-import dev.sinter.x64.machine.Trait;
 import static dev.sinter.x64.machine.MachineFunction.FIRST;
 import static dev.sinter.x64.machine.MachineFunction.NONE;
 import static dev.sinter.x64.machine.MachineFunction.OPERANDS;
 import static dev.sinter.x64.machine.MachineFunction.RESULT;
 import static dev.sinter.x64.machine.MachineFunction.SECOND;
+
+import dev.sinter.x64.machine.AllocatedFunction;
+import dev.sinter.x64.machine.Instruction;
+import dev.sinter.x64.machine.MachineFunction;
+import dev.sinter.x64.machine.RegisterClass;
+import dev.sinter.x64.machine.Registers;
+import dev.sinter.x64.machine.Trait;
+import it.unimi.dsi.fastutil.ints.IntList;
+import java.util.List;
+
 /** Writes a function again with each web in its places, and the moves that take it there. */
 final class Rewriter {
     private final Operands operands;

@@ -1,14 +1,16 @@
 package dev.sinter.x64.allocate;
 
+import static dev.sinter.x64.machine.MachineFunction.NONE;
+
+import dev.sinter.x64.machine.MachineFunction;
+import dev.sinter.x64.machine.RegisterClass;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import dev.sinter.x64.machine.MachineFunction;
 import java.util.Map;
 import java.util.Objects;
 import java.util.PriorityQueue;
-import dev.sinter.x64.machine.RegisterClass;
-import static dev.sinter.x64.machine.MachineFunction.NONE;
+
 /** Settles what splitting left open: where webs move between places, when they are stored, and in which slots. */
 final class Spills {
     /** A move of a web between two intervals, just before a step. */

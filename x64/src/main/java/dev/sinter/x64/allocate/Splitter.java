@@ -1,9 +1,10 @@
 package dev.sinter.x64.allocate;
 
-import java.util.ArrayList;
 import dev.sinter.opt.Level;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Splits an interval that found no register, ever more finely as its parts fail in their turn: into the regions that use
  * it; then, a few times, into where one register is free and the rest; then by blocks; then between uses.

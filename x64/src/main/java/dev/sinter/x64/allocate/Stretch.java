@@ -1,6 +1,7 @@
 package dev.sinter.x64.allocate;
 
 import dev.sinter.x64.machine.MachineFunction;
+
 /** The part of an interval that lies in one block. */
 final class Stretch {
     final int block;

@@ -1,6 +1,7 @@
 package dev.sinter.x64.allocate;
 
 import dev.sinter.x64.machine.MachineFunction;
+
 /** What one step does with a web, packed into a long so that uses sort by their steps. */
 final class Use {
     static final int READS = 1;

@@ -1,10 +1,11 @@
 package dev.sinter.x64.allocate;
 
+import dev.sinter.x64.machine.MachineFunction;
+import dev.sinter.x64.machine.RegisterClass;
 import java.util.ArrayList;
 import java.util.List;
-import dev.sinter.x64.machine.MachineFunction;
 import org.jspecify.annotations.Nullable;
-import dev.sinter.x64.machine.RegisterClass;
+
 /** Virtual registers that are never live together and share their places: a variable. */
 final class Web {
     final RegisterClass registerClass;

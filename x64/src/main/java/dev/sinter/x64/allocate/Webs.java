@@ -1,15 +1,17 @@
 package dev.sinter.x64.allocate;
 
-import java.util.ArrayList;
-import dev.sinter.x64.machine.Instruction;
-import java.util.List;
-import dev.sinter.x64.machine.MachineFunction;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import static dev.sinter.x64.machine.MachineFunction.FIRST;
 import static dev.sinter.x64.machine.MachineFunction.NONE;
 import static dev.sinter.x64.machine.MachineFunction.OPERANDS;
 import static dev.sinter.x64.machine.MachineFunction.RESULT;
+
+import dev.sinter.x64.machine.Instruction;
+import dev.sinter.x64.machine.MachineFunction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** The web of each virtual register. Parameters and constants that nothing reads have none. */
 final class Webs {
     private final @Nullable Web[] webs;

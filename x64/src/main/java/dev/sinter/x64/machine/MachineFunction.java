@@ -46,6 +46,7 @@ public final class MachineFunction {
     private static final int SCALE_SHIFT = 21;
     private static final int RECOMPUTABLE = 1 << 23;
 
+    private static final int FLAGS_LOOK_AHEAD = 64;
     private static final int[] NOTHING = {};
 
     private int count;
@@ -226,12 +227,15 @@ public final class MachineFunction {
         return rows[ROW * at + LOCATION];
     }
 
-    /** Whether anything reads the flags as they are after this instruction. */
+    /** Whether anything may read the flags as they are after this instruction. */
     public boolean areFlagsLiveAfter(int at) {
         for (int next = at; !instruction(next).has(Trait.TERMINATES); ) {
             Instruction instruction = instruction(++next);
-            if (instruction.has(Trait.CONDITIONAL | Trait.READS_FLAGS | Trait.WRITES_FLAGS)) {
-                return instruction.has(Trait.CONDITIONAL | Trait.READS_FLAGS);
+            if (instruction.has(Trait.CONDITIONAL | Trait.READS_FLAGS) || next - at > FLAGS_LOOK_AHEAD) {
+                return true;
+            }
+            if (instruction.has(Trait.WRITES_FLAGS)) {
+                return false;
             }
         }
         return false;

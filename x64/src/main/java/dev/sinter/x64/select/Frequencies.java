@@ -1,10 +1,11 @@
 package dev.sinter.x64.select;
 
-import java.util.Arrays;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.ir.ssa.Loops;
 import dev.sinter.wasm.code.Opcode;
+import java.util.Arrays;
+
 /**
  * Guesses how often each block runs. Each edge gets a probability from what it tests and where it leads. Flow is then
  * pushed through the blocks in order, and multiplied at a loop's header by the turns that the flow back to it implies.

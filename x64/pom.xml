@@ -22,5 +22,11 @@
       <artifactId>sinter-codec</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.github.icedland.iced</groupId>
+      <artifactId>iced-x86</artifactId>
+      <version>1.21.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -3,4 +3,9 @@ module dev.sinter.elf {
     requires dev.sinter.ir;
     requires dev.sinter.x64;
     requires static org.jspecify;
+
+    exports dev.sinter.elf to
+            dev.sinter.cli;
+    exports dev.sinter.elf.header to
+            dev.sinter.cli;
 }

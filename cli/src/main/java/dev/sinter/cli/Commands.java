@@ -16,7 +16,13 @@ import picocli.CommandLine.ScopeType;
         description = "A link-time optimising compiler for WebAssembly.",
         footer = "Run 'sinter COMMAND --help' for a command's options.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {Commands.Link.class, OptCommand.class, PrintCommand.class, SizeCommand.class, RulesCommand.class
+        subcommands = {
+            Commands.Link.class,
+            OptCommand.class,
+            CompileCommand.class,
+            PrintCommand.class,
+            SizeCommand.class,
+            RulesCommand.class
         })
 final class Commands {
     /** A command whose fields picocli has filled in. */
@@ -55,7 +61,7 @@ final class Commands {
             return action.run(console);
         } else {
             throw new InputException(
-                    "no command given", "choose link, opt, print, size or rules, or see 'sinter --help'");
+                    "no command given", "choose link, opt, compile, print, size or rules, or see 'sinter --help'");
         }
         return Main.SUCCESS;
     }

@@ -20,11 +20,15 @@ import dev.sinter.wasm.module.ModuleReader;
 import dev.sinter.wasm.module.ModuleWriter;
 import dev.sinter.wasm.module.WasmModule;
 import dev.sinter.wasm.validate.ModuleValidator;
+import dev.sinter.x64.NativeCompiler;
+import dev.sinter.x64.Settings;
+import dev.sinter.x64.image.Image;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -41,12 +45,19 @@ final class Job {
     private boolean isValidated;
 
     private @Nullable Statistics statistics;
+    private @Nullable Image image;
+    private Map<String, Long> passTimes = Map.of();
 
     Job(LinkOptions.Optimisation settings, Console console) {
         this(settings, rules(settings), console);
     }
 
     Job(LinkOptions.Optimisation settings, RuleBook rules, Console console) {
+        this(settings, rules, List.of(), console);
+    }
+
+    /** {@code laterPhases} are what {@code --print-after} takes besides the optimiser's passes. */
+    private Job(LinkOptions.Optimisation settings, RuleBook rules, List<String> laterPhases, Console console) {
         this.settings = settings;
         this.rules = rules;
         this.console = console;
@@ -56,8 +67,14 @@ final class Job {
         // Asking for the names builds the pass table, which a link at -O0 has no other use for.
         if (!settings.skipPasses().isEmpty() || !settings.printAfter().isEmpty()) {
             checkNames("--skip-pass", settings.skipPasses(), Optimizer.passNames());
-            checkNames("--print-after", settings.printAfter(), Optimizer.printableNames());
+            List<String> printable = new ArrayList<>(Optimizer.printableNames());
+            printable.addAll(laterPhases);
+            checkNames("--print-after", settings.printAfter(), printable);
         }
+    }
+
+    static Job forMachineCode(LinkOptions.Optimisation settings, Console console) {
+        return new Job(settings, rules(settings), NativeCompiler.printableNames(), console);
     }
 
     /** The standard rules, with the user's if there are any. */
@@ -113,7 +130,21 @@ final class Job {
     }
 
     void optimise(Program program) {
-        Options options = new Options(
+        statistics = Optimizer.run(program, () -> new WasmCodec(program, isValidated), options());
+        passTimes = settings.isEnabled() ? statistics.nanoseconds() : Map.of();
+    }
+
+    /** Uses the program up. */
+    Image compile(Program program, Settings target) {
+        NativeCompiler.Result result = NativeCompiler.compile(program, target);
+        passTimes = result.nanoseconds();
+        image = result.image();
+        endPhase("compile");
+        return result.image();
+    }
+
+    Options options() {
+        return new Options(
                 level(),
                 threads,
                 rules,
@@ -121,7 +152,6 @@ final class Job {
                 Set.copyOf(settings.printAfter()),
                 settings.verifyIr(),
                 console::report);
-        statistics = Optimizer.run(program, () -> new WasmCodec(program, isValidated), options);
     }
 
     private Level level() {
@@ -147,12 +177,13 @@ final class Job {
         Report report = new Report(heading);
         if (settings.timePasses()) {
             report.addPhases(phases);
+            report.addPasses(passTimes);
         }
         if (statistics != null && settings.isEnabled()) {
-            if (settings.timePasses()) {
-                report.addPasses(statistics);
-            }
             report.addCounts(statistics);
+        }
+        if (image != null) {
+            report.addCounts(image);
         }
         console.report(report.toString());
     }

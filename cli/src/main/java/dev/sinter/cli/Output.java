@@ -29,14 +29,65 @@ final class Output {
     /** A channel copies each write into native memory first; small writes keep that copy small. */
     private static final int CHUNK = 1 << 18;
 
+    private static final String DATA = "rw-rw-rw-";
+
+    /**
+     * Content that has yet to take its place.
+     *
+     * @param path as the user gave it
+     * @param partial where the content waits to replace {@code file}; null if it must be written directly
+     */
+    private record Pending(
+            Path path, byte[] content, Path file, @Nullable Path partial) {
+        void publish(Console console) {
+            try {
+                if (partial != null) {
+                    Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+                } else if (STANDARD_OUTPUT.contains(path.toString())) {
+                    console.write(content);
+                } else {
+                    Files.write(file, content, StandardOpenOption.APPEND);
+                }
+            } catch (IOException cause) {
+                discard();
+                throw cannotWrite(path, cause);
+            }
+        }
+
+        void discard() {
+            if (partial != null) {
+                // The failure that led here is the one to report.
+                partial.toFile().delete();
+            }
+        }
+    }
+
     private Output() {}
 
     static void write(Path path, byte[] content, Console console) {
-        write(path, content, "rw-rw-rw-", console);
+        prepare(path, content, DATA).publish(console);
     }
 
     static void writeExecutable(Path path, byte[] content, Console console) {
-        write(path, content, "rwxrwxrwx", console);
+        prepare(path, content, "rwxrwxrwx").publish(console);
+    }
+
+    /** Neither file takes its place until both have been written. */
+    static void writeTogether(Path first, byte[] firstContent, Path second, byte[] secondContent, Console console) {
+        Pending one = prepare(first, firstContent, DATA);
+        try {
+            prepare(second, secondContent, DATA).publish(console);
+        } catch (InputException fault) {
+            one.discard();
+            throw fault;
+        }
+        one.publish(console);
+    }
+
+    /** Whether the path is standard output, a device or a pipe. */
+    static boolean isStream(Path path) {
+        return STANDARD_OUTPUT.contains(path.toString())
+                || (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path));
     }
 
     static void createFolder(Path folder) {
@@ -48,20 +99,17 @@ final class Output {
     }
 
     /** The process's umask applies to the permissions. */
-    private static void write(Path path, byte[] content, String permissions, Console console) {
-        if (STANDARD_OUTPUT.contains(path.toString())) {
-            console.write(content);
-            return;
+    private static Pending prepare(Path path, byte[] content, String permissions) {
+        if (Files.isDirectory(path)) {
+            throw new InputException("cannot write " + path + ": Is a directory");
         }
         try {
-            Path file = replaceableFile(path);
-            if (file == null) {
-                Files.write(path, content, StandardOpenOption.APPEND);
-            } else {
-                replace(file, content, permissions);
-            }
+            Path file = STANDARD_OUTPUT.contains(path.toString()) ? null : replaceableFile(path);
+            return file == null
+                    ? new Pending(path, content, path, null)
+                    : new Pending(path, content, file, writeBeside(file, content, permissions));
         } catch (IOException cause) {
-            throw new InputException("cannot write " + path + ": " + reason(cause));
+            throw cannotWrite(path, cause);
         }
     }
 
@@ -82,7 +130,7 @@ final class Output {
         return file;
     }
 
-    private static void replace(Path file, byte[] content, String permissions) throws IOException {
+    private static Path writeBeside(Path file, byte[] content, String permissions) throws IOException {
         // Files.createTempFile would start a SecureRandom; CREATE_NEW is all the protection that the name needs.
         long unique = System.nanoTime() ^ ((long) System.identityHashCode(content) << Integer.SIZE);
         Path partial = file.resolveSibling(".sinter-" + Long.toHexString(unique));
@@ -90,17 +138,19 @@ final class Output {
                 partial,
                 Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions)));
-        try {
-            try (channel) {
-                for (int done = 0; done < content.length; ) {
-                    done += channel.write(ByteBuffer.wrap(content, done, Math.min(CHUNK, content.length - done)));
-                }
+        try (channel) {
+            for (int done = 0; done < content.length; ) {
+                done += channel.write(ByteBuffer.wrap(content, done, Math.min(CHUNK, content.length - done)));
             }
-            Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+            return partial;
         } catch (IOException cause) {
             Files.deleteIfExists(partial);
             throw cause;
         }
+    }
+
+    private static InputException cannotWrite(Path path, IOException cause) {
+        return new InputException("cannot write " + path + ": " + reason(cause));
     }
 
     private static String reason(IOException cause) {

@@ -3,8 +3,10 @@ package dev.sinter.cli;
 import dev.sinter.link.Linker;
 import dev.sinter.opt.Fate;
 import dev.sinter.opt.Statistics;
+import dev.sinter.x64.image.Image;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** The text of {@code --time-passes} and {@code --stats}: a column of figures, each with its label. */
 final class Report {
@@ -26,9 +28,18 @@ final class Report {
         addTime("total", total);
     }
 
-    void addPasses(Statistics statistics) {
-        text.append("passes, in milliseconds summed over threads\n");
-        statistics.nanoseconds().forEach(this::addTime);
+    void addPasses(Map<String, Long> nanoseconds) {
+        if (!nanoseconds.isEmpty()) {
+            text.append("passes, in milliseconds summed over threads\n");
+            nanoseconds.forEach(this::addTime);
+        }
+    }
+
+    void addCounts(Image image) {
+        text.append("statistics\n");
+        addCount("functions, adaptors and routines", image.symbols().size());
+        addCount("bytes of machine code", image.code().length);
+        addCount("bytes of data", image.data().length);
     }
 
     void addCounts(Statistics statistics) {

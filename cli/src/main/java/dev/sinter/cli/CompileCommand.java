@@ -1,0 +1,167 @@
+package dev.sinter.cli;
+
+import dev.sinter.elf.Executable;
+import dev.sinter.elf.NativeObject;
+import dev.sinter.elf.WasiCommand;
+import dev.sinter.elf.header.Prefix;
+import dev.sinter.ir.program.Program;
+import dev.sinter.wasm.io.InputException;
+import dev.sinter.x64.Settings;
+import dev.sinter.x64.image.Image;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code sinter compile}. */
+@Command(
+        name = "compile",
+        description = "Compile a module to an x86-64 executable, or to an object and a C header.",
+        customSynopsis = "sinter compile [OPTION]... MODULE -o FILE",
+        sortOptions = false)
+final class CompileCommand implements Commands.Action {
+    @Parameters(paramLabel = "MODULE", description = "A module in the binary format.")
+    Path input = Path.of("");
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            required = true,
+            description = "Write the executable or object to FILE.")
+    Path output = Path.of("");
+
+    @Option(
+            names = "--emit",
+            paramLabel = "KIND",
+            description = "Write an executable (exe, the default) or an object (obj).")
+    String kind = "exe";
+
+    @Option(
+            names = "--dir",
+            paramLabel = "HOST[::GUEST]",
+            description = "Let the executable reach the folder HOST, under the name GUEST.")
+    List<String> folders = new ArrayList<>();
+
+    @Option(
+            names = "--header",
+            paramLabel = "FILE",
+            description = "Write the object's header to FILE (default: beside it, as .h).")
+    @Nullable
+    Path header;
+
+    @Option(
+            names = "--prefix",
+            paramLabel = "NAME",
+            description = "Start the header's identifiers with NAME_ (default: the header's own name).")
+    @Nullable
+    String prefix;
+
+    @Option(
+            names = {"-s", "--strip-all"},
+            description = "Leave out the symbols, and the names of functions that are not exported.")
+    boolean stripAll;
+
+    @Mixin
+    NativeFlags flags = new NativeFlags();
+
+    @Override
+    public int run(Console console) {
+        Job job = flags.job(console);
+        Settings settings = flags.settings(job, false);
+        switch (kind) {
+            case "exe" -> writeExecutable(job, settings, console);
+            case "obj" -> writeObject(job, settings, console);
+            default -> throw new InputException("invalid value for --emit: '" + kind + "'", "give exe or obj");
+        }
+        job.endPhase("write");
+        job.report("");
+        return Main.SUCCESS;
+    }
+
+    private void writeExecutable(Job job, Settings settings, Console console) {
+        if (header != null || prefix != null) {
+            throw new InputException(
+                    "an executable has no header", "add --emit=obj, or leave out --header and --prefix");
+        }
+        Program program = load(job);
+        WasiCommand.check(program, input.toString());
+        Image image = job.compile(program, settings);
+        byte[] executable = new Executable(compiler(), folders, !stripAll).link(image, nameOf(input));
+        job.endPhase("link");
+        Output.writeExecutable(output, executable, console);
+    }
+
+    private void writeObject(Job job, Settings settings, Console console) {
+        if (!folders.isEmpty()) {
+            throw new InputException(
+                    "--dir is only for executables", "give an object its folders with sinter_wasi_add_folder");
+        }
+        Path headerPath = headerPath();
+        Prefix identifiers = prefix(headerPath);
+        NativeObject object = NativeObject.of(job.compile(load(job), settings), nameOf(input), identifiers, !stripAll);
+        Output.writeTogether(output, object.object(), headerPath, object.header(), console);
+    }
+
+    private Program load(Job job) {
+        Program program = job.load(input);
+        if (stripAll) {
+            program.functions().forEach(function -> function.setName(null));
+        }
+        return program;
+    }
+
+    private static List<String> compiler() {
+        String words = System.getenv().getOrDefault("CC", "").strip();
+        return words.isEmpty() ? List.of("cc") : List.of(words.split("\\s+"));
+    }
+
+    private Path headerPath() {
+        if (header == null && Output.isStream(output)) {
+            throw new InputException("the header cannot go beside " + output, "name its file with --header");
+        }
+        Path path = header != null ? header : output.resolveSibling(stemOf(output) + ".h");
+        if (!Output.isStream(path)
+                && path.toAbsolutePath()
+                        .normalize()
+                        .equals(output.toAbsolutePath().normalize())) {
+            throw new InputException(
+                    "the object and its header would both be " + path, "end the object's name with .o");
+        }
+        // The sources that app.wasm was built from may well include an app.h.
+        if (header == null
+                && Files.isRegularFile(path)
+                && !NativeObject.isHeader(Job.read(path).bytes())) {
+            throw new InputException(
+                    "the header would replace " + path + ", which Sinter did not write",
+                    "name another file with --header");
+        }
+        return path;
+    }
+
+    private Prefix prefix(Path headerPath) {
+        if (prefix == null) {
+            return Prefix.near(stemOf(Output.isStream(headerPath) ? input : headerPath));
+        }
+        if (!Prefix.isValid(prefix)) {
+            throw new InputException(
+                    "invalid value for --prefix: '" + prefix + "'",
+                    "give a C identifier that starts with a letter, and not with the word sinter");
+        }
+        return new Prefix(prefix);
+    }
+
+    private static String nameOf(Path path) {
+        return String.valueOf(path.getFileName());
+    }
+
+    private static String stemOf(Path path) {
+        String name = nameOf(path);
+        int dot = name.lastIndexOf('.');
+        return dot > 0 ? name.substring(0, dot) : name;
+    }
+}

@@ -1,0 +1,70 @@
+package dev.sinter.elf;
+
+import dev.sinter.elf.header.WasiFunctions;
+import dev.sinter.ir.program.Entity;
+import dev.sinter.ir.program.ImportName;
+import dev.sinter.ir.program.Program;
+import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.module.Export;
+import dev.sinter.wasm.type.ExternalType;
+import dev.sinter.wasm.type.FunctionType;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+
+/** What a module must be like to run by itself: it exports {@code _start}, and imports only WASI. */
+public final class WasiCommand {
+    private static final String REMEDY = "use --emit=obj, and ";
+
+    private WasiCommand() {}
+
+    /** {@code file} is the module's, for messages. */
+    public static void check(Program program, String file) {
+        for (int index = 0; index < program.importedFunctionCount(); index++) {
+            ImportName name =
+                    Objects.requireNonNull(program.functions().get(index).importName());
+            FunctionType type = program.functionType(index);
+            FunctionType served =
+                    name.module().equals(WasiFunctions.MODULE) ? WasiFunctions.typeOf(name.field()) : null;
+            if (!type.equals(served)) {
+                throw unserved(
+                        file,
+                        "function",
+                        name,
+                        served == null
+                                ? ", which WASI does not have"
+                                : " as " + type + ", but in WASI it is " + served);
+            }
+        }
+        for (List<? extends Entity<?>> entities : List.of(program.memories(), program.tables(), program.globals())) {
+            for (Entity<?> entity : entities) {
+                if (entity.importName() != null) {
+                    String kind = entity.type().kind().name().toLowerCase(Locale.ROOT);
+                    throw unserved(file, kind, entity.importName(), ", which WASI does not have");
+                }
+            }
+        }
+        checkStart(program, file);
+    }
+
+    private static void checkStart(Program program, String file) {
+        String fault = "it exports no function _start";
+        for (Export export : program.exports()) {
+            if (export.name().equals("_start") && export.kind() == ExternalType.Kind.FUNCTION) {
+                FunctionType type = program.functionType(export.index());
+                if (type.equals(FunctionType.NOTHING)) {
+                    return;
+                }
+                fault = "its _start is " + type + ", not " + FunctionType.NOTHING;
+            }
+        }
+        throw new InputException(file + " cannot be an executable: " + fault, REMEDY + "call its exports from C");
+    }
+
+    private static InputException unserved(String file, String kind, ImportName name, String fault) {
+        return new InputException(
+                file + " cannot be an executable: it imports the " + kind + " " + name.module() + "." + name.field()
+                        + fault,
+                REMEDY + "supply the import from C");
+    }
+}

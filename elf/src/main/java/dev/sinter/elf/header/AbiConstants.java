@@ -1,0 +1,81 @@
+package dev.sinter.elf.header;
+
+import dev.sinter.ir.eval.Trap;
+import dev.sinter.x64.abi.Context;
+import dev.sinter.x64.abi.Descriptor;
+import dev.sinter.x64.abi.MemoryRecord;
+import dev.sinter.x64.abi.Service;
+import dev.sinter.x64.abi.Status;
+import dev.sinter.x64.abi.StoreRecord;
+import dev.sinter.x64.abi.TableRecord;
+import dev.sinter.x64.image.Spans;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The ABI's numbers in C, so that the runtime has no copy of them to go stale. */
+final class AbiConstants {
+    private final StringBuilder out = new StringBuilder();
+
+    private AbiConstants() {}
+
+    /** The text of {@code abi.h}. */
+    static String layout() {
+        AbiConstants file = new AbiConstants();
+        file.define("CONTEXT_DATA", Context.DATA);
+        file.define("CONTEXT_STORE", Context.STORE);
+        file.define("CONTEXT_STACK_LIMIT", Context.STACK_LIMIT);
+        file.define("DESCRIPTOR_INSTANCE", Descriptor.INSTANCE);
+        file.define("DESCRIPTOR_ENTRY", Descriptor.ENTRY);
+        file.define("MEMORY_LENGTH", MemoryRecord.LENGTH);
+        file.define("MEMORY_OWNER", MemoryRecord.OWNER);
+        file.define("TABLE_CAPACITY", TableRecord.CAPACITY);
+        file.define("STORE_STACK_POINTER", StoreRecord.STACK_POINTER);
+        file.define("STORE_TRAP_ADDRESS", StoreRecord.TRAP_ADDRESS);
+        file.define("STORE_TRAP_STACK_POINTER", StoreRecord.TRAP_STACK_POINTER);
+        file.define("STORE_OWNER", StoreRecord.OWNER);
+        file.define("STORE_SLOTS", StoreRecord.SLOTS);
+        file.define("SLOT_COUNT", StoreRecord.SLOT_COUNT);
+        file.define("STACK_SLACK", Context.STACK_SLACK);
+        file.define("GUARDED_BYTES", MemoryRecord.GUARDED_BYTES);
+        file.define("OUTERMOST_FRAME", Spans.OUTERMOST);
+        for (Service service : Service.values()) {
+            file.define("SERVICE_" + service, service.request());
+        }
+        return file.out.toString();
+    }
+
+    /** The text of {@code status.h}. */
+    static String statuses() {
+        record Row(String name, int value, String text) {}
+        List<Row> rows = new ArrayList<>();
+        rows.add(new Row("SINTER_OK", Status.OK, "success"));
+        for (Trap.Kind kind : Trap.Kind.values()) {
+            rows.add(new Row("SINTER_TRAP_" + kind, Status.of(kind), kind.text()));
+        }
+        rows.add(new Row("SINTER_HOST_FAILED", Status.HOST, "an imported function failed"));
+        rows.add(new Row("SINTER_EXITED", Status.HOST + 1, "the program exited"));
+        rows.add(new Row("SINTER_NOT_INSTANTIATED", Status.HOST + 2, "the module could not be instantiated"));
+
+        StringBuilder values = new StringBuilder();
+        StringBuilder cases = new StringBuilder();
+        for (Row row : rows) {
+            values.append("    " + row.name() + " = " + row.value() + ",\n");
+            cases.append("    case " + row.name() + ": return " + CText.literal(row.text()) + ";\n");
+        }
+        return new Template("""
+                /* How a call ended. */
+                typedef enum sinter_status {
+                $values} sinter_status;
+
+                static inline const char *sinter_status_text(sinter_status status) {
+                    switch (status) {
+                $cases    }
+                    return "unknown status";
+                }
+                """).with("values", values).with("cases", cases).toString();
+    }
+
+    private void define(String name, long value) {
+        out.append("#define SINTER_" + name + " (" + value + ")\n");
+    }
+}

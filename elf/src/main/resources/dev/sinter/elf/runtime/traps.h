@@ -1,0 +1,92 @@
+/* The record of a thread's latest failure, and the walk of the stack that fills it in. */
+#include <stdarg.h>
+#include <string.h>
+
+#include "records.h"
+
+static inline const sinter_trap *sinter_last_trap(void) {
+    return &sinter_this_thread.trap;
+}
+
+/* Starts a new record, with no frames. The arguments may point into the old one. */
+__attribute__((format(printf, 2, 3))) static inline sinter_status sinter_record_failure(
+    sinter_status status, const char *format, ...) {
+    sinter_trap trap;
+    memset(&trap, 0, sizeof trap);
+    trap.status = status;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(trap.message, sizeof trap.message, format, arguments);
+    va_end(arguments);
+    sinter_this_thread.trap = trap;
+    sinter_this_thread.failures++;
+    return status;
+}
+
+static inline sinter_status sinter_record_status(sinter_status status) {
+    return sinter_record_failure(status, "%s", sinter_status_text(status));
+}
+
+static inline sinter_status sinter_fail(const char *message) {
+    return sinter_record_failure(SINTER_HOST_FAILED, "%s", message);
+}
+
+static inline void sinter_add_frame(sinter_trap *trap, const char *name) {
+    if (trap->frame_count == SINTER_INNER_FRAMES + SINTER_OUTER_FRAMES) {
+        const char **outer = trap->frames + SINTER_INNER_FRAMES;
+        memmove(outer, outer + 1, (SINTER_OUTER_FRAMES - 1) * sizeof *outer);
+        trap->frame_count--;
+        trap->omitted_frames++;
+    }
+    trap->frames[trap->frame_count++] = name;
+}
+
+static inline const sinter_image *sinter_find_image(const sinter_store *store, const char *address) {
+    for (const sinter_instance *instance = store->instances; instance; instance = instance->next_in_store) {
+        if (sinter_has_code(instance->module->image, (uintptr_t)address)) {
+            return instance->module->image;
+        }
+    }
+    return NULL;
+}
+
+static inline const sinter_span *sinter_find_span(const sinter_image *image, const char *address) {
+    const sinter_span *span = (const sinter_span *)sinter_image_part(image, image->spans);
+    ptrdiff_t offset = address - sinter_code(image);
+    for (int32_t count = image->span_count; count > 1; count -= count / 2) {
+        if (span[count / 2].start <= offset) {
+            span += count / 2;
+        }
+    }
+    return span;
+}
+
+/* Adds the frames of the call that has just been unwound, which still lie on the store's stack. */
+static inline void sinter_walk_stack(const sinter_store *store, sinter_trap *trap) {
+    const char *address = store->trap_address;
+    const char *stack = store->trap_stack_pointer;
+    for (const sinter_image *image; (image = sinter_find_image(store, address)) != NULL;) {
+        const sinter_span *span = sinter_find_span(image, address);
+        if (span->frame_bytes == SINTER_OUTERMOST_FRAME) {
+            return;
+        }
+        const sinter_origin *origins = (const sinter_origin *)sinter_image_part(image, image->origins);
+        for (int32_t origin = span->origin; origin >= 0; origin = origins[origin].caller) {
+            sinter_add_frame(trap, (const char *)sinter_image_part(image, image->names + origins[origin].name));
+        }
+        const char *return_address;
+        memcpy(&return_address, stack + span->frame_bytes, sizeof return_address);
+        stack += (size_t)span->frame_bytes + sizeof return_address;
+        address = return_address - 1;
+    }
+}
+
+static inline void sinter_print_trap(FILE *out, const sinter_trap *trap) {
+    fprintf(out, "%s\n", trap->message);
+    for (size_t frame = 0; frame < trap->frame_count; frame++) {
+        if (frame == SINTER_INNER_FRAMES && trap->omitted_frames > 0) {
+            fprintf(out, "  ... %zu more\n", trap->omitted_frames);
+        }
+        fprintf(out, "  at %s\n", trap->frames[frame]);
+    }
+}

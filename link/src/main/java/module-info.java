@@ -10,5 +10,6 @@ module dev.sinter.link {
     exports dev.sinter.link.options to
             dev.sinter.cli;
     exports dev.sinter.link.output to
+            dev.sinter.runtime,
             dev.sinter.cli;
 }

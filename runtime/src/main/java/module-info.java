@@ -5,4 +5,9 @@ module dev.sinter.runtime {
     requires dev.sinter.opt;
     requires dev.sinter.x64;
     requires static org.jspecify;
+    requires it.unimi.dsi.fastutil.core;
+
+    exports dev.sinter.runtime;
+    exports dev.sinter.runtime.compile to
+            dev.sinter.cli;
 }

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.OptionalLong;
 
 /** The binary form of the type section, and of the types of functions, tables, memories, globals and tags. */
-final class TypeFormat {
+public final class TypeFormat {
     private static final int RECURSION_GROUP = 0x4e;
     private static final int FINAL_SUBTYPE = 0x4f;
     private static final int OPEN_SUBTYPE = 0x50;
@@ -116,7 +116,7 @@ final class TypeFormat {
         return flag == 1;
     }
 
-    static ExternalType.Kind readKind(ByteReader in) {
+    public static ExternalType.Kind readKind(ByteReader in) {
         int code = in.u8();
         if (code >= KINDS.length) {
             throw malformedByte(in, "import or export kind", code);
@@ -124,7 +124,7 @@ final class TypeFormat {
         return KINDS[code];
     }
 
-    static ExternalType readExternal(ByteReader in, ExternalType.Kind kind) {
+    public static ExternalType readExternal(ByteReader in, ExternalType.Kind kind) {
         return switch (kind) {
             case FUNCTION -> new ExternalType.Function(in.u32());
             case TABLE -> readTable(in);
@@ -231,7 +231,7 @@ final class TypeFormat {
     }
 
     /** Writes the type without its kind. A switch on the class would cost a bootstrap at every start. */
-    static void writeExternal(ByteWriter out, ExternalType type) {
+    public static void writeExternal(ByteWriter out, ExternalType type) {
         switch (type.kind()) {
             case FUNCTION -> out.u32(((ExternalType.Function) type).typeIndex());
             case TABLE -> {

@@ -1,0 +1,101 @@
+package dev.sinter.runtime;
+
+import java.lang.invoke.MethodType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** The type of an import or export. */
+public sealed interface ExternType {
+    /**
+     * A function's type.
+     *
+     * @param parameters what it takes
+     * @param results what it gives
+     */
+    record Function(List<WasmType> parameters, List<WasmType> results) implements ExternType {
+        /** Copies the lists. */
+        public Function {
+            parameters = List.copyOf(parameters);
+            results = List.copyOf(results);
+        }
+
+        /**
+         * Returns the type that such a function has in Java, as {@link WasmType} gives it. With no result it returns
+         * {@code void}, and with several an {@code Object[]} of their boxes.
+         *
+         * @throws IllegalArgumentException if a Java method cannot have so many parameters
+         */
+        public MethodType methodType() {
+            List<Class<?>> carriers = new ArrayList<>();
+            for (WasmType parameter : parameters) {
+                carriers.add(parameter.carrier());
+            }
+            Class<?> result = switch (results.size()) {
+                case 0 -> void.class;
+                case 1 -> results.getFirst().carrier();
+                default -> Object[].class;
+            };
+            return MethodType.methodType(result, carriers);
+        }
+
+        @Override
+        public String toString() {
+            return "func " + parameters + " -> " + results;
+        }
+    }
+
+    /**
+     * A memory's type.
+     *
+     * @param size in pages of 65,536 bytes
+     * @param isShared whether several stores, and so several threads, may use it
+     */
+    record Memory(Size size, boolean isShared) implements ExternType {
+        /** Checks that a shared memory has a maximum. */
+        public Memory {
+            if (size.maximum().isEmpty() && isShared) {
+                throw new IllegalArgumentException("a shared memory needs a maximum");
+            }
+        }
+
+        @Override
+        public String toString() {
+            return "memory " + size + (isShared ? " shared" : "");
+        }
+    }
+
+    /**
+     * A table's type.
+     *
+     * @param size in elements
+     * @param element a type of reference
+     */
+    record Table(Size size, WasmType element) implements ExternType {
+        /** Checks that the elements are references. */
+        public Table {
+            Objects.requireNonNull(size);
+            if (element != WasmType.FUNCREF && element != WasmType.EXTERNREF) {
+                throw new IllegalArgumentException("a table holds references, not " + element);
+            }
+        }
+
+        @Override
+        public String toString() {
+            return "table " + size + " " + element;
+        }
+    }
+
+    /**
+     * A global's type.
+     *
+     * @param value what it holds
+     * @param isMutable whether it can be set
+     */
+    record Global(WasmType value, boolean isMutable) implements ExternType {
+        @Override
+        public String toString() {
+            return isMutable ? "global (mut " + value + ")" : "global " + value;
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** Between the user's interfaces and method handles. */
+package dev.sinter.runtime.bridge;

@@ -1,0 +1,2 @@
+/** Where compiled code lives, and what becomes of its faults. */
+package dev.sinter.runtime.code;

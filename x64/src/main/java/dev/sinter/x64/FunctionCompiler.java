@@ -3,6 +3,7 @@ package dev.sinter.x64;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.text.Printer;
+import dev.sinter.ir.verify.Verifier;
 import dev.sinter.opt.Options;
 import dev.sinter.opt.PassFailure;
 import dev.sinter.wasm.io.InputException;
@@ -94,9 +95,15 @@ final class FunctionCompiler {
     }
 
     private void endPhase(Body body) {
+        boolean isExpanded = PHASES.get(phase).equals("expand");
         if (startsDump()) {
-            dump.append(new Printer(program)
-                    .function(Math.min(symbol, program.functions().size() - 1), body));
+            Printer printer = new Printer(program);
+            dump.append(isExpanded ? printer.expanded(symbol, body, plan::name) : printer.function(symbol, body));
+        }
+        if (options.verify() && isExpanded) {
+            Verifier.verifyExpanded(body);
+        } else if (options.verify()) {
+            Verifier.verify(body, program);
         }
         endPhase();
     }

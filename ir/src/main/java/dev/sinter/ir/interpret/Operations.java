@@ -1,10 +1,12 @@
 package dev.sinter.ir.interpret;
 
 import dev.sinter.ir.eval.Evaluator;
+import dev.sinter.ir.eval.Trap;
 import dev.sinter.ir.eval.Vector;
 import dev.sinter.wasm.code.Immediate;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
+import dev.sinter.wasm.type.MemoryType;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the instructions that neither call nor end a block. */
@@ -39,6 +41,7 @@ final class Operations {
             case REF_IS_NULL -> Vector.scalar(frame.operand(0).low() == Interpreter.NULL ? 1 : 0);
             case GLOBAL_GET -> instance.global(index).value();
             case MEMORY_SIZE -> Vector.scalar(instance.memory(index).pageCount());
+            case MEMORY_BYTES -> Vector.scalar(instance.memory(index).pageCount() * (long) MemoryType.PAGE_SIZE);
             case MEMORY_GROW -> Vector.scalar(instance.memory(index).grow(frame.unsignedOperand(0)));
             case TABLE_SIZE -> Vector.scalar(instance.table(index).size());
             case TABLE_GET -> Vector.scalar(instance.table(index).get(frame.unsignedOperand(0)));
@@ -52,7 +55,12 @@ final class Operations {
         Instance instance = frame.instance();
         int index = (int) frame.immediate();
         switch (frame.opcode()) {
-            case ATOMIC_FENCE -> {}
+            case ATOMIC_FENCE, POLL -> {}
+            case TRAP_IF -> {
+                if (frame.unsignedOperand(0) != 0) {
+                    throw new Trap(Trap.Kind.values()[index]);
+                }
+            }
             case GLOBAL_SET -> instance.global(index).set(frame.operand(0));
             case DATA_DROP -> instance.dropData(index);
             case ELEM_DROP -> instance.dropElements(index);

@@ -110,6 +110,11 @@ public final class Body {
         return Opcode.ofOrdinal(opcodes[value]);
     }
 
+    /** Makes an instruction another operation on the same operands. */
+    public void setOpcode(int instruction, Opcode opcode) {
+        opcodes[instruction] = (short) opcode.ordinal();
+    }
+
     public int type(int value) {
         return types[value];
     }

@@ -33,11 +33,13 @@ final class Names {
         }
         for (int index = 0; index < labels.length; index++) {
             String name = space.nameOf(program, index);
-            labels[index] = name == null
-                    ? "@" + index
-                    : "@" + (isPlain(name) ? name : Literals.quote(name)) + (shared.contains(name) ? "#" + index : "");
+            labels[index] = name == null ? "@" + index : label(name) + (shared.contains(name) ? "#" + index : "");
         }
         return labels;
+    }
+
+    static String label(String name) {
+        return "@" + (isPlain(name) ? name : Literals.quote(name));
     }
 
     private static boolean isPlain(String name) {

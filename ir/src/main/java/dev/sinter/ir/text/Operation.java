@@ -8,6 +8,9 @@ import java.util.List;
 record Operation(Opcode opcode, long immediate, long extra, List<Token> operands) {
     /** Whether the result's type is written out, since the immediates do not settle it. */
     static boolean needsType(Opcode opcode) {
-        return opcode == Opcode.SELECT || opcode == Opcode.DATA_ADDRESS || opcode == Opcode.FUNC_ADDRESS;
+        return switch (opcode) {
+            case SELECT, DATA_ADDRESS, FUNC_ADDRESS, INSTANCE_GET, INSTANCE_CONSTANT, CALL_ADDRESS -> true;
+            default -> false;
+        };
     }
 }

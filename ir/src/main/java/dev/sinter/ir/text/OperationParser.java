@@ -1,5 +1,6 @@
 package dev.sinter.ir.text;
 
+import dev.sinter.ir.eval.Trap;
 import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.ssa.Immediates;
 import dev.sinter.ir.text.Token.Kind;
@@ -54,6 +55,10 @@ final class OperationParser {
                 immediate =
                         in.literal(Objects.requireNonNull(opcode.signature()).results()[0]);
             case REF_NULL -> immediate = heapType();
+            case TRAP_IF, UNREACHABLE -> {
+                indicesAndOperands(List.of());
+                immediate = in.takeAttribute("kind") ? trapKind() : 0;
+            }
             default -> {
                 indicesAndOperands(IndexSpace.of(opcode.immediate()));
                 attributes(opcode);
@@ -88,6 +93,10 @@ final class OperationParser {
         String digits = in.expect(Kind.WORD, "a vector").text().substring(2);
         extra = HexFormat.fromHexDigitsToLong(digits, 0, VECTOR_BYTES);
         immediate = HexFormat.fromHexDigitsToLong(digits, VECTOR_BYTES, 2 * VECTOR_BYTES);
+    }
+
+    private int trapKind() {
+        return in.oneOf(Trap.Kind.values(), "a kind of trap").ordinal();
     }
 
     private int heapType() {

@@ -1,5 +1,6 @@
 package dev.sinter.ir.text;
 
+import dev.sinter.ir.eval.Trap;
 import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.ssa.Immediates;
 import dev.sinter.wasm.code.Opcode;
@@ -8,18 +9,30 @@ import dev.sinter.wasm.type.HeapType;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Spells an operation with its immediates and operands, as {@link OperationParser} reads it. */
 final class OperationPrinter {
     private final Names names;
 
-    OperationPrinter(Names names) {
+    /** The names of the symbols in an expanded body; null for any other. */
+    private final @Nullable IntFunction<String> symbols;
+
+    OperationPrinter(Names names, @Nullable IntFunction<String> symbols) {
         this.names = names;
+        this.symbols = symbols;
     }
 
     String print(Opcode opcode, long immediate, long extra, List<String> operands) {
         String rest = switch (opcode) {
-            case CALL, RETURN_CALL -> names.of(IndexSpace.FUNCTION, immediate) + parenthesized(operands);
+            case CALL, RETURN_CALL -> function(immediate) + parenthesized(operands) + flags(extra);
+            case CALL_ADDRESS, RETURN_CALL_ADDRESS -> String.join(", ", operands) + flags(extra);
+            case CODE_ADDRESS -> function(immediate);
+            case INSTANCE_GET, INSTANCE_SET, INSTANCE_CONSTANT -> attributed(operands, "offset=" + immediate);
+            case TRAP_IF, UNREACHABLE ->
+                attributed(
+                        operands, immediate == 0 ? "" : "kind=" + Literals.word(Trap.Kind.values()[(int) immediate]));
             case CALL_INDIRECT, RETURN_CALL_INDIRECT -> indirectCall(immediate, extra, operands);
             case DATA_ADDRESS -> address(IndexSpace.SYMBOL, immediate, extra);
             case FUNC_ADDRESS -> address(IndexSpace.FUNCTION, immediate, extra);
@@ -34,6 +47,18 @@ final class OperationPrinter {
 
     static String parenthesized(List<String> items) {
         return "(" + String.join(", ", items) + ")";
+    }
+
+    private String function(long index) {
+        return symbols == null ? names.of(IndexSpace.FUNCTION, index) : Names.label(symbols.apply((int) index));
+    }
+
+    private static String flags(long extra) {
+        return extra == 0 ? "" : " changes_instance";
+    }
+
+    private static String attributed(List<String> operands, String attribute) {
+        return (String.join(", ", operands) + " " + attribute).strip();
     }
 
     private String indirectCall(long type, long table, List<String> operands) {
@@ -77,13 +102,14 @@ final class OperationPrinter {
         if (Immediates.symbol(extra) != Immediates.NO_SYMBOL) {
             text.append(" offset=").append(address(IndexSpace.SYMBOL, offset, extra));
         } else if (offset != 0) {
-            text.append(" offset=").append(Long.toUnsignedString(offset));
+            text.append(" offset=").append(symbols == null ? Long.toUnsignedString(offset) : Long.toString(offset));
         }
         if (1 << Immediates.alignment(extra) != opcode.width()) {
             text.append(" align=").append(1 << Immediates.alignment(extra));
         }
         if (Immediates.memory(extra) != 0) {
-            text.append(" memory=").append(names.of(IndexSpace.MEMORY, Immediates.memory(extra)));
+            text.append(
+                    symbols == null ? " memory=" + names.of(IndexSpace.MEMORY, Immediates.memory(extra)) : " absolute");
         }
         return text.toString();
     }

@@ -41,7 +41,7 @@ public final class Printer {
     public Printer(Program program) {
         this.program = program;
         names = new Names(program);
-        operations = new OperationPrinter(names);
+        operations = new OperationPrinter(names, null);
         for (int index = 0; index < program.types().size(); index++) {
             firstTypeIndices.putIfAbsent(program.types().get(index).composite(), index);
         }
@@ -94,7 +94,17 @@ public final class Printer {
             out.append(types(signature.parameters())).append(type).append(importing(function.importName()));
             return out.append('\n').toString();
         }
-        BodyPrinter printer = new BodyPrinter(body, program, operations);
+        return definition(out, new BodyPrinter(body, program, operations), type, notes);
+    }
+
+    /** The body of a symbol after expansion for a processor. It need not be a function of the program. */
+    public String expanded(int symbol, Body body, IntFunction<String> symbolNames) {
+        StringBuilder out = new StringBuilder("func ").append(Names.label(symbolNames.apply(symbol)));
+        BodyPrinter printer = new BodyPrinter(body, program, new OperationPrinter(names, symbolNames));
+        return definition(out, printer, results(body.signature()), _ -> "");
+    }
+
+    private static String definition(StringBuilder out, BodyPrinter printer, String type, IntFunction<String> notes) {
         out.append(printer.parameters(Body.ENTRY)).append(type).append(" {\n");
         printer.printBlocks(out, notes);
         return out.append("}\n").toString();

@@ -4,6 +4,7 @@ import static dev.sinter.wasm.type.ValueType.I32;
 import static dev.sinter.wasm.type.ValueType.I64;
 import static dev.sinter.wasm.type.ValueType.VOID;
 
+import dev.sinter.ir.eval.Trap;
 import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Immediates;
@@ -18,6 +19,7 @@ import dev.sinter.wasm.type.HeapType;
 import dev.sinter.wasm.type.ValueType;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 
 /** Checks one instruction's immediates and types, once its operands are known to exist. */
 final class OperationChecker {
@@ -26,13 +28,17 @@ final class OperationChecker {
     /** The bits that no lane of a shuffle may have, each being below 32. */
     private static final long BEYOND_SHUFFLE_LANES = 0xe0e0_e0e0_e0e0_e0e0L;
 
+    private static final int TRAP_KINDS = Trap.Kind.values().length;
+
     private final Body body;
     private final Declarations declarations;
+    private final boolean isExpanded;
     private int value;
 
-    OperationChecker(Body body, Declarations declarations) {
+    OperationChecker(Body body, Declarations declarations, boolean isExpanded) {
         this.body = body;
         this.declarations = declarations;
+        this.isExpanded = isExpanded;
     }
 
     static boolean isValueType(int type) {
@@ -46,6 +52,9 @@ final class OperationChecker {
     void check(int instruction) {
         value = instruction;
         Opcode opcode = body.opcode(value);
+        if (isExpanded && checkExpanded(opcode)) {
+            return;
+        }
         checkImmediates(opcode, body.immediate(value), body.extra(value));
         int type = body.type(value);
         switch (opcode) {
@@ -63,11 +72,53 @@ final class OperationChecker {
             }
             case DATA_ADDRESS, FUNC_ADDRESS -> checkTypes(type == I64 ? I64 : I32);
             case RESULT -> checkResult();
+            case INSTANCE, CODE_ADDRESS -> throw fault("stands only in an expanded body");
             default -> {
                 FunctionType typing = typing(value);
                 checkTypes(Typing.resultType(typing.results()), typing.parameters());
             }
         }
+    }
+
+    /** Returns whether the operation is one with other rules after expansion. */
+    private boolean checkExpanded(Opcode opcode) {
+        int type = body.type(value);
+        require(type == VOID || isNumber(type), "has a type that expansion removes");
+        switch (opcode) {
+            case INSTANCE, CODE_ADDRESS -> checkTypes(I64);
+            case INSTANCE_GET, INSTANCE_CONSTANT -> checkTypes(type == VOID ? I64 : type);
+            case INSTANCE_SET -> checkTypes(VOID, body.operandCount(value) == 1 ? operandType(0) : I64);
+            case CALL, RETURN_CALL -> checkExpandedCall(0);
+            case CALL_ADDRESS, RETURN_CALL_ADDRESS -> checkExpandedCall(2);
+            default -> {
+                if (opcode.immediate() != Immediate.ACCESS && opcode.immediate() != Immediate.LANE_ACCESS) {
+                    return false;
+                }
+                checkExpandedAccess(Objects.requireNonNull(opcode.signature()));
+            }
+        }
+        return true;
+    }
+
+    private static boolean isNumber(int type) {
+        return isValueType(type) && !ValueType.isReference(type);
+    }
+
+    private void checkExpandedCall(int addressCount) {
+        require(body.operandCount(value) >= addressCount, "needs code and an instance");
+        for (int i = 0; i < body.operandCount(value); i++) {
+            require(i < addressCount ? operandType(i) == I64 : isNumber(operandType(i)), "has a wrong operand");
+        }
+    }
+
+    private void checkExpandedAccess(FunctionType signature) {
+        long extra = body.extra(value);
+        require(body.immediate(value) == (int) body.immediate(value), "its offset is too large");
+        require(Immediates.symbol(extra) == Immediates.NO_SYMBOL, "has a symbol");
+        checkIndex("origin", Immediates.memory(extra), 2);
+        int[] operands = signature.parameters().clone();
+        operands[0] = body.operandCount(value) > 0 && operandType(0) == I32 ? I32 : I64;
+        checkTypes(Typing.resultType(signature.results()), operands);
     }
 
     private FunctionType typing(int instruction) {
@@ -145,6 +196,8 @@ final class OperationChecker {
         } else if (opcode == Opcode.DATA_ADDRESS || opcode == Opcode.FUNC_ADDRESS) {
             IndexSpace space = opcode == Opcode.FUNC_ADDRESS ? IndexSpace.FUNCTION : IndexSpace.SYMBOL;
             checkIndex(space, Immediates.symbol(extra));
+        } else if (opcode == Opcode.TRAP_IF || opcode == Opcode.UNREACHABLE) {
+            checkIndex("kind", immediate, TRAP_KINDS);
         }
         int used = usedWords(opcode, spaces.size());
         require((used >= 1 || immediate == 0) && (used == 2 || extra == 0), "an unused word is not zero");
@@ -157,7 +210,7 @@ final class OperationChecker {
             default ->
                 switch (opcode) {
                     case DATA_ADDRESS, FUNC_ADDRESS -> 2;
-                    case RESULT, SWITCH -> 1;
+                    case RESULT, SWITCH, TRAP_IF, UNREACHABLE -> 1;
                     default -> indexCount;
                 };
         };

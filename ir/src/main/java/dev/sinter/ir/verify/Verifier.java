@@ -1,5 +1,6 @@
 package dev.sinter.ir.verify;
 
+import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.wasm.code.Traits;
 import dev.sinter.wasm.type.Declarations;
@@ -24,20 +25,28 @@ public final class Verifier {
     private final boolean[] attachedEdges;
     private int placed;
 
-    private Verifier(Body body, Declarations declarations) {
+    private Verifier(Body body, OperationChecker operations) {
         this.body = body;
-        operations = new OperationChecker(body, declarations);
+        this.operations = operations;
         positions = new int[body.valueCount()];
         attachedEdges = new boolean[body.edgeCount()];
     }
 
     /** Throws an {@link InvalidBodyException} at the first fault. */
     public static void verify(Body body, Declarations declarations) {
-        Verifier verifier = new Verifier(body, declarations);
-        verifier.checkStructure();
-        verifier.checkEntry();
+        new Verifier(body, new OperationChecker(body, declarations, false)).run();
+    }
+
+    /** The same for a body that has been expanded for a processor, and so names nothing that a program declares. */
+    public static void verifyExpanded(Body body) {
+        new Verifier(body, new OperationChecker(body, new Program(), true)).run();
+    }
+
+    private void run() {
+        checkStructure();
+        checkEntry();
         for (int block : body.flow().order()) {
-            verifier.checkUses(block);
+            checkUses(block);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.sinter.x64.abi;
 
+import dev.sinter.wasm.type.FunctionType;
+
 /** The fields of a function as a value. */
 public final class Descriptor {
     public static final int CODE = 0;
@@ -14,4 +16,9 @@ public final class Descriptor {
     public static final int BYTES = 32;
 
     private Descriptor() {}
+
+    /** What {@link #TYPE} holds for a signature. */
+    public static long typeOf(FunctionType signature) {
+        return TypeIds.of(signature);
+    }
 }

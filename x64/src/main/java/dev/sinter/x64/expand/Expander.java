@@ -8,15 +8,19 @@ public final class Expander {
     public static final int ABSOLUTE = 1;
     public static final long CHANGES_INSTANCE = 1;
 
-    public Expander(ModulePlan plan) {}
+    private final ModulePlan plan;
+
+    public Expander(ModulePlan plan) {
+        this.plan = plan;
+    }
 
     /** Expands a body in place. */
     public void expand(Body body) {
-        throw new UnsupportedOperationException();
+        new Expansion(plan, body).run();
     }
 
     /** The expanded body of a symbol that the program has no code for. */
     public Body synthesise(int symbol) {
-        throw new UnsupportedOperationException();
+        return plan.synthesise(symbol);
     }
 }

@@ -1,0 +1,54 @@
+package dev.sinter.x64.abi;
+
+import dev.sinter.wasm.type.FunctionType;
+import dev.sinter.wasm.type.ValueType;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+
+/**
+ * Names each signature by a number that every module agrees on, so that no registry is needed at run time.
+ *
+ * <p>The number is a 1, the parameters, a 0 and the results, as octal digits. Up to nine types fit the immediate of a
+ * comparison, and up to nineteen fit 63 bits. A longer signature has the sign bit, and a hash in the rest.
+ */
+final class TypeIds {
+    private static final int DIGIT_BITS = 3;
+    private static final int MAX_DIGITS = 21;
+
+    private TypeIds() {}
+
+    static long of(FunctionType signature) {
+        byte[] digits = new byte[signature.parameters().length + signature.results().length + 2];
+        int count = 0;
+        digits[count++] = 1;
+        for (int type : signature.parameters()) {
+            digits[count++] = digit(type);
+        }
+        count++;
+        for (int type : signature.results()) {
+            digits[count++] = digit(type);
+        }
+        if (count > MAX_DIGITS) {
+            return hash(digits) | Long.MIN_VALUE;
+        }
+        long id = 0;
+        for (byte digit : digits) {
+            id = id << DIGIT_BITS | digit;
+        }
+        return id;
+    }
+
+    private static byte digit(int type) {
+        return (byte) (type == ValueType.FUNCREF ? 6 : type == ValueType.EXTERNREF ? 7 : 1 + ValueType.I32 - type);
+    }
+
+    private static long hash(byte[] digits) {
+        try {
+            return ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(digits))
+                    .getLong();
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every Java platform has SHA-256", e);
+        }
+    }
+}

@@ -55,6 +55,7 @@ final class OperationParser {
                 immediate =
                         in.literal(Objects.requireNonNull(opcode.signature()).results()[0]);
             case REF_NULL -> immediate = heapType();
+            case CODE_ADDRESS -> immediate = in.index(IndexSpace.FUNCTION);
             case TRAP_IF, UNREACHABLE -> {
                 indicesAndOperands(List.of());
                 immediate = in.takeAttribute("kind") ? trapKind() : 0;

@@ -1,15 +1,12 @@
-/* WASI as one translation unit, which compiles quickly and exports only what its header declares. */
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE
-#endif
-
+/*
+ * WASI's implementation. It becomes part of a module's header, so it is valid as C and as C++, and all its names have
+ * the prefix. The one for the JVM behaves alike, down to which error a call with several faults returns.
+ */
 #include "wasi.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <linux/openat2.h>
 #include <poll.h>
 #include <sched.h>
 #include <stdio.h>
@@ -25,113 +22,114 @@
 
 /* Each part uses only those before it. */
 #include "definitions.h"
-#include "request.c"
-#include "descriptors.c"
-#include "process.c"
-#include "files.c"
-#include "transfers.c"
-#include "directories.c"
-#include "paths.c"
-#include "poll.c"
-#include "sockets.c"
+#include "request.h"
+#include "descriptors.h"
+#include "process.h"
+#include "files.h"
+#include "transfers.h"
+#include "directories.h"
+#include "paths.h"
+#include "events.h"
+#include "sockets.h"
 
-static const sinter_wasi_function FUNCTIONS[] = {
-    {"args_get", "ii", "i", wasi_args_get},
-    {"args_sizes_get", "ii", "i", wasi_args_sizes_get},
-    {"clock_res_get", "ii", "i", wasi_clock_res_get},
-    {"clock_time_get", "iIi", "i", wasi_clock_time_get},
-    {"environ_get", "ii", "i", wasi_environ_get},
-    {"environ_sizes_get", "ii", "i", wasi_environ_sizes_get},
-    {"fd_advise", "iIIi", "i", wasi_fd_advise},
-    {"fd_allocate", "iII", "i", wasi_fd_allocate},
-    {"fd_close", "i", "i", wasi_fd_close},
-    {"fd_datasync", "i", "i", wasi_fd_datasync},
-    {"fd_fdstat_get", "ii", "i", wasi_fd_fdstat_get},
-    {"fd_fdstat_set_flags", "ii", "i", wasi_fd_fdstat_set_flags},
-    {"fd_fdstat_set_rights", "iII", "i", wasi_fd_fdstat_set_rights},
-    {"fd_filestat_get", "ii", "i", wasi_fd_filestat_get},
-    {"fd_filestat_set_size", "iI", "i", wasi_fd_filestat_set_size},
-    {"fd_filestat_set_times", "iIIi", "i", wasi_fd_filestat_set_times},
-    {"fd_pread", "iiiIi", "i", wasi_fd_pread},
-    {"fd_prestat_dir_name", "iii", "i", wasi_fd_prestat_dir_name},
-    {"fd_prestat_get", "ii", "i", wasi_fd_prestat_get},
-    {"fd_pwrite", "iiiIi", "i", wasi_fd_pwrite},
-    {"fd_read", "iiii", "i", wasi_fd_read},
-    {"fd_readdir", "iiiIi", "i", wasi_fd_readdir},
-    {"fd_renumber", "ii", "i", wasi_fd_renumber},
-    {"fd_seek", "iIii", "i", wasi_fd_seek},
-    {"fd_sync", "i", "i", wasi_fd_sync},
-    {"fd_tell", "ii", "i", wasi_fd_tell},
-    {"fd_write", "iiii", "i", wasi_fd_write},
-    {"path_create_directory", "iii", "i", wasi_path_create_directory},
-    {"path_filestat_get", "iiiii", "i", wasi_path_filestat_get},
-    {"path_filestat_set_times", "iiiiIIi", "i", wasi_path_filestat_set_times},
-    {"path_link", "iiiiiii", "i", wasi_path_link},
-    {"path_open", "iiiiiIIii", "i", wasi_path_open},
-    {"path_readlink", "iiiiii", "i", wasi_path_readlink},
-    {"path_remove_directory", "iii", "i", wasi_path_remove_directory},
-    {"path_rename", "iiiiii", "i", wasi_path_rename},
-    {"path_symlink", "iiiii", "i", wasi_path_symlink},
-    {"path_unlink_file", "iii", "i", wasi_path_unlink_file},
-    {"poll_oneoff", "iiii", "i", wasi_poll_oneoff},
-    {"proc_exit", "i", "", wasi_proc_exit},
-    {"proc_raise", "i", "i", wasi_proc_raise},
-    {"random_get", "ii", "i", wasi_random_get},
-    {"sched_yield", "", "i", wasi_sched_yield},
-    {"sock_accept", "iii", "i", refuse_socket},
-    {"sock_recv", "iiiiii", "i", refuse_socket},
-    {"sock_send", "iiiii", "i", refuse_socket},
-    {"sock_shutdown", "ii", "i", refuse_socket},
+static const sinter_wasi_function SINTER_WASI_FUNCTIONS[] = {
+    {"args_get", "ii", "i", sinter_wasi_args_get},
+    {"args_sizes_get", "ii", "i", sinter_wasi_args_sizes_get},
+    {"clock_res_get", "ii", "i", sinter_wasi_clock_res_get},
+    {"clock_time_get", "iIi", "i", sinter_wasi_clock_time_get},
+    {"environ_get", "ii", "i", sinter_wasi_environ_get},
+    {"environ_sizes_get", "ii", "i", sinter_wasi_environ_sizes_get},
+    {"fd_advise", "iIIi", "i", sinter_wasi_fd_advise},
+    {"fd_allocate", "iII", "i", sinter_wasi_fd_allocate},
+    {"fd_close", "i", "i", sinter_wasi_fd_close},
+    {"fd_datasync", "i", "i", sinter_wasi_fd_datasync},
+    {"fd_fdstat_get", "ii", "i", sinter_wasi_fd_fdstat_get},
+    {"fd_fdstat_set_flags", "ii", "i", sinter_wasi_fd_fdstat_set_flags},
+    {"fd_fdstat_set_rights", "iII", "i", sinter_wasi_fd_fdstat_set_rights},
+    {"fd_filestat_get", "ii", "i", sinter_wasi_fd_filestat_get},
+    {"fd_filestat_set_size", "iI", "i", sinter_wasi_fd_filestat_set_size},
+    {"fd_filestat_set_times", "iIIi", "i", sinter_wasi_fd_filestat_set_times},
+    {"fd_pread", "iiiIi", "i", sinter_wasi_fd_pread},
+    {"fd_prestat_dir_name", "iii", "i", sinter_wasi_fd_prestat_dir_name},
+    {"fd_prestat_get", "ii", "i", sinter_wasi_fd_prestat_get},
+    {"fd_pwrite", "iiiIi", "i", sinter_wasi_fd_pwrite},
+    {"fd_read", "iiii", "i", sinter_wasi_fd_read},
+    {"fd_readdir", "iiiIi", "i", sinter_wasi_fd_readdir},
+    {"fd_renumber", "ii", "i", sinter_wasi_fd_renumber},
+    {"fd_seek", "iIii", "i", sinter_wasi_fd_seek},
+    {"fd_sync", "i", "i", sinter_wasi_fd_sync},
+    {"fd_tell", "ii", "i", sinter_wasi_fd_tell},
+    {"fd_write", "iiii", "i", sinter_wasi_fd_write},
+    {"path_create_directory", "iii", "i", sinter_wasi_path_create_directory},
+    {"path_filestat_get", "iiiii", "i", sinter_wasi_path_filestat_get},
+    {"path_filestat_set_times", "iiiiIIi", "i", sinter_wasi_path_filestat_set_times},
+    {"path_link", "iiiiiii", "i", sinter_wasi_path_link},
+    {"path_open", "iiiiiIIii", "i", sinter_wasi_path_open},
+    {"path_readlink", "iiiiii", "i", sinter_wasi_path_readlink},
+    {"path_remove_directory", "iii", "i", sinter_wasi_path_remove_directory},
+    {"path_rename", "iiiiii", "i", sinter_wasi_path_rename},
+    {"path_symlink", "iiiii", "i", sinter_wasi_path_symlink},
+    {"path_unlink_file", "iii", "i", sinter_wasi_path_unlink_file},
+    {"poll_oneoff", "iiii", "i", sinter_wasi_poll_oneoff},
+    {"proc_exit", "i", "", sinter_wasi_proc_exit},
+    {"proc_raise", "i", "i", sinter_wasi_proc_raise},
+    {"random_get", "ii", "i", sinter_wasi_random_get},
+    {"sched_yield", "", "i", sinter_wasi_sched_yield},
+    {"sock_accept", "iii", "i", sinter_wasi_refuse_socket},
+    {"sock_recv", "iiiiii", "i", sinter_wasi_refuse_socket},
+    {"sock_send", "iiiii", "i", sinter_wasi_refuse_socket},
+    {"sock_shutdown", "ii", "i", sinter_wasi_refuse_socket},
 };
 
-sinter_wasi *sinter_wasi_new(const char *const *arguments, const char *const *environment) {
-    sinter_wasi *wasi = calloc(1, sizeof *wasi);
-    if (!wasi || !copy_strings(&wasi->arguments, arguments) || !copy_strings(&wasi->environment, environment)) {
+static inline sinter_wasi *sinter_wasi_new(const char *const *arguments, const char *const *environment) {
+    sinter_wasi *wasi = (sinter_wasi *)calloc(1, sizeof *wasi);
+    if (!wasi || !sinter_wasi_copy_strings(&wasi->arguments, arguments)
+        || !sinter_wasi_copy_strings(&wasi->environment, environment)) {
         sinter_wasi_free(wasi);
         return NULL;
     }
-    open_standard_streams(wasi);
+    sinter_wasi_open_standard_streams(wasi);
     return wasi;
 }
 
-int sinter_wasi_add_folder(sinter_wasi *wasi, const char *host, const char *guest) {
-    int number = free_number(wasi, STANDARD_STREAMS);
+static inline int sinter_wasi_add_folder(sinter_wasi *wasi, const char *host, const char *guest) {
+    int number = sinter_wasi_free_number(wasi, SINTER_WASI_STANDARD_STREAMS);
     if (number < 0) return EMFILE;
     int opened = open(host, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (opened < 0) return errno;
-    descriptor *folder = &wasi->descriptors[number];
-    *folder = describe(opened, DIRECTORY_RIGHTS, ALL_RIGHTS);
+    sinter_wasi_descriptor *folder = &wasi->descriptors[number];
+    sinter_wasi_describe(folder, opened, SINTER_DIRECTORY_RIGHTS, SINTER_ALL_RIGHTS);
     folder->folder_name = strdup(guest);
     if (folder->folder_name) return 0;
-    release(folder);
+    sinter_wasi_release(folder);
     return ENOMEM;
 }
 
-void sinter_wasi_free(sinter_wasi *wasi) {
+static inline void sinter_wasi_free(sinter_wasi *wasi) {
     if (!wasi) return;
-    for (int number = 0; number < MAX_DESCRIPTORS; number++) {
-        if (wasi->descriptors[number].is_open) release(&wasi->descriptors[number]);
+    for (int number = 0; number < SINTER_WASI_MAX_DESCRIPTORS; number++) {
+        if (wasi->descriptors[number].is_open) sinter_wasi_release(&wasi->descriptors[number]);
     }
     free(wasi->arguments.bytes);
     free(wasi->environment.bytes);
     free(wasi);
 }
 
-const sinter_wasi_function *sinter_wasi_find(const char *name) {
-    for (size_t i = 0; i < COUNT(FUNCTIONS); i++) {
-        if (!strcmp(FUNCTIONS[i].name, name)) return &FUNCTIONS[i];
+static inline const sinter_wasi_function *sinter_wasi_find(const char *name) {
+    for (size_t i = 0; i < sizeof SINTER_WASI_FUNCTIONS / sizeof *SINTER_WASI_FUNCTIONS; i++) {
+        if (!strcmp(SINTER_WASI_FUNCTIONS[i].name, name)) return &SINTER_WASI_FUNCTIONS[i];
     }
     return NULL;
 }
 
-bool sinter_wasi_call(
+static inline bool sinter_wasi_call(
     sinter_wasi *wasi, const sinter_wasi_function *function, uint8_t *memory, uint64_t length, void *slots) {
-    request call = {.wasi = wasi, .memory = memory, .length = length, .next_slot = slots};
+    sinter_wasi_request call = {wasi, memory, length, (const uint8_t *)slots, 0};
     wasi->has_exited = false;
-    store(slots, 4, wasi_error(function->serve(&call)));
+    sinter_wasi_store((uint8_t *)slots, 4, sinter_wasi_error(function->serve(&call)));
     return !wasi->has_exited;
 }
 
-uint32_t sinter_wasi_exit_code(const sinter_wasi *wasi) {
+static inline uint32_t sinter_wasi_exit_code(const sinter_wasi *wasi) {
     return wasi->exit_code;
 }

@@ -3,7 +3,7 @@
  * appears as a pipe does. That leaves the four functions on sockets with the same answer.
  */
 
-static int refuse_socket(request *call) {
-    next_descriptor(call, 0);
+static inline int sinter_wasi_refuse_socket(sinter_wasi_request *call) {
+    sinter_wasi_next_descriptor(call, 0);
     return call->error ? call->error : ENOTSOCK;
 }

@@ -1,5 +1,8 @@
 package dev.sinter.rules.compile;
 
+import java.util.HashSet;
+import java.util.Set;
+
 /** Upper bounds on the bytes that {@link MethodWriter} writes. */
 final class CodeSize {
     /** A loop over a class's members and the head of a switch, which is the most that a question takes. */
@@ -10,6 +13,7 @@ final class CodeSize {
 
     private static final int JUMP = 3;
     private static final int LOCAL = 2;
+    private static final int NUMBER = 3;
 
     /** A call with its fixed arguments; or the first read of a place, which is one. */
     private static final int CALL = 16;
@@ -33,6 +37,15 @@ final class CodeSize {
     }
 
     private static int of(Expression expression) {
-        return CALL + expression.parts().stream().mapToInt(CodeSize::of).sum();
+        return of(expression, new HashSet<>());
+    }
+
+    private static int of(Expression expression, Set<Expression> built) {
+        if (expression instanceof Expression.Number
+                || (expression instanceof Expression.Once && !built.add(expression))) {
+            return NUMBER;
+        }
+        return CALL
+                + expression.parts().stream().mapToInt(part -> of(part, built)).sum();
     }
 }

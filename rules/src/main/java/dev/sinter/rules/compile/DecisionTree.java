@@ -5,6 +5,8 @@ import dev.sinter.rules.compile.Decision.Call;
 import dev.sinter.rules.compile.Decision.Fork;
 import dev.sinter.rules.compile.Decision.Sequence;
 import dev.sinter.rules.typed.Rule;
+import dev.sinter.rules.typed.SelectionRule;
+import dev.sinter.rules.typed.Target;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -26,7 +28,20 @@ final class DecisionTree {
     /** A larger branch gets its own method, so that the JIT compiler spends nothing on it unless it is hot. */
     private static final int MAX_BRANCH_BYTES = 2500;
 
-    private DecisionTree() {}
+    /** Whether rows must be tried in their order, so that only neighbours can share a question. */
+    private final boolean keepsOrder;
+
+    private DecisionTree(boolean keepsOrder) {
+        this.keepsOrder = keepsOrder;
+    }
+
+    /** A tree that reaches the first rule that matches before any other. */
+    static Decision inOrder(List<SelectionRule> rules, Target target) {
+        List<Row> rows = rules.stream()
+                .flatMap(rule -> Flattener.flatten(rule, target).stream())
+                .toList();
+        return new DecisionTree(true).merge(rows, 0, List.of(Place.ROOT));
+    }
 
     static Decision of(List<Rule> rules) {
         // A result that is an operand or a constant ends the matching, so those go first where the tree lets them.
@@ -34,7 +49,7 @@ final class DecisionTree {
                 .flatMap(rule -> Flattener.flatten(rule).stream())
                 .sorted(Comparator.comparing(row -> makesOperation(row.offer().result())))
                 .toList();
-        return merge(rows, 0, List.of(Place.ROOT));
+        return new DecisionTree(false).merge(rows, 0, List.of(Place.ROOT));
     }
 
     private static boolean makesOperation(Expression result) {
@@ -42,11 +57,18 @@ final class DecisionTree {
     }
 
     /** The tree for rows whose first {@code depth} checks have passed, choosing {@code nodes} on the way. */
-    private static Decision merge(List<Row> rows, int depth, List<Place> nodes) {
+    private Decision merge(List<Row> rows, int depth, List<Place> nodes) {
         Set<Decision> steps = new LinkedHashSet<>();
         Map<Question, Map<Long, List<Row>>> questions = new LinkedHashMap<>();
         for (Row row : rows) {
-            if (row.checks().size() == depth) {
+            boolean isComplete = row.checks().size() == depth;
+            if (keepsOrder
+                    && (isComplete
+                            || !questions.containsKey(row.checks().get(depth).question()))) {
+                questions.forEach((question, answers) -> steps.add(fork(question, answers, depth, nodes)));
+                questions.clear();
+            }
+            if (isComplete) {
                 steps.add(row.offer());
             } else {
                 Row.Check check = row.checks().get(depth);
@@ -60,7 +82,7 @@ final class DecisionTree {
         return fit(List.copyOf(steps), Sequence::new, nodes);
     }
 
-    private static Decision fork(Question question, Map<Long, List<Row>> answers, int depth, List<Place> nodes) {
+    private Decision fork(Question question, Map<Long, List<Row>> answers, int depth, List<Place> nodes) {
         List<Place> chosen = new ArrayList<>(nodes);
         if (depth > 0 && question instanceof Question.OpcodeOf(Place node)) {
             chosen.add(node);

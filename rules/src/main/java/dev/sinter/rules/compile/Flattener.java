@@ -5,6 +5,8 @@ import dev.sinter.rules.compile.Place.Kind;
 import dev.sinter.rules.compile.Row.Check;
 import dev.sinter.rules.typed.Need;
 import dev.sinter.rules.typed.Rule;
+import dev.sinter.rules.typed.SelectionRule;
+import dev.sinter.rules.typed.Target;
 import dev.sinter.rules.typed.Term;
 import dev.sinter.rules.typed.Term.Literal;
 import dev.sinter.rules.typed.Term.Operation;
@@ -20,6 +22,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Turns a rule into rows, one for each order of its commutative operands that calls for different checks. */
 final class Flattener {
@@ -35,16 +39,27 @@ final class Flattener {
 
     private int commutativeCount;
 
+    /** Whether the selector must agree before an operation below the root matches. */
+    private Predicate<Term> mustFold = _ -> false;
+
     private Flattener(int swaps) {
         this.swaps = swaps;
     }
 
     static Collection<Row> flatten(Rule rule) {
+        return inEachOrder(flattener -> flattener.row(rule));
+    }
+
+    static Collection<Row> flatten(SelectionRule rule, Target target) {
+        return inEachOrder(flattener -> flattener.row(rule, target));
+    }
+
+    private static Collection<Row> inEachOrder(Function<Flattener, Row> flatten) {
         Map<List<Check>, Row> rows = new LinkedHashMap<>();
         int orders = 1;
         for (int swaps = 0; swaps < orders; swaps++) {
             Flattener flattener = new Flattener(swaps);
-            Row row = flattener.row(rule);
+            Row row = flatten.apply(flattener);
             rows.putIfAbsent(row.checks(), row);
             orders = 1 << flattener.commutativeCount;
         }
@@ -53,10 +68,31 @@ final class Flattener {
 
     private Row row(Rule rule) {
         matchOperation(rule.pattern(), Place.ROOT);
-        for (Term guard : rule.guards()) {
-            checks.add(new Check(new Question.Holds(word(guard)), Question.YES));
-        }
+        rule.guards().forEach(guard -> require(word(guard)));
         return new Row(checks, new Offer(rule.number(), eclass(rule.result())));
+    }
+
+    private Row row(SelectionRule rule, Target target) {
+        Term pattern = rule.pattern();
+        Place root = Place.ROOT.as(Kind.CLASS);
+        mustFold = term -> term.equals(pattern)
+                ? rule.innerLoads().contains(term)
+                : !rule.shared().contains(term);
+        if (pattern instanceof Variable && !pattern.isConstant()) {
+            checks.add(new Check(new Question.TypeOf(root), pattern.type()));
+        }
+        match(pattern, root);
+        rule.guards().forEach(guard -> require(word(guard)));
+        return new Row(checks, new Offer(rule.number(), new CodeFlattener(this, rule, target).result()));
+    }
+
+    private void require(Expression condition) {
+        checks.add(new Check(new Question.Holds(condition), Question.YES));
+    }
+
+    /** Where a part of the pattern was found. An address is found at its access. */
+    Place of(Term matched) {
+        return Objects.requireNonNull(classes.get(matched));
     }
 
     private void match(Term term, Place eclass) {
@@ -79,11 +115,26 @@ final class Flattener {
         if (operation.opcode() == Opcode.SELECT && node.equals(Place.ROOT)) {
             checks.add(new Check(new Question.TypeOf(node.operand(0)), operation.type()));
         }
+        if (mustFold.test(operation) && !operation.operands().isEmpty()) {
+            require(new Expression.Invoke("canFold", new Expression.Read(node)));
+        }
         matchWords(operation.immediates(), node);
         boolean swapped = operation.opcode().has(Traits.COMMUTES) && ((swaps >> commutativeCount++) & 1) != 0;
         List<Term> operands = swapped ? operation.operands().reversed() : operation.operands();
         for (int i = 0; i < operands.size(); i++) {
-            match(operands.get(i), node.operand(i));
+            if (operands.get(i).type() == ValueType.ADDRESS) {
+                matchAddress(operands.get(i), node);
+            } else {
+                match(operands.get(i), node.operand(i));
+            }
+        }
+    }
+
+    private void matchAddress(Term address, Place access) {
+        Place earlier = classes.putIfAbsent(address, access);
+        if (earlier != null) {
+            require(new Expression.Invoke(
+                    "haveSameAddress", new Expression.Read(earlier), new Expression.Read(access)));
         }
     }
 
@@ -114,13 +165,12 @@ final class Flattener {
         return new Expression.Make(constantOpcode(term.type()), term.type(), List.of(), words(constantWords(term)));
     }
 
-    private Expression word(Term constant) {
+    Expression word(Term constant) {
         return switch (constant) {
             case Literal literal -> new Expression.Word(literal.bits());
             case Variable variable when variable.equals(Need.ofRoot(variable.type())) -> new Expression.Need();
             case Variable variable -> new Expression.Read(Objects.requireNonNull(words.get(variable)));
-            case Term.Fact fact ->
-                new Expression.Fact(fact.component().index(), Objects.requireNonNull(classes.get(fact.subject())));
+            case Term.Fact fact -> new Expression.Fact(fact.component().index(), of(fact.subject()));
             case Operation operation -> new Expression.Compute(operation.opcode(), words(operation.operands()));
         };
     }

@@ -8,6 +8,9 @@ import static java.lang.constant.ConstantDescs.INIT_NAME;
 import static java.lang.constant.ConstantDescs.MTD_void;
 
 import dev.sinter.rules.Matcher;
+import dev.sinter.rules.Selection;
+import dev.sinter.rules.SelectionMatcher;
+import dev.sinter.rules.Terms;
 import dev.sinter.rules.compile.Decision.Call;
 import java.lang.classfile.ClassBuilder;
 import java.lang.classfile.ClassFile;
@@ -21,19 +24,34 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Writes a decision tree as a class that implements {@link Matcher}, with one method for each distinct call in it. */
+/** Writes a decision tree as a {@link Matcher} or a {@link SelectionMatcher}, with one method for each distinct call in it. */
 final class MatcherWriter {
     private final ClassDesc self;
+
+    /** The interface through which the matcher sees its input. */
+    private final Class<?> view;
+
     private final Map<Call, String> names = new HashMap<>();
     private final Deque<Call> unwritten = new ArrayDeque<>();
 
-    private MatcherWriter(ClassDesc self) {
-        this.self = self;
+    private MatcherWriter(String className, Class<?> view) {
+        this.self = ClassDesc.of(className);
+        this.view = view;
     }
 
     static byte[] write(String className, Decision tree) {
-        MatcherWriter writer = new MatcherWriter(ClassDesc.of(className));
+        MatcherWriter writer = new MatcherWriter(className, Terms.class);
         return ClassFile.of().build(writer.self, builder -> writer.writeClass(builder, tree));
+    }
+
+    /** @param trees one for each method of {@link SelectionMatcher}, by name */
+    static byte[] writeSelector(String className, Map<String, Decision> trees) {
+        MatcherWriter writer = new MatcherWriter(className, Selection.class);
+        return ClassFile.of().build(writer.self, builder -> writer.writeSelector(builder, trees));
+    }
+
+    Class<?> view() {
+        return view;
     }
 
     /** Makes the class a public implementation of an interface, with a constructor that takes nothing. */
@@ -54,9 +72,26 @@ final class MatcherWriter {
         Call root = new Call(List.of(Place.ROOT), tree);
         builder.withMethodBody(
                 "rewrite",
-                MethodTypeDesc.of(CD_void, MethodWriter.TERMS, CD_int),
+                MethodTypeDesc.of(CD_void, ClassDesc.of(view.getName()), CD_int),
                 ClassFile.ACC_PUBLIC,
                 code -> invoke(code.aload(1).iload(2), root).pop().return_());
+        writeCalls(builder);
+    }
+
+    private void writeSelector(ClassBuilder builder, Map<String, Decision> trees) {
+        begin(builder, SelectionMatcher.class);
+        trees.forEach((name, tree) -> {
+            Call root = new Call(List.of(Place.ROOT), tree);
+            builder.withMethodBody(
+                    name,
+                    descriptor(root),
+                    ClassFile.ACC_PUBLIC,
+                    code -> invoke(code.aload(1).iload(2), root).ireturn());
+        });
+        writeCalls(builder);
+    }
+
+    private void writeCalls(ClassBuilder builder) {
         while (!unwritten.isEmpty()) {
             Call call = unwritten.remove();
             builder.withMethodBody(
@@ -79,8 +114,8 @@ final class MatcherWriter {
         });
     }
 
-    private static MethodTypeDesc descriptor(Call call) {
+    private MethodTypeDesc descriptor(Call call) {
         return MethodTypeDesc.of(CD_boolean, Collections.nCopies(call.nodes().size(), CD_int))
-                .insertParameterTypes(0, MethodWriter.TERMS);
+                .insertParameterTypes(0, ClassDesc.of(view.getName()));
     }
 }

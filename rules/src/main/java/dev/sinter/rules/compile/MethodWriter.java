@@ -1,9 +1,5 @@
 package dev.sinter.rules.compile;
 
-import static java.lang.constant.ConstantDescs.CD_boolean;
-import static java.lang.constant.ConstantDescs.CD_int;
-import static java.lang.constant.ConstantDescs.CD_long;
-
 import dev.sinter.rules.Terms;
 import dev.sinter.rules.compile.Decision.Branch;
 import dev.sinter.rules.compile.Place.Kind;
@@ -14,16 +10,16 @@ import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
 import java.lang.classfile.instruction.SwitchCase;
 import java.lang.constant.ClassDesc;
-import java.lang.constant.MethodTypeDesc;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Writes the bytecode of one part of a decision tree, as a static method that returns whether to stop matching. */
 final class MethodWriter {
-    static final ClassDesc TERMS = ClassDesc.of(Terms.class.getName());
-
     private static final int TERMS_SLOT = 0;
     private static final int MAX_OPERANDS = 3;
     private static final int MAX_WORDS = 2;
@@ -34,6 +30,9 @@ final class MethodWriter {
 
     /** The local of each place that has been read on every way to the code being written. */
     private Map<Place, Integer> slots = new HashMap<>();
+
+    /** The local of each operand that the result being written has built. */
+    private final Map<Expression, Integer> built = new HashMap<>();
 
     private int freeSlot = TERMS_SLOT + 1;
 
@@ -57,8 +56,9 @@ final class MethodWriter {
             case Decision.Fork fork -> ask(fork.question(), fork.branches());
             case Decision.Offer offer -> {
                 code.aload(TERMS_SLOT).loadConstant(offer.rule());
+                built.clear();
                 push(offer.result());
-                callTerms("offer", CD_boolean, CD_int, CD_int).ifne(stop);
+                callTerms("offer").ifne(stop);
             }
             case Decision.Call call -> {
                 code.aload(TERMS_SLOT);
@@ -72,14 +72,14 @@ final class MethodWriter {
         Label end = code.newLabel();
         switch (question) {
             case Question.OpcodeOf(Place node) -> {
-                if (node.equals(Place.ROOT)) {
+                if (node.equals(Place.ROOT) || !hasClasses()) {
                     switchOnOpcode(node, branches, end);
                 } else {
                     forEachMember(node, branches, end);
                 }
             }
             case Question.TypeOf(Place eclass) -> {
-                callOn(eclass, "type", CD_int);
+                callOn(eclass, "type");
                 switchOn(branches, end);
             }
             case Question.ValueOf(Place word) -> compareInTurn(word, branches, end);
@@ -95,7 +95,7 @@ final class MethodWriter {
             }
             case Question.Holds(Expression guard) -> {
                 push(guard);
-                code.l2i().ifeq(end);
+                (guard instanceof Expression.Invoke ? code : code.l2i()).ifeq(end);
                 inScope(() -> decide(branches.getFirst().then()));
             }
         }
@@ -114,7 +114,7 @@ final class MethodWriter {
             inScope(() -> tryMember(node, branches, end));
             return;
         }
-        callOn(eclass, "memberCount", CD_int);
+        callOn(eclass, "memberCount");
         inScope(() -> {
             int count = freeSlot++;
             int index = freeSlot++;
@@ -131,12 +131,12 @@ final class MethodWriter {
 
     /** Takes the arguments of {@link Terms#member} from the stack. */
     private void tryMember(Place node, List<Branch> branches, Label end) {
-        callTerms("member", CD_int, CD_int, CD_int).istore(allocate(node));
+        callTerms("member").istore(allocate(node));
         switchOnOpcode(node, branches, end);
     }
 
     private void switchOnOpcode(Place node, List<Branch> branches, Label end) {
-        callOn(node, "opcodeOrdinal", CD_int);
+        callOn(node, "opcodeOrdinal");
         switchOn(branches, end);
     }
 
@@ -189,22 +189,40 @@ final class MethodWriter {
                 code.aload(TERMS_SLOT);
                 push(fact.eclass());
                 code.loadConstant(fact.component());
-                callTerms("fact", CD_long, CD_int, CD_int);
+                callTerms("fact");
             }
             case Expression.Need _ -> {
                 code.aload(TERMS_SLOT);
-                callTerms("need", CD_long);
+                callTerms("need");
             }
             case Expression.Compute compute ->
                 Arithmetic.write(
                         code, compute.opcode(), i -> push(compute.parts().get(i)));
+            case Expression.Number number -> code.loadConstant(number.value());
+            case Expression.Invoke invoke -> {
+                code.aload(TERMS_SLOT);
+                invoke.parts().forEach(this::push);
+                callTerms(invoke.method());
+            }
+            case Expression.Once once -> pushOnce(once);
             case Expression.Make make -> {
                 code.aload(TERMS_SLOT).loadConstant(make.opcode().ordinal()).loadConstant(make.type());
                 pushPadded(make.operands(), MAX_OPERANDS, () -> code.loadConstant(Terms.ABSENT));
                 pushPadded(make.words(), MAX_WORDS, code::lconst_0);
-                callTerms("make", CD_int, CD_int, CD_int, CD_int, CD_int, CD_int, CD_long, CD_long);
+                callTerms("make");
             }
         }
+    }
+
+    private void pushOnce(Expression.Once once) {
+        Integer slot = built.get(once);
+        if (slot == null) {
+            push(once.operand());
+            slot = freeSlot++;
+            built.put(once, slot);
+            code.istore(slot);
+        }
+        code.iload(slot);
     }
 
     private void pushPadded(List<Expression> expressions, int count, Runnable pad) {
@@ -217,15 +235,15 @@ final class MethodWriter {
     /** Reads a place from the e-graph the first time, and from a local afterwards. */
     private void push(Place place) {
         TypeKind type = place.isWord() ? TypeKind.LONG : TypeKind.INT;
-        Integer slot = slots.get(place);
+        Integer slot = slots.get(key(place));
         if (slot == null) {
             if (place.isWord()) {
-                callOn(place.owner(), place.kind() == Kind.IMMEDIATE ? "immediate" : "extra", CD_long);
+                callOn(place.owner(), place.kind() == Kind.IMMEDIATE ? "immediate" : "extra");
             } else {
                 code.aload(TERMS_SLOT);
-                push(place.owner());
+                push(place.as(Kind.CLASS).owner());
                 code.loadConstant(place.operandIndex());
-                callTerms("operand", CD_int, CD_int, CD_int);
+                callTerms("operand");
             }
             slot = allocate(place);
             code.storeLocal(type, slot);
@@ -233,19 +251,36 @@ final class MethodWriter {
         code.loadLocal(type, slot);
     }
 
-    private void callOn(Place argument, String name, ClassDesc result) {
-        code.aload(TERMS_SLOT);
-        push(argument);
-        callTerms(name, result, CD_int);
+    /** Outside an e-graph, a class is its only member. */
+    private Place key(Place place) {
+        return place.kind() == Kind.CLASS && !hasClasses() ? place.as(Kind.NODE) : place;
     }
 
-    private CodeBuilder callTerms(String name, ClassDesc result, ClassDesc... parameters) {
-        return code.invokeinterface(TERMS, name, MethodTypeDesc.of(result, parameters));
+    private boolean hasClasses() {
+        return matcher.view() == Terms.class;
+    }
+
+    private void callOn(Place argument, String name) {
+        code.aload(TERMS_SLOT);
+        push(argument);
+        callTerms(name);
+    }
+
+    private CodeBuilder callTerms(String name) {
+        Method method = Arrays.stream(matcher.view().getMethods())
+                .filter(each -> each.getName().equals(name))
+                .findFirst()
+                .orElseThrow();
+        MethodType type = MethodType.methodType(method.getReturnType(), method.getParameterTypes());
+        return code.invokeinterface(
+                ClassDesc.of(matcher.view().getName()),
+                name,
+                type.describeConstable().orElseThrow());
     }
 
     private int allocate(Place place) {
         int slot = freeSlot;
-        slots.put(place, slot);
+        slots.put(key(place), slot);
         freeSlot += place.isWord() ? 2 : 1;
         return slot;
     }

@@ -1,17 +1,23 @@
 package dev.sinter.rules.compile;
 
 import dev.sinter.rules.Matcher;
+import dev.sinter.rules.SelectionMatcher;
 import dev.sinter.rules.Transfers;
 import dev.sinter.rules.typed.Relaxation;
 import dev.sinter.rules.typed.Rule;
 import dev.sinter.rules.typed.RuleSet;
+import dev.sinter.rules.typed.SelectionRule;
+import dev.sinter.rules.typed.Target;
 import dev.sinter.wasm.io.Source;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Compiles rules to a {@link Matcher}: as a class file during the build, or into the running JVM. */
@@ -31,6 +37,18 @@ public final class RuleCompiler {
         write(root, arguments[3], compile(relaxations, arguments[3]));
         write(root, arguments[4], TransfersWriter.write(arguments[4], set));
         write(root, arguments[5], compile(set.spellings(), arguments[5]));
+    }
+
+    /** Writes the class file of a public {@link SelectionMatcher} with a public constructor that takes nothing. */
+    public static void writeSelector(List<SelectionRule> rules, Target target, Path root, String className)
+            throws IOException {
+        Map<String, Decision> trees = new LinkedHashMap<>();
+        for (SelectionRule.Kind kind : SelectionRule.Kind.values()) {
+            List<SelectionRule> ofKind =
+                    rules.stream().filter(rule -> rule.kind() == kind).toList();
+            trees.put(kind.name().toLowerCase(Locale.ROOT), DecisionTree.inOrder(ofKind, target));
+        }
+        write(root, className, MatcherWriter.writeSelector(className, trees));
     }
 
     private static void write(Path root, String className, byte[] bytes) throws IOException {

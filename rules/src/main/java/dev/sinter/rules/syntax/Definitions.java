@@ -13,6 +13,7 @@ import java.util.Map;
  */
 final class Definitions {
     private static final int MAX_EXPANSION = 1000;
+    private static final String LET_REMEDY = "write (let ((NAME TERM)...) BODY)";
 
     private record Definition(List<String> parameters, Syntax body) {}
 
@@ -35,7 +36,7 @@ final class Definitions {
         }
     }
 
-    /** Replaces every use of a definition, or of a variable that {@code for} has bound. */
+    /** Replaces every use of a definition, or of a variable that {@code for} or {@code let} has bound. */
     Syntax expand(Syntax syntax, Map<String, Syntax> bindings) {
         return switch (syntax) {
             case Atom atom -> {
@@ -48,6 +49,7 @@ final class Definitions {
                         ? atom
                         : copy(definition.body(), Map.of(), atom.position());
             }
+            case Form form when form.head().equals("let") -> let(form, bindings);
             case Form form -> {
                 List<Syntax> items = new ArrayList<>();
                 for (Syntax item : form.items()) {
@@ -56,6 +58,23 @@ final class Definitions {
                 yield apply(bounded(items, form.position()));
             }
         };
+    }
+
+    private Syntax let(Form form, Map<String, Syntax> outer) {
+        if (form.items().size() != 3 || !(form.items().get(1) instanceof Form pairs)) {
+            throw form.position().error("malformed let", LET_REMEDY);
+        }
+        Map<String, Syntax> bindings = new HashMap<>(outer);
+        for (Syntax item : pairs.items()) {
+            if (!(item instanceof Form pair)
+                    || pair.items().size() != 2
+                    || pair.head().isEmpty()) {
+                throw item.position().error("expected a name and a term", LET_REMEDY);
+            }
+            requireFresh((Atom) pair.items().getFirst());
+            bindings.put(pair.head(), expand(pair.items().getLast(), bindings));
+        }
+        return expand(form.items().getLast(), bindings);
     }
 
     private Syntax apply(Form form) {

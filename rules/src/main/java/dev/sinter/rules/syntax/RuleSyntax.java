@@ -24,7 +24,10 @@ public record RuleSyntax(
         SPELL("RESULT"),
         TRANSFER("(COMPONENT TERM)..."),
         ASSUME("(COMPONENT TERM)..."),
-        DEMAND("(OPERAND TERM)...");
+        DEMAND("(OPERAND TERM)..."),
+        EMIT("CODE"),
+        CONDITION("CONDITION"),
+        ADDRESS("(at ...)");
 
         private final String results;
 
@@ -49,8 +52,12 @@ public record RuleSyntax(
             return "(" + word() + " NAME TYPES PATTERN [if GUARD] => " + results + ")";
         }
 
+        public boolean selects() {
+            return this == EMIT || this == CONDITION || this == ADDRESS;
+        }
+
         boolean rewrites() {
-            return this == RULE || this == RELAX || this == SPELL;
+            return this == RULE || this == RELAX || this == SPELL || selects();
         }
     }
 }

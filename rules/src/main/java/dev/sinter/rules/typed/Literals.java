@@ -30,6 +30,7 @@ final class Literals {
             case ValueType.I32, ValueType.I64 -> "write a decimal or 0x integer that fits, signed or unsigned";
             case ValueType.F32, ValueType.F64 -> "write a decimal with a point, such as -0.0, or inf";
             case ValueType.V128 -> "write 0 or -1";
+            case ValueType.ADDRESS -> "write a name, which stands for the whole address";
             default -> "write a name that begins with #";
         };
     }

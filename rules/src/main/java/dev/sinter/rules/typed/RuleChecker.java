@@ -12,7 +12,7 @@ import java.util.List;
 /** Checks one rule at one shape: its guard, its size, and that it can neither remove a trap nor add one. */
 final class RuleChecker {
     /** Each commutative operation of a pattern can double the matcher's code for it. */
-    private static final int MAX_PATTERN_TERMS = 20;
+    static final int MAX_PATTERN_TERMS = 20;
 
     private final RuleSyntax syntax;
     private final Shape shape;

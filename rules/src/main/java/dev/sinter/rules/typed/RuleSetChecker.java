@@ -5,10 +5,13 @@ import dev.sinter.rules.syntax.Position;
 import dev.sinter.rules.syntax.RuleParser;
 import dev.sinter.rules.syntax.RuleSyntax;
 import dev.sinter.rules.syntax.Syntax.Atom;
+import dev.sinter.wasm.io.InputException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 
 /** Checks each rule of some files at each of its types, and that no two have one name. */
 final class RuleSetChecker {
@@ -24,15 +27,31 @@ final class RuleSetChecker {
     private final List<Demand> demands = new ArrayList<>();
 
     RuleSet check(List<FileSyntax> files) {
+        forEachInstance(files, this::check);
+        return new RuleSet(analyses.components(), analyses.needs(), rules, spellings, relaxations, transfers, demands);
+    }
+
+    List<SelectionRule> checkSelection(List<FileSyntax> files, Target target) {
+        List<SelectionRule> selection = new ArrayList<>();
+        forEachInstance(files, (syntax, shape) -> {
+            if (!syntax.kind().selects()) {
+                throw misplaced(syntax, "selects no instruction", "move it among the optimiser's rules");
+            }
+            selection.add(new SelectionChecker(syntax, shape, analyses, target).rule(number(syntax, ruleNumbers)));
+        });
+        selection.sort(Comparator.comparing(SelectionRule::isGeneral));
+        return selection;
+    }
+
+    private void forEachInstance(List<FileSyntax> files, BiConsumer<RuleSyntax, Shape> check) {
         RuleParser.standardAnalyses().forEach(analyses::declare);
         files.forEach(file -> file.components().forEach(analyses::declare));
         for (FileSyntax file : files) {
             for (RuleSyntax syntax : file.rules()) {
                 requireOwnName(syntax.name());
-                syntax.types().forEach(type -> check(syntax, Shape.named(type)));
+                syntax.types().forEach(type -> check.accept(syntax, Shape.named(type)));
             }
         }
-        return new RuleSet(analyses.components(), analyses.needs(), rules, spellings, relaxations, transfers, demands);
     }
 
     private void requireOwnName(Atom name) {
@@ -52,7 +71,13 @@ final class RuleSetChecker {
             case TRANSFER -> transfers.add(new TransferChecker(syntax, shape, analyses).transfer());
             case ASSUME -> transfers.add(new TransferChecker(syntax, shape, analyses).assumption());
             case DEMAND -> demands.add(new TransferChecker(syntax, shape, analyses).demand());
+            case EMIT, CONDITION, ADDRESS ->
+                throw misplaced(syntax, "selects instructions", "move it among a back end's rules");
         }
+    }
+
+    private static InputException misplaced(RuleSyntax syntax, String cause, String remedy) {
+        return syntax.name().position().error("(" + syntax.kind().word() + " ...) " + cause, remedy);
     }
 
     private static int number(RuleSyntax syntax, Map<String, Integer> numbers) {

@@ -8,6 +8,7 @@ import dev.sinter.rules.syntax.Syntax.Form;
 import dev.sinter.rules.typed.Term.Literal;
 import dev.sinter.rules.typed.Term.Operation;
 import dev.sinter.rules.typed.Term.Variable;
+import dev.sinter.wasm.code.Feature;
 import dev.sinter.wasm.code.Immediate;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
@@ -38,7 +39,10 @@ final class TermChecker {
     /** The values that the pattern has matched below its root. */
     private final Set<Term> matched = new HashSet<>();
 
+    private final Set<Term> shared = new HashSet<>();
+
     private boolean inPattern;
+    private boolean allowsMachineOperations;
     private boolean allowsFacts;
 
     TermChecker(String rule, Shape shape, Analyses analyses) {
@@ -75,6 +79,19 @@ final class TermChecker {
 
     void allowFacts() {
         allowsFacts = true;
+    }
+
+    /** Lets a pattern have all that a processor must do: accesses, traps, shuffles and relaxed operations. */
+    void allowMachineOperations() {
+        allowsMachineOperations = true;
+    }
+
+    boolean isMatched(Term term) {
+        return matched.contains(term);
+    }
+
+    Set<Term> shared() {
+        return Set.copyOf(shared);
     }
 
     /** Lets the backward component's name stand for what is needed of the pattern's root. */
@@ -120,9 +137,21 @@ final class TermChecker {
         return fact(form, form.head(), subject);
     }
 
-    private Term anyTerm(Syntax syntax, int expected) {
+    private Term shared(Form form, int expected) {
+        Term term = anyTerm(arguments(form, 1).getFirst(), expected);
+        if (!(term instanceof Operation) || term.subterms().anyMatch(part -> part.type() == ValueType.ADDRESS)) {
+            throw error(form, "only pure operations can be shared", "a variable matches any value as it is");
+        }
+        shared.add(term);
+        return term;
+    }
+
+    /** A term of any type. The expected one goes to whatever has no type of its own. */
+    Term anyTerm(Syntax syntax, int expected) {
         return switch (syntax) {
             case Atom atom -> leaf(atom, expected);
+            case Form form
+            when allowsMachineOperations && inPattern && form.head().equals("shared") -> shared(form, expected);
             case Form form -> analyses.isComponent(form.head()) ? fact(form) : operation(form, pure(form), expected);
         };
     }
@@ -177,6 +206,9 @@ final class TermChecker {
         if (variable.isConstant() && expected == ValueType.V128) {
             throw error(atom, "a vector cannot be bound as a constant", "match 0 or -1, or drop the #");
         }
+        if (variable.isConstant() && expected == ValueType.ADDRESS) {
+            throw error(atom, "an address cannot be bound as a constant", "drop the #");
+        }
         variables.put(name, variable);
         return variable;
     }
@@ -186,7 +218,14 @@ final class TermChecker {
         if (opcode == null) {
             throw error(form, "unknown operation '" + form.head() + "'", "use its name in WebAssembly's text format");
         }
-        if (opcode != Opcode.DATA_ADDRESS
+        if (allowsMachineOperations) {
+            if (!isMachineOperation(opcode)) {
+                throw error(
+                        form,
+                        "selection rules cannot use " + opcode,
+                        "use operations on numbers, vectors and memory; write scalar constants bare");
+            }
+        } else if (opcode != Opcode.DATA_ADDRESS
                 && (!Evaluator.defines(opcode) || opcode.has(Traits.CONSTANT) || opcode == Opcode.I8X16_SHUFFLE)) {
             throw error(
                     form,
@@ -196,9 +235,20 @@ final class TermChecker {
         return opcode;
     }
 
+    private static boolean isMachineOperation(Opcode opcode) {
+        if (opcode.has(Traits.CONSTANT)) {
+            return opcode == Opcode.V128_CONST;
+        }
+        return Evaluator.defines(opcode)
+                || opcode.feature() == Feature.RELAXED_SIMD
+                || opcode.immediate() == Immediate.ACCESS
+                || opcode.immediate() == Immediate.LANE_ACCESS
+                || opcode == Opcode.ATOMIC_FENCE;
+    }
+
     private Opcode pure(Form form) {
         Opcode opcode = opcode(form);
-        if (!opcode.isPure()) {
+        if (!opcode.isPure() && opcode.traits() != Traits.LOADS) {
             throw error(form, opcode + " can trap", "only the root of a pattern may be a division or remainder");
         }
         return opcode;
@@ -211,17 +261,25 @@ final class TermChecker {
         }
         FunctionType signature = opcode.signature();
         int[] types = signature == null ? new int[] {expected, expected, ValueType.I32} : signature.parameters();
-        int lanes = opcode.immediate() == Immediate.LANE ? 1 : 0;
-        List<Syntax> arguments = arguments(form, lanes + types.length);
-        List<Term> immediates = lanes == 0 ? List.of() : List.of(lane(arguments.getFirst(), opcode));
+        int words = switch (opcode.immediate()) {
+            case LANE, LANE_ACCESS -> 1;
+            case V128_BITS -> 2;
+            default -> 0;
+        };
+        List<Syntax> arguments = arguments(form, words + types.length);
+        List<Term> immediates = arguments.subList(0, words).stream()
+                .map(word -> words == 1 ? lane(word, opcode) : immediate(word, ValueType.I64))
+                .toList();
         List<Term> operands = new ArrayList<>();
         for (int i = 0; i < types.length; i++) {
-            operands.add(term(arguments.get(lanes + i), types[i]));
+            operands.add(term(arguments.get(words + i), types[i]));
         }
         if (inPattern) {
             matched.addAll(operands);
         }
-        int type = signature == null ? expected : signature.results()[0];
+        int type = signature == null
+                ? expected
+                : signature.results().length == 0 ? ValueType.VOID : signature.results()[0];
         return folded(form, new Operation(opcode, type, immediates, List.copyOf(operands)));
     }
 
@@ -287,6 +345,10 @@ final class TermChecker {
     }
 
     private static String typeName(int type) {
-        return type == Term.SYMBOL ? "symbol" : ValueType.text(type);
+        return switch (type) {
+            case Term.SYMBOL -> "symbol";
+            case ValueType.ADDRESS -> "address";
+            default -> ValueType.text(type);
+        };
     }
 }

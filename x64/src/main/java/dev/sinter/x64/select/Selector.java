@@ -6,9 +6,13 @@ import dev.sinter.x64.machine.MachineFunction;
 
 /** Chooses instructions for expanded functions, on one thread. */
 public final class Selector {
-    public Selector(Level level) {}
+    private final boolean hasAllFacts;
+
+    public Selector(Level level) {
+        hasAllFacts = level != Level.O0 && level != Level.O1;
+    }
 
     public MachineFunction select(Body body) {
-        throw new UnsupportedOperationException();
+        return new FunctionSelector(body, hasAllFacts).select();
     }
 }

@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
  * the formula has, but may add some. So where it has none the formula has none, and what it does find shows nothing.
  */
 public final class Shortcuts {
-    public static final List<Encoding> ALL = List.of(new Polynomials(), new LowBits(), new Numbers());
+    public static final List<Encoding> ALL = List.of(new Polynomials(), new LowBits(), new Magnitudes(), new Numbers());
 
     private Shortcuts() {}
 
@@ -62,6 +62,50 @@ public final class Shortcuts {
                     .mapToObj(bit -> "(%4$s-%1$s ((_ extract %1$s 0) %2$s) ((_ extract %1$s 0) %3$s))"
                             .formatted(bit, term.bits(0), term.bits(1), term.function()))
                     .collect(Collectors.joining(" ", "(concat ", ")"));
+        }
+    }
+
+    /**
+     * All that is known of a product is that it has no more digits than its factors together, and of a quotient that it
+     * is at most its dividend.
+     */
+    private static final class Magnitudes extends Encoding {
+        @Override
+        public boolean suits(Formula formula) {
+            return formula.mentions("bvmul|bvudiv") && formula.mentions("bvu[lg][te]");
+        }
+
+        @Override
+        String define(String name, Application term) {
+            return switch (term.function()) {
+                case "bvmul" ->
+                    bounded(
+                            name,
+                            term,
+                            "(= %s (bvlshr %s (bvadd %s %s)))"
+                                    .formatted(
+                                            term.bits(0).literal(0), name, digits(term.bits(0)), digits(term.bits(1))));
+                case "bvudiv" ->
+                    bounded(
+                            name,
+                            term,
+                            "(or (= %s %s) (bvule %s %s))"
+                                    .formatted(term.bits(1), term.bits(1).literal(0), name, term.bits(0)));
+                default -> super.define(name, term);
+            };
+        }
+
+        private String bounded(String name, Application term, String bound) {
+            return declare(name, term.width()) + "(assert " + bound + ")";
+        }
+
+        private static String digits(Bits number) {
+            String digits = number.literal(0).text();
+            for (int bit = 0; bit < number.width(); bit++) {
+                digits = "(ite (= ((_ extract %d %<d) %s) #b1) %s %s)"
+                        .formatted(bit, number, number.literal(bit + 1), digits);
+            }
+            return digits;
         }
     }
 }

@@ -27,7 +27,7 @@ record Workspace(Path folder, Map<String, String> environment) {
     private static final int PATIENCE_IN_MINUTES = 10;
 
     private static final List<String> TEXT_FEATURES =
-            List.of("--enable-exceptions", "--enable-tail-call", "--enable-annotations");
+            List.of("--enable-exceptions", "--enable-tail-call", "--enable-threads", "--enable-annotations");
 
     /** The files in a folder of the tests' resources. {@code -Dcase=archives} takes only those whose names start so. */
     static List<Path> resources(String folder) throws IOException {

@@ -1,7 +1,7 @@
 package dev.sinter.elf;
 
 import dev.sinter.elf.header.CText;
-import dev.sinter.elf.header.Prefix;
+import dev.sinter.elf.header.Header;
 import dev.sinter.elf.header.Sources;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.x64.image.Image;
@@ -15,9 +15,6 @@ import java.util.List;
 
 /** Links a {@link WasiCommand}'s image and the runtime with the system's C compiler. */
 public final class Executable {
-    /** What {@code main.c} expects. */
-    private static final Prefix PREFIX = new Prefix("program");
-
     private final List<String> compiler;
     private final List<String> folders;
     private final boolean namesFunctions;
@@ -34,7 +31,7 @@ public final class Executable {
 
     /** Returns the executable's bytes. */
     public byte[] link(Image image, String module) {
-        NativeObject program = NativeObject.of(image, module, PREFIX, namesFunctions);
+        NativeObject program = NativeObject.of(image, module, Header.ofExecutable(image.linkage()), namesFunctions);
         try (Scratch scratch = new Scratch(Files.createTempDirectory("sinter-"))) {
             Files.write(scratch.file("program.h"), program.header());
             Files.writeString(scratch.file("folders.h"), foldersInC());

@@ -10,7 +10,10 @@ import java.nio.charset.StandardCharsets;
 public record NativeObject(byte[] object, byte[] header) {
     /** {@code module} is the file that the image was compiled from. */
     public static NativeObject of(Image image, String module, Prefix prefix, boolean namesFunctions) {
-        Header header = Header.of(image.linkage(), prefix);
+        return of(image, module, Header.of(image.linkage(), prefix), namesFunctions);
+    }
+
+    static NativeObject of(Image image, String module, Header header, boolean namesFunctions) {
         byte[] object = ObjectWriter.write(image, module, header.imageSymbol(), namesFunctions);
         return new NativeObject(object, header.text().getBytes(StandardCharsets.UTF_8));
     }

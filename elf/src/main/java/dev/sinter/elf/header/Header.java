@@ -19,6 +19,15 @@ public record Header(String text, String imageSymbol) {
     public static final String FIRST_LINE = "/* Written by sinter compile. Do not edit. */\n";
 
     public static Header of(Linkage linkage, Prefix prefix) {
+        return of(linkage, prefix, false);
+    }
+
+    /** As {@code main.c} expects it: with its prefix, and with WASI even if the module has no imports. */
+    public static Header ofExecutable(Linkage linkage) {
+        return of(linkage, new Prefix("program"), true);
+    }
+
+    private static Header of(Linkage linkage, Prefix prefix, boolean needsWasi) {
         ImportBindings imports = new ImportBindings(linkage, prefix);
         ExportBindings exports = new ExportBindings(linkage, prefix);
         Template header = new Template(FIRST_LINE + Sources.read("runtime/header.template"))
@@ -33,7 +42,7 @@ public record Header(String text, String imageSymbol) {
         Sources sources = new Sources();
         header.with("interface", part(sources, "runtime/interface.h", "SINTER_INTERFACE"));
         header.with("runtime", part(sources, "runtime/imports.h", "SINTER_RUNTIME"));
-        addWasi(header, linkage, imports.wasiCount(), sources);
+        addWasi(header, linkage, Math.max(imports.wasiCount(), needsWasi ? 1 : 0), sources);
 
         CRC32 checksum = new CRC32();
         checksum.update(header.with("symbol", "").toString().getBytes(StandardCharsets.UTF_8));

@@ -5,7 +5,7 @@ import dev.sinter.ir.ssa.Constants;
 import dev.sinter.wasm.code.Opcode;
 
 /** Recognises the instructions that addresses are made of. */
-final class Addresses {
+public final class Addresses {
     private Addresses() {}
 
     static boolean isSum(Body body, int value) {
@@ -17,12 +17,12 @@ final class Addresses {
     }
 
     /** Whether the value is its first operand plus or minus a constant. */
-    static boolean isStep(Body body, int value) {
+    public static boolean isStep(Body body, int value) {
         return (isSum(body, value) || isDifference(body, value)) && Constants.isInteger(body, body.operand(value, 1));
     }
 
     /** What such a value adds. */
-    static long step(Body body, int value) {
+    public static long step(Body body, int value) {
         long constant = body.immediate(body.operand(value, 1));
         return isSum(body, value) ? constant : -constant;
     }

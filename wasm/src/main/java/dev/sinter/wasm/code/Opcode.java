@@ -813,6 +813,11 @@ public enum Opcode {
         return (traits & (ANY_EFFECT | CONTROL | TERMINATES)) == 0;
     }
 
+    /** Whether it reads or writes one place in memory, and is not atomic. */
+    public boolean isLoadOrStore() {
+        return width != 0 && (traits == LOADS || traits == STORES);
+    }
+
     /** The bytes that a memory access touches or that a lane holds; otherwise 0. */
     public int width() {
         return width;

@@ -77,7 +77,7 @@ final class Expansion {
     private int visit(int instruction) {
         int next = body.next(instruction);
         Opcode opcode = body.opcode(instruction);
-        if (opcode.traits() == Traits.LOADS || (opcode.traits() == Traits.STORES && opcode != Opcode.MEMORY_FILL)) {
+        if (opcode.isLoadOrStore()) {
             if (!isMemoryAtInstance
                     || Immediates.memory(body.extra(instruction)) != 0
                     || !Memories.fitsDisplacement(body.immediate(instruction))) {

@@ -27,7 +27,7 @@ public record Goal(Level level, Target target, Set<Feature> features) {
      * An address computation is not, unless speed is all that counts.
      */
     public int timeWorthALocal() {
-        return switch (level) {
+        return switch (isNative() ? Level.O3 : level) {
             case O3 -> 2;
             case OZ -> Integer.MAX_VALUE;
             default -> 3;

@@ -26,7 +26,11 @@ import dev.sinter.opt.memory.Frames;
 import dev.sinter.opt.memory.OffsetFolder;
 import dev.sinter.opt.motion.Recomputer;
 import dev.sinter.opt.motion.Sinker;
+import dev.sinter.opt.processor.BlockScheduler;
+import dev.sinter.opt.processor.ByteSwaps;
 import dev.sinter.opt.processor.ConstantDivision;
+import dev.sinter.opt.processor.Hoister;
+import dev.sinter.opt.processor.Rebaser;
 import dev.sinter.opt.prune.BareIndices;
 import dev.sinter.opt.prune.Duplicates;
 import dev.sinter.opt.prune.Pruner;
@@ -114,7 +118,7 @@ public final class Pipeline {
             new Step("dead-code", FROM_O2, (body, _) -> DeadCode.remove(body)),
             new Step("clean-flow", FROM_O2, (body, _) -> FlowCleaner.run(body)),
             new Step("shrink-switches", FROM_O2, (body, context) -> SwitchShrinker.run(body, context.goal())),
-            new Step("sink", FROM_O2, (body, context) -> Sinker.run(body, context.goal())),
+            new Step("sink", FOR_WASM, (body, context) -> Sinker.run(body, context.goal())),
             new Step("recompute", UP_TO_OS, (body, context) -> Recomputer.run(body, context.goal())),
             new Step("merge", FOR_SIZE, (body, _) -> PathMerger.run(body)),
             new Step("convert-ifs", FOR_SIZE, (body, context) -> IfConverter.run(body, context.goal())),
@@ -137,8 +141,16 @@ public final class Pipeline {
             onProgram("order-indices", FOR_WASM, IndexOrder::run));
 
     /** What each function goes through on its way to a processor. It is not lowered to WebAssembly again. */
-    public static final List<Step> NATIVE =
-            List.of(new Step("divide", FROM_O1, (body, _) -> ConstantDivision.run(body)));
+    public static final List<Step> NATIVE = List.of(
+            new Step("divide", FROM_O1, (body, _) -> ConstantDivision.run(body)),
+            new Step("swap-bytes", FROM_O2, (body, _) -> ByteSwaps.run(body)),
+            new Step("rebase", FROM_O2, (body, _) -> Rebaser.run(body)),
+            new Step("dead-code", FROM_O2, (body, _) -> DeadCode.remove(body)),
+            new Step("convert-ifs", FROM_O2, (body, context) -> IfConverter.run(body, context.goal())),
+            new Step("sink", FROM_O2, (body, context) -> Sinker.run(body, context.goal())),
+            new Step("hoist", FROM_O2, (body, _) -> Hoister.run(body)),
+            new Step("clean-flow", FROM_O2, (body, _) -> FlowCleaner.run(body)),
+            new Step("schedule", FROM_O2, (body, _) -> BlockScheduler.run(body)));
 
     private Pipeline() {}
 

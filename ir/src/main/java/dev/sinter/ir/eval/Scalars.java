@@ -37,6 +37,7 @@ final class Scalars {
             case I32_CLZ -> Integer.numberOfLeadingZeros(x);
             case I32_CTZ -> Integer.numberOfTrailingZeros(x);
             case I32_POPCNT -> Integer.bitCount(x);
+            case I32_BYTE_SWAP -> Integer.reverseBytes(x);
             case I32_ADD -> (int) (a + b);
             case I32_SUB -> (int) (a - b);
             case I32_MUL -> (int) (a * b);
@@ -55,6 +56,7 @@ final class Scalars {
             case I64_ADD -> a + b;
             case I64_SUB -> a - b;
             case I64_MUL -> a * b;
+            case I64_BYTE_SWAP -> Long.reverseBytes(a);
             case I64_MUL_HIGH_S -> Math.multiplyHigh(a, b);
             case I64_MUL_HIGH_U -> Math.unsignedMultiplyHigh(a, b);
             case I64_DIV_S -> quotient(a, b, Long.MIN_VALUE);

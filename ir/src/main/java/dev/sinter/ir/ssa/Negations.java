@@ -7,6 +7,10 @@ import org.jspecify.annotations.Nullable;
 public final class Negations {
     private Negations() {}
 
+    public static boolean isComparison(Opcode opcode) {
+        return of(opcode) != null || opcode == Opcode.I32_EQZ || opcode == Opcode.I64_EQZ;
+    }
+
     public static @Nullable Opcode of(Opcode comparison) {
         return switch (comparison) {
             case I32_EQ -> Opcode.I32_NE;

@@ -62,7 +62,8 @@ class EvaluatorTest {
                 defined++;
             }
         }
-        // Select, 140 scalar operations, two high products, and the 236 of SIMD less its 22 memory accesses.
-        assertThat(defined).isEqualTo(1 + 140 + 2 + 236 - 22);
+        // Select, 140 scalar operations, two high products and two byte swaps, and the 236 of SIMD less its 22 memory
+        // accesses.
+        assertThat(defined).isEqualTo(1 + 140 + 4 + 236 - 22);
     }
 }

@@ -3,6 +3,7 @@ package dev.sinter.opt.flow;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Constants;
 import dev.sinter.ir.ssa.ControlFlow;
+import dev.sinter.ir.ssa.Loops;
 import dev.sinter.ir.ssa.Negations;
 import dev.sinter.ir.ssa.Uses;
 import dev.sinter.opt.Goal;
@@ -10,14 +11,15 @@ import dev.sinter.opt.Level;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
 import dev.sinter.wasm.type.ValueType;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces branches around pure code by {@code select}, and two branches to one place by one on a combined condition.
  * The code then runs whether it is needed or not, which is safe because it can neither trap nor write.
  *
- * <p>This is for size alone. The front end has made the selects that it expects to be quick, and knew more about which
- * branches are predictable.
+ * <p>For an engine this is for size alone. The front end has made the selects that it expects to be quick, and knew more
+ * about which branches are predictable. For a processor, only {@link Unpredictable} branches go.
  */
 public final class IfConverter {
     /** The cycles that a run may spend on values which it no longer skips. */
@@ -25,10 +27,15 @@ public final class IfConverter {
 
     private static final int MAX_TIME_WASTED_AT_OZ = 12;
 
+    /** The conditional moves that may stand for one branch. */
+    private static final int MAX_MOVES = 3;
+
     private static final int NONE = Body.NONE;
 
     private final Body body;
     private final ControlFlow flow;
+    private final @Nullable Loops loops;
+    private final boolean isNative;
     private final int maxTime;
     private final int[] predecessors;
     private final int[] uses;
@@ -38,6 +45,8 @@ public final class IfConverter {
         this.body = body;
         flow = body.flow();
         maxTime = goal.level() == Level.OZ ? MAX_TIME_WASTED_AT_OZ : MAX_TIME_WASTED;
+        isNative = goal.isNative();
+        loops = isNative ? flow.loops() : null;
         uses = Uses.count(body);
         predecessors = new int[body.blockCount()];
         for (int block : flow.order()) {
@@ -59,7 +68,7 @@ public final class IfConverter {
         }
         for (int block : order) {
             int time = 0;
-            while (time != NONE && pass.endsInBranch(block)) {
+            while (time != NONE && !pass.isNative && pass.endsInBranch(block)) {
                 time = pass.joinTests(block, time);
             }
         }
@@ -94,19 +103,12 @@ public final class IfConverter {
         return body.opcode(body.last(arm)) == Opcode.JUMP && timeIfSpeculated(edge) != NONE ? body.edge(arm, 0) : edge;
     }
 
-    /** One argument may differ. A second would need the condition in a local, which costs more than the branch. */
     private void convertToSelect(int block) {
         int taken = pastArm(body.edge(block, 0));
         int other = pastArm(body.edge(block, 1));
         int join = body.target(taken);
-        if (join != body.target(other)) {
-            return;
-        }
-        int index = firstDifference(taken, other, 0);
-        if (index == NONE || firstDifference(taken, other, index + 1) != NONE) {
-            return;
-        }
-        if (predecessors[join] > 2 && (sharesLocal(taken, index, block) || sharesLocal(other, index, block))) {
+        if (join != body.target(other)
+                || !(isNative ? savesTime(block, taken, other) : savesBytes(block, taken, other))) {
             return;
         }
         for (int i = 0; i < 2; i++) {
@@ -115,14 +117,38 @@ public final class IfConverter {
             }
         }
         int branch = body.last(block);
-        int first = body.argument(taken, index);
-        int second = body.argument(other, index);
-        int select =
-                Edits.insert(body, branch, Opcode.SELECT, body.type(first), first, second, body.operand(branch, 0));
-        body.setArgument(taken, index, select);
+        for (int i = firstDifference(taken, other, 0); i != NONE; i = firstDifference(taken, other, i + 1)) {
+            int first = body.argument(taken, i);
+            int second = body.argument(other, i);
+            int select =
+                    Edits.insert(body, branch, Opcode.SELECT, body.type(first), first, second, body.operand(branch, 0));
+            body.setArgument(taken, i, select);
+        }
         body.replaceByJump(block, taken);
         predecessors[join]--;
         changed = true;
+    }
+
+    /** One argument may differ. A second would need the condition in a local, which costs more than the branch. */
+    private boolean savesBytes(int block, int taken, int other) {
+        int index = firstDifference(taken, other, 0);
+        if (index == NONE || firstDifference(taken, other, index + 1) != NONE) {
+            return false;
+        }
+        return predecessors[body.target(taken)] <= 2
+                || !(sharesLocal(taken, index, block) || sharesLocal(other, index, block));
+    }
+
+    /** Only integers have a conditional move. */
+    private boolean savesTime(int block, int taken, int other) {
+        int moves = 0;
+        for (int i = firstDifference(taken, other, 0); i != NONE; i = firstDifference(taken, other, i + 1)) {
+            int type = body.type(body.argument(taken, i));
+            if (++moves > MAX_MOVES || (type != ValueType.I32 && type != ValueType.I64)) {
+                return false;
+            }
+        }
+        return moves > 0 && Unpredictable.isLikely(body, Objects.requireNonNull(loops), block);
     }
 
     /** Whether an argument is likely to cost nothing, because it is in its parameter's local already. */
@@ -231,10 +257,7 @@ public final class IfConverter {
     /** Whether the value is known to be 0 or 1. A conjunction of this pass has such a value last. */
     private boolean isBoolean(int value) {
         Opcode opcode = body.opcode(value);
-        return isComparison(opcode) || (opcode == Opcode.I32_AND && isComparison(body.opcode(body.operand(value, 1))));
-    }
-
-    private static boolean isComparison(Opcode opcode) {
-        return Negations.of(opcode) != null || opcode == Opcode.I32_EQZ || opcode == Opcode.I64_EQZ;
+        return Negations.isComparison(opcode)
+                || (opcode == Opcode.I32_AND && Negations.isComparison(body.opcode(body.operand(value, 1))));
     }
 }

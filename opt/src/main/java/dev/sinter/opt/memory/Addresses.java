@@ -8,11 +8,11 @@ import dev.sinter.wasm.code.Opcode;
 public final class Addresses {
     private Addresses() {}
 
-    static boolean isSum(Body body, int value) {
+    public static boolean isSum(Body body, int value) {
         return body.opcode(value) == Opcode.I32_ADD || body.opcode(value) == Opcode.I64_ADD;
     }
 
-    static boolean isDifference(Body body, int value) {
+    public static boolean isDifference(Body body, int value) {
         return body.opcode(value) == Opcode.I32_SUB || body.opcode(value) == Opcode.I64_SUB;
     }
 

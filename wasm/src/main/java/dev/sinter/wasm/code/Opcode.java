@@ -692,6 +692,8 @@ public enum Opcode {
     CODE_ADDRESS(-1, "code.address", ":l", CONSTANT),
     CALL_ADDRESS(-1, "call_address", null, ANY_EFFECT),
     RETURN_CALL_ADDRESS(-1, "return_call_address", null, ANY_EFFECT | TERMINATES),
+    I32_BYTE_SWAP(-1, "i32.byte_swap", "i:i"),
+    I64_BYTE_SWAP(-1, "i64.byte_swap", "l:l"),
     I64_MUL_HIGH_S(-1, "i64.mul_high_s", "ll:l", COMMUTES),
     I64_MUL_HIGH_U(-1, "i64.mul_high_u", "ll:l", COMMUTES);
 

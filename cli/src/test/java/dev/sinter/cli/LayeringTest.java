@@ -29,7 +29,7 @@ class LayeringTest {
             Map.entry("cli", Set.of("wasm", "ir", "rules", "prover", "opt", "codec", "link", "x64", "elf", "runtime")));
 
     static List<String> modules() throws IOException {
-        return find("<module>(.+)</module>", Workspace.ROOT.resolve("pom.xml"));
+        return find("<module>(\\w+)</module>", Workspace.ROOT.resolve("pom.xml"));
     }
 
     @ParameterizedTest
@@ -43,8 +43,9 @@ class LayeringTest {
 
     @ParameterizedTest
     @MethodSource("modules")
-    void hasNoPublicPackages(String module) throws IOException {
-        assertThat(find("exports ([\\w.]+);", descriptor(module))).isEmpty();
+    void hasNoPublicPackageButTheRuntimes(String module) throws IOException {
+        assertThat(find("exports ([\\w.]+);", descriptor(module)))
+                .isEqualTo(module.equals("runtime") ? List.of("dev.sinter.runtime") : List.of());
     }
 
     private static Path descriptor(String module) {

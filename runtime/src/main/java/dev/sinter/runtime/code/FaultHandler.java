@@ -16,22 +16,21 @@ final class FaultHandler {
      */
     private static final String CODE = """
             83 7e 08 00            cmp dword [rsi+8], 0
-            7e 3f                  jle chain
+            7e 3d                  jle chain
             48 8b 82 a8 00 00 00   mov rax, [rdx+168]
             48 89 c1               mov rcx, rax
             48 2b 0d 69 00 00 00   sub rcx, [start]
             48 3b 0d 6a 00 00 00   cmp rcx, [size]
-            73 25                  jae chain
+            73 23                  jae chain
             48 c1 e9 0c            shr rcx, 12
             4c 8b 05 65 00 00 00   mov r8, [resumptions]
             49 8b 0c c8            mov rcx, [r8+8*rcx]
             48 85 c9               test rcx, rcx
-            74 11                  jz chain
+            74 0f                  jz chain
             48 89 82 90 00 00 00   mov [rdx+144], rax
             48 89 8a a8 00 00 00   mov [rdx+168], rcx
             c3                     ret
-            66 90                  nop
-            ff 25 4d 00 00 00      chain: jmp [previous]
+            ff 25 4f 00 00 00      chain: jmp [previous]
             """;
 
     private static final int START = 0x80;

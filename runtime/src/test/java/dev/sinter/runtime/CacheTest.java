@@ -1,22 +1,22 @@
 package dev.sinter.runtime;
 
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.function.IntUnaryOperator;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Random;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.sinter.runtime.Modules.assertTraps;
 import static dev.sinter.runtime.Modules.result;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class CacheTest {
     private static final String MODULE = """
@@ -41,10 +41,12 @@ class CacheTest {
     private Object run(byte[] bytes, CompileOptions options) {
         try (CompiledModule module = CompiledModule.compile(bytes, options.withCache(folder));
                 Instance instance = module.instantiate(IMPORTS)) {
-            assertThat(module.exports()).hasToString(
-                    "{memory=memory 1 2, table=table 1 5 externref, global=global (mut f64), get=func [i32] -> [i32]}");
+            assertThat(module.exports())
+                    .hasToString(
+                            "{memory=memory 1 2, table=table 1 5 externref, global=global (mut f64), get=func [i32] -> [i32]}");
             assertThat(instance.global("global").get()).isEqualTo(1.5);
-            assertThat(assertTraps(TrapException.Kind.MEMORY_BOUNDS, () -> result(instance, "get", -1)).wasmStack())
+            assertThat(assertTraps(TrapException.Kind.MEMORY_BOUNDS, () -> result(instance, "get", -1))
+                            .wasmStack())
                     .containsExactly("peek", "get");
             return result(instance, "get", 0);
         }
@@ -82,7 +84,8 @@ class CacheTest {
         run(star, CompileOptions.DEFAULT.withLevel(1));
         run(star, CompileOptions.DEFAULT.withExplicitBounds(true));
         run(star, CompileOptions.DEFAULT.withInterruptible(true));
-        assertThat(run(Modules.assemble(MODULE.formatted("+")), CompileOptions.DEFAULT)).isEqualTo(43);
+        assertThat(run(Modules.assemble(MODULE.formatted("+")), CompileOptions.DEFAULT))
+                .isEqualTo(43);
         assertThat(entries()).hasSize(5);
     }
 
@@ -104,7 +107,8 @@ class CacheTest {
     void anotherModulesEntryIsReplaced() throws IOException {
         Path entry = fill();
         run(Modules.assemble(MODULE.formatted("+")), CompileOptions.DEFAULT);
-        Path other = entries().stream().filter(file -> !file.equals(entry)).findAny().orElseThrow();
+        Path other =
+                entries().stream().filter(file -> !file.equals(entry)).findAny().orElseThrow();
         Files.write(entry, Files.readAllBytes(other));
         assertThat(recompiles(entry)).isTrue();
     }

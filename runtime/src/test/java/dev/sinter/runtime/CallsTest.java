@@ -1,17 +1,18 @@
 package dev.sinter.runtime;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.LongStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.sinter.runtime.Modules.instantiate;
 import static dev.sinter.runtime.Modules.result;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Calls from Java, in each of the three ways. */
 class CallsTest {
@@ -62,11 +63,16 @@ class CallsTest {
         try (Instance echo = instantiate(ECHO)) {
             echo.function("nothing").handle().invokeExact();
             assertThat((int) echo.function("add").handle().invokeExact(-1, 43)).isEqualTo(42);
-            assertThat((long) echo.function("long").handle().invokeExact(1L << 40)).isEqualTo(~(1L << 40));
-            assertThat((double) echo.function("mix").handle().invokeExact(1, 0.5, 3L, 4f)).isEqualTo(11.5);
-            assertThat((V128) echo.function("twice").handle().invokeExact(new V128(1, -2))).isEqualTo(new V128(2, -4));
-            assertThat((Object) echo.function("same").handle().invokeExact((Object) this)).isSameAs(this);
-            assertThat((WasmFunction) echo.function("adder").handle().invokeExact()).isSameAs(echo.function("add"));
+            assertThat((long) echo.function("long").handle().invokeExact(1L << 40))
+                    .isEqualTo(~(1L << 40));
+            assertThat((double) echo.function("mix").handle().invokeExact(1, 0.5, 3L, 4f))
+                    .isEqualTo(11.5);
+            assertThat((V128) echo.function("twice").handle().invokeExact(new V128(1, -2)))
+                    .isEqualTo(new V128(2, -4));
+            assertThat((Object) echo.function("same").handle().invokeExact((Object) this))
+                    .isSameAs(this);
+            assertThat((WasmFunction) echo.function("adder").handle().invokeExact())
+                    .isSameAs(echo.function("add"));
         }
     }
 
@@ -74,8 +80,11 @@ class CallsTest {
     void signallingNanKeepsItsBits() throws Throwable {
         try (Instance echo = instantiate(ECHO)) {
             float nan = Float.intBitsToFloat(0x7f80_0001);
-            assertThat(Float.floatToRawIntBits((float) echo.function("float").handle().invokeExact(nan))).isEqualTo(0xff80_0001);
-            assertThat(Float.floatToRawIntBits((Float) result(echo, "float", nan))).isEqualTo(0xff80_0001);
+            assertThat(Float.floatToRawIntBits(
+                            (float) echo.function("float").handle().invokeExact(nan)))
+                    .isEqualTo(0xff80_0001);
+            assertThat(Float.floatToRawIntBits((Float) result(echo, "float", nan)))
+                    .isEqualTo(0xff80_0001);
         }
     }
 
@@ -85,7 +94,8 @@ class CallsTest {
             WasmFunction reverse = echo.function("reverse");
             List<Object> values = List.of(1, 2L, 3f, 4.0, new V128(5, 6), reverse, "seven");
             assertThat(reverse.call(values.toArray())).containsExactlyElementsOf(values.reversed());
-            assertThat((Object[]) reverse.handle().invokeWithArguments(values)).containsExactlyElementsOf(values.reversed());
+            assertThat((Object[]) reverse.handle().invokeWithArguments(values))
+                    .containsExactlyElementsOf(values.reversed());
             assertThat(reverse.call(1, 2L, 3f, 4.0, new V128(5, 6), null, null)).startsWith(null, null);
         }
     }
@@ -93,9 +103,13 @@ class CallsTest {
     @Test
     void aThousandValuesPassBoxed() {
         String types = " i64".repeat(1000);
-        String body = IntStream.range(0, 1000).mapToObj(i -> "(local.get " + (999 - i) + ")").collect(Collectors.joining());
-        try (Instance wide = instantiate("(module (func (export \"f\") (param" + types + ") (result" + types + ")" + body + "))")) {
-            List<Long> values = LongStream.range(0, 1000).map(i -> i << 33).boxed().toList();
+        String body = IntStream.range(0, 1000)
+                .mapToObj(i -> "(local.get " + (999 - i) + ")")
+                .collect(Collectors.joining());
+        try (Instance wide =
+                instantiate("(module (func (export \"f\") (param" + types + ") (result" + types + ")" + body + "))")) {
+            List<Long> values =
+                    LongStream.range(0, 1000).map(i -> i << 33).boxed().toList();
             assertThat(wide.function("f").call(values.toArray())).containsExactlyElementsOf(values.reversed());
             assertThatThrownBy(() -> wide.function("f").handle()).isInstanceOf(IllegalArgumentException.class);
         }
@@ -132,7 +146,9 @@ class CallsTest {
     }
 
     private static void assertMisuse(Runnable misuse, String message) {
-        assertThatThrownBy(misuse::run).isInstanceOf(IllegalArgumentException.class).hasMessageContaining(message);
+        assertThatThrownBy(misuse::run)
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining(message);
     }
 
     @Test
@@ -141,7 +157,8 @@ class CallsTest {
         assertThatThrownBy(() -> CompiledModule.compile(Arrays.copyOf(module, 40)))
                 .isInstanceOf(CompileException.class)
                 .hasMessageStartingWith("module: at offset");
-        assertThatThrownBy(() -> CompiledModule.compile(Modules.assemble("(module (tag) (func (export \"f\") (throw 0)))")))
+        assertThatThrownBy(() ->
+                        CompiledModule.compile(Modules.assemble("(module (tag) (func (export \"f\") (throw 0)))")))
                 .isInstanceOf(CompileException.class)
                 .hasMessageContaining("exception");
     }

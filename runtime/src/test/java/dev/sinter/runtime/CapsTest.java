@@ -1,17 +1,17 @@
 package dev.sinter.runtime;
 
+import static dev.sinter.runtime.Modules.assertTraps;
+import static dev.sinter.runtime.Modules.result;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sinter.runtime.TrapException.Kind;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
-import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.sinter.runtime.Modules.assertTraps;
-import static dev.sinter.runtime.Modules.result;
-
-import dev.sinter.runtime.TrapException.Kind;
 
 class CapsTest {
     private static final Caps BRIEF = Caps.DEFAULT.withTime(Duration.ofMillis(20));
@@ -41,12 +41,13 @@ class CapsTest {
     @ParameterizedTest
     @ValueSource(strings = {"spin", "tail", "tree", "wait", "host"})
     void theTimeCapEndsEveryEndlessCall(String export) {
-        Imports imports = new Imports().function("host", "f", new ExternType.Function(List.of(), List.of()), (caller, _) -> {
-            // Catching the trap must not buy more time.
-            assertTraps(Kind.OUT_OF_TIME, () -> caller.function("spin").call());
-            assertThat(caller.store().timeLeft()).contains(Duration.ZERO);
-            return null;
-        });
+        Imports imports = new Imports()
+                .function("host", "f", new ExternType.Function(List.of(), List.of()), (caller, _) -> {
+                    // Catching the trap must not buy more time.
+                    assertTraps(Kind.OUT_OF_TIME, () -> caller.function("spin").call());
+                    assertThat(caller.store().timeLeft()).contains(Duration.ZERO);
+                    return null;
+                });
         try (CompiledModule module = Modules.compile(ENDLESS, INTERRUPTIBLE);
                 Instance instance = module.instantiate(imports, Caps.DEFAULT.withTime(Duration.ofMillis(200)))) {
             assertTraps(Kind.OUT_OF_TIME, () -> instance.function(export).call());
@@ -57,8 +58,10 @@ class CapsTest {
     @Test
     void theTimeCapReachesLinkedInstancesAndStartFunctions() {
         try (Store store = new Store(BRIEF);
-                CompiledModule spinner = Modules.compile("(module (func $spin (export \"spin\") (loop (br 0))))", INTERRUPTIBLE);
-                CompiledModule starter = Modules.compile("(module (import \"a\" \"spin\" (func)) (start 0))", INTERRUPTIBLE)) {
+                CompiledModule spinner =
+                        Modules.compile("(module (func $spin (export \"spin\") (loop (br 0))))", INTERRUPTIBLE);
+                CompiledModule starter =
+                        Modules.compile("(module (import \"a\" \"spin\" (func)) (start 0))", INTERRUPTIBLE)) {
             Imports imports = new Imports().addAll("a", store.instantiate(spinner, new Imports()));
             assertTraps(Kind.OUT_OF_TIME, () -> store.instantiate(starter, imports));
         }
@@ -83,7 +86,8 @@ class CapsTest {
                   (func (export "grow") (param i32) (result i32) (memory.grow $a (local.get 0)))
                   (func (export "grow64") (param i64) (result i64) (memory.grow $b (local.get 0))))
                 """;
-        try (CompiledModule module = Modules.compile(text, CompileOptions.DEFAULT.withExplicitBounds(hasExplicitBounds));
+        try (CompiledModule module =
+                        Modules.compile(text, CompileOptions.DEFAULT.withExplicitBounds(hasExplicitBounds));
                 Instance instance = module.instantiate(new Imports(), Caps.DEFAULT.withMemoryBytes(6 * 65_536 + 1))) {
             assertThat(result(instance, "grow", -1)).isEqualTo(-1);
             assertThat(result(instance, "grow64", 1L << 48)).isEqualTo(-1L);
@@ -102,8 +106,10 @@ class CapsTest {
     void whatCanNeverFitIsAnException() {
         try (Store store = new Store()) {
             Size vast = new Size(-1, OptionalLong.empty(), true);
-            assertThatThrownBy(() -> store.newMemory(new ExternType.Memory(vast, false))).isInstanceOf(LimitException.class);
-            assertThatThrownBy(() -> store.newTable(new ExternType.Table(vast, WasmType.FUNCREF))).isInstanceOf(LimitException.class);
+            assertThatThrownBy(() -> store.newMemory(new ExternType.Memory(vast, false)))
+                    .isInstanceOf(LimitException.class);
+            assertThatThrownBy(() -> store.newTable(new ExternType.Table(vast, WasmType.FUNCREF)))
+                    .isInstanceOf(LimitException.class);
         }
     }
 }

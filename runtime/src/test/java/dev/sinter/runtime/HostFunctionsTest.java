@@ -1,24 +1,24 @@
 package dev.sinter.runtime;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.sinter.runtime.os.Foreign;
-import java.io.IOException;
-import java.util.function.IntUnaryOperator;
-import java.util.List;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.sinter.runtime.Modules.assertTraps;
 import static dev.sinter.runtime.Modules.instantiate;
 import static dev.sinter.runtime.Modules.result;
 import static dev.sinter.runtime.WasmType.I32;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sinter.runtime.os.Foreign;
+import java.io.IOException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.FutureTask;
+import java.util.function.IntUnaryOperator;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Calls from WebAssembly into Java, and back in again. */
 class HostFunctionsTest {
@@ -70,13 +70,22 @@ class HostFunctionsTest {
                     (call $f (local.get 0) (local.get 1) (local.get 2) (local.get 3) (local.get 4) (local.get 5) (local.get 6))))
                 """;
         try (CompiledModule module = Modules.compile(text)) {
-            ExternType.Function type = (ExternType.Function) module.imports().getFirst().type();
+            ExternType.Function type =
+                    (ExternType.Function) module.imports().getFirst().type();
             for (Imports imports : List.of(
-                    new Imports().function("host", "f", Reverser.class, (a, b, c, d, e, f, g) -> new Object[] {g, f, e, d, c, b, a}),
-                    new Imports().function("host", "f", type, (_, values) -> Arrays.asList(values).reversed().toArray()))) {
+                    new Imports().function("host", "f", Reverser.class, (a, b, c, d, e, f, g) ->
+                            new Object[] {g, f, e, d, c, b, a}),
+                    new Imports()
+                            .function(
+                                    "host",
+                                    "f",
+                                    type,
+                                    (_, values) ->
+                                            Arrays.asList(values).reversed().toArray()))) {
                 try (Instance instance = module.instantiate(imports)) {
                     List<Object> values = List.of(1, 2L, 3f, 4.0, new V128(5, 6), instance.function("relay"), this);
-                    assertThat(instance.function("relay").call(values.toArray())).containsExactlyElementsOf(values.reversed());
+                    assertThat(instance.function("relay").call(values.toArray()))
+                            .containsExactlyElementsOf(values.reversed());
                 }
             }
         }
@@ -84,7 +93,8 @@ class HostFunctionsTest {
 
     @Test
     void seesItsCallersMemory() {
-        try (Instance instance = relay((caller, address) -> caller.memory("memory").segment().getString(address).length())) {
+        try (Instance instance = relay((caller, address) ->
+                caller.memory("memory").segment().getString(address).length())) {
             assertThat(result(instance, "relay", 8)).isEqualTo(13);
         }
     }
@@ -106,7 +116,8 @@ class HostFunctionsTest {
 
     @Test
     void whatItThrowsReachesTheCallerUnchanged() {
-        List<Throwable> faults = List.of(new IOException("checked"), new IllegalStateException(), new OutOfMemoryError());
+        List<Throwable> faults =
+                List.of(new IOException("checked"), new IllegalStateException(), new OutOfMemoryError());
         try (Instance instance = relay((_, index) -> {
             if (index < 0) {
                 return 0;
@@ -116,7 +127,8 @@ class HostFunctionsTest {
             for (int i = 0; i < faults.size(); i++) {
                 int index = i;
                 assertThatThrownBy(() -> instance.function("relay").call(index)).isSameAs(faults.get(i));
-                assertThatThrownBy(() -> instance.function("relay").handle().invoke(index)).isSameAs(faults.get(i));
+                assertThatThrownBy(() -> instance.function("relay").handle().invoke(index))
+                        .isSameAs(faults.get(i));
             }
             assertThat(result(instance, "relay", -1)).isEqualTo(-1);
         }
@@ -124,15 +136,19 @@ class HostFunctionsTest {
 
     @Test
     void aWrongResultIsAnException() {
-        try (Instance instance = instantiate(RELAY, new Imports().function("host", "f", UNARY, (_, _) -> new Object[] {"1"}))) {
-            assertThatThrownBy(() -> result(instance, "relay", 1)).hasMessage("expected Integer for i32, and got java.lang.String");
+        try (Instance instance =
+                instantiate(RELAY, new Imports().function("host", "f", UNARY, (_, _) -> new Object[] {"1"}))) {
+            assertThatThrownBy(() -> result(instance, "relay", 1))
+                    .hasMessage("expected Integer for i32, and got java.lang.String");
         }
     }
 
     @Test
     void callsNestAndInnerTrapsCanBeCaught() {
         try (Instance instance = relay((caller, depth) -> {
-            assertTraps(TrapException.Kind.UNREACHABLE, () -> caller.function("fail").call());
+            assertTraps(
+                    TrapException.Kind.UNREACHABLE,
+                    () -> caller.function("fail").call());
             return depth == 0 ? 0 : (int) result(caller, "relay", depth - 1);
         })) {
             assertThat(result(instance, "relay", 20)).isEqualTo(210);
@@ -143,14 +159,17 @@ class HostFunctionsTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void endlessRecursionThroughTheHostIsSurvived(boolean isVirtual) throws Exception {
-        try (Instance instance = relay((caller, step) -> step == 0 ? 0 : (int) caller.function("relay").handle().invokeExact(step))) {
-            FutureTask<Void> task = new FutureTask<>(() -> {
-                for (int frames = 0; frames < 50; frames++) {
-                    int padding = frames;
-                    assertThatThrownBy(() -> below(padding, instance))
-                            .isInstanceOfAny(StackOverflowError.class, TrapException.class);
-                }
-            }, null);
+        try (Instance instance = relay((caller, step) ->
+                step == 0 ? 0 : (int) caller.function("relay").handle().invokeExact(step))) {
+            FutureTask<Void> task = new FutureTask<>(
+                    () -> {
+                        for (int frames = 0; frames < 50; frames++) {
+                            int padding = frames;
+                            assertThatThrownBy(() -> below(padding, instance))
+                                    .isInstanceOfAny(StackOverflowError.class, TrapException.class);
+                        }
+                    },
+                    null);
             (isVirtual ? Thread.ofVirtual() : Thread.ofPlatform()).start(task);
             task.get();
             assertThat(result(instance, "relay", 0)).isEqualTo(0);

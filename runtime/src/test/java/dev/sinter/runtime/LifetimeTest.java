@@ -1,33 +1,33 @@
 package dev.sinter.runtime;
 
-import java.lang.foreign.Arena;
-import java.nio.file.Files;
-import java.lang.foreign.FunctionDescriptor;
-import java.io.IOException;
-import dev.sinter.x64.image.Image;
-import dev.sinter.runtime.compile.Images;
-import java.util.stream.IntStream;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
-import java.nio.file.Path;
-import dev.sinter.wasm.io.Source;
-import java.lang.foreign.ValueLayout;
-import java.util.ArrayList;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.sinter.runtime.Modules.assertTraps;
 import static dev.sinter.runtime.Modules.instantiate;
 import static dev.sinter.runtime.Modules.result;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sinter.runtime.compile.Images;
+import dev.sinter.wasm.io.Source;
+import dev.sinter.x64.image.Image;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** Closing frees everything, and nothing that is left over can crash. */
 class LifetimeTest {
@@ -103,12 +103,15 @@ class LifetimeTest {
     @Test
     void aRunningCallKeepsOthersOutAndTheStoreOpen() {
         List<Runnable> duringCall = new ArrayList<>();
-        try (Instance instance = instantiate(MODULE, calling(() -> duringCall.removeFirst().run()))) {
+        try (Instance instance =
+                instantiate(MODULE, calling(() -> duringCall.removeFirst().run()))) {
             WasmFunction peek = instance.function("peek");
             duringCall.add(() -> {
                 assertThatThrownBy(instance::close).hasMessageContaining("cannot be closed while it is in use");
-                assertThatThrownBy(CompletableFuture.runAsync(instance::close)::join).hasMessageContaining("cannot be closed");
-                assertThatThrownBy(CompletableFuture.runAsync(() -> peek.call(0))::join).hasMessageContaining("is in use by");
+                assertThatThrownBy(CompletableFuture.runAsync(instance::close)::join)
+                        .hasMessageContaining("cannot be closed");
+                assertThatThrownBy(CompletableFuture.runAsync(() -> peek.call(0))::join)
+                        .hasMessageContaining("is in use by");
             });
             instance.function("host").call();
             assertThat(duringCall).isEmpty();
@@ -126,7 +129,8 @@ class LifetimeTest {
         MethodHandle close = MethodHandles.lookup().bind(instance, "close", MethodType.methodType(void.class));
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment function = linker.upcallStub(close, FunctionDescriptor.ofVoid(), arena);
-            linker.downcallHandle(function, FunctionDescriptor.ofVoid(ValueLayout.ADDRESS)).invokeExact(segment);
+            linker.downcallHandle(function, FunctionDescriptor.ofVoid(ValueLayout.ADDRESS))
+                    .invokeExact(segment);
         }
         assertThatThrownBy(() -> instance.function("peek")).hasMessage("the store is closed");
         assertThat(segment.get(JAVA_BYTE, 0)).isEqualTo((byte) 42);
@@ -160,14 +164,17 @@ class LifetimeTest {
             instance.memory("memory").segment().set(JAVA_BYTE, 9, (byte) 1);
         }
         instance.function("host").call();
-        assertTraps(TrapException.Kind.MEMORY_BOUNDS, () -> instance.function("peek").call(-1));
+        assertTraps(
+                TrapException.Kind.MEMORY_BOUNDS,
+                () -> instance.function("peek").call(-1));
         return instance;
     }
 
     @Test
     void modulesAndFailedInstancesLeaveNothingMapped() throws IOException {
         Image image = Images.of(
-                Source.generated(Modules.assemble("(module (memory 1) (memory 1) (memory 1 1 shared) (data (i32.const -1) \"*\"))")),
+                Source.generated(Modules.assemble(
+                        "(module (memory 1) (memory 1) (memory 1 1 shared) (data (i32.const -1) \"*\"))")),
                 CompileOptions.DEFAULT.settings(),
                 null);
         failToInstantiate(image, 100);

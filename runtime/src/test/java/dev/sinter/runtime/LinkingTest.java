@@ -1,15 +1,16 @@
 package dev.sinter.runtime;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.function.IntConsumer;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import java.lang.foreign.ValueLayout;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.sinter.runtime.Modules.assertTraps;
 import static dev.sinter.runtime.Modules.instantiate;
 import static dev.sinter.runtime.Modules.result;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.lang.foreign.ValueLayout;
+import java.util.function.IntConsumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Instances linked to each other, and to what the host makes. */
 class LinkingTest {
@@ -77,7 +78,8 @@ class LinkingTest {
                 """;
         try (Instance instance = instantiate(text)) {
             assertThat(instance.global("vector").get()).isEqualTo(new V128(1, 2));
-            assertThatThrownBy(() -> instance.global("vector").set(new V128(0, 0))).isInstanceOf(UnsupportedOperationException.class);
+            assertThatThrownBy(() -> instance.global("vector").set(new V128(0, 0)))
+                    .isInstanceOf(UnsupportedOperationException.class);
             instance.global("object").set(this);
             instance.function("move").call();
             assertThat(instance.table("objects").get(0)).isSameAs(this);
@@ -101,7 +103,8 @@ class LinkingTest {
             """)
     void mismatchesAreNamed(String name, String type, String message) {
         try (Store store = new Store()) {
-            assertThatThrownBy(() -> instantiate(store, "(module (import \"env\" \"" + name + "\" " + type + "))", environment(store)))
+            assertThatThrownBy(() -> instantiate(
+                            store, "(module (import \"env\" \"" + name + "\" " + type + "))", environment(store)))
                     .isInstanceOf(LinkException.class)
                     .hasMessage("incompatible import type: \"env\" \"" + name + "\" " + message);
         }
@@ -127,10 +130,12 @@ class LinkingTest {
 
     @Test
     void guardedCodeRefusesAMemoryWithoutGuards() {
-        try (CompiledModule owner = Modules.compile("(module (memory (export \"m\") 1 1))", CompileOptions.DEFAULT.withExplicitBounds(true));
+        try (CompiledModule owner = Modules.compile(
+                        "(module (memory (export \"m\") 1 1))", CompileOptions.DEFAULT.withExplicitBounds(true));
                 Instance instance = owner.instantiate(new Imports())) {
             Imports imports = new Imports().addAll("owner", instance);
-            assertThatThrownBy(() -> instantiate(instance.store(), "(module (import \"owner\" \"m\" (memory 1)))", imports))
+            assertThatThrownBy(() ->
+                            instantiate(instance.store(), "(module (import \"owner\" \"m\" (memory 1)))", imports))
                     .isInstanceOf(LinkException.class)
                     .hasMessageContaining("without guard pages");
         }
@@ -150,7 +155,9 @@ class LinkingTest {
                 """;
         try (Store store = new Store()) {
             Table table = store.newTable(FUNCTIONS);
-            assertTraps(TrapException.Kind.UNREACHABLE, () -> instantiate(store, text, new Imports().add("env", "table", table)));
+            assertTraps(
+                    TrapException.Kind.UNREACHABLE,
+                    () -> instantiate(store, text, new Imports().add("env", "table", table)));
             assertThat(((WasmFunction) table.get(0)).call()).containsExactly(42);
         }
     }

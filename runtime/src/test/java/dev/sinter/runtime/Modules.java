@@ -1,19 +1,19 @@
 package dev.sinter.runtime;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.sinter.runtime.compile.Images;
-import dev.sinter.opt.Options;
-import java.nio.file.Path;
-import dev.sinter.opt.rulebook.RuleBook;
-import java.util.Set;
-import dev.sinter.x64.Settings;
-import dev.sinter.wasm.io.Source;
-import dev.sinter.wasm.spec.Tools;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.sinter.opt.Options;
+import dev.sinter.opt.rulebook.RuleBook;
+import dev.sinter.runtime.compile.Images;
+import dev.sinter.wasm.io.Source;
+import dev.sinter.wasm.spec.Tools;
+import dev.sinter.x64.Settings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** Modules from the text format, compiled with every check of the compiler's own. */
@@ -53,9 +53,12 @@ final class Modules {
 
     static CompiledModule compile(String text, CompileOptions options) {
         Settings plain = options.settings();
-        Options verified = new Options(plain.options().level(), 1, RuleBook.standard(), Set.of(), Set.of(), true, _ -> {});
+        Options verified =
+                new Options(plain.options().level(), 1, RuleBook.standard(), Set.of(), Set.of(), true, _ -> {});
         return Images.compile(
-                Source.generated(assemble(text)), new Settings(verified, plain.bounds(), plain.isInterruptible()), null);
+                Source.generated(assemble(text)),
+                new Settings(verified, plain.bounds(), plain.isInterruptible()),
+                null);
     }
 
     static Instance instantiate(String text) {

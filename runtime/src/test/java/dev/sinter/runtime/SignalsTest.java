@@ -1,22 +1,21 @@
 package dev.sinter.runtime;
 
-import java.util.Arrays;
-import java.nio.file.Files;
-import dev.sinter.runtime.os.Foreign;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import static dev.sinter.runtime.Modules.assertTraps;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.sinter.runtime.Modules.assertTraps;
 
+import dev.sinter.runtime.os.Foreign;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The JVM's own uses of SIGSEGV go on working beside the runtime's. */
 class SignalsTest {
@@ -53,7 +52,9 @@ class SignalsTest {
     private static void trapUntil(AtomicBoolean isDone, CompiledModule module) {
         try (Instance instance = module.instantiate(new Imports())) {
             do {
-                assertTraps(TrapException.Kind.MEMORY_BOUNDS, () -> instance.function("peek").call(65_536));
+                assertTraps(
+                        TrapException.Kind.MEMORY_BOUNDS,
+                        () -> instance.function("peek").call(65_536));
             } while (!isDone.get());
         }
     }
@@ -88,22 +89,23 @@ class SignalsTest {
         private Crash() {}
 
         public static void main(String[] arguments) throws IOException {
-            Imports imports = new Imports().function("host", "f", Runnable.class, () -> Foreign.call(Foreign.find("strlen"), 1, 0, 0));
+            Imports imports = new Imports()
+                    .function("host", "f", Runnable.class, () -> Foreign.call(Foreign.find("strlen"), 1, 0, 0));
             CompiledModule.compile(Path.of(arguments[0])).instantiate(imports);
         }
     }
 
     @Test
     void aFaultInOtherNativeCodeIsStillTheJvmsToReport(@TempDir Path folder) throws Exception {
-        Path module = Files.write(folder.resolve("start.wasm"), Modules.assemble("(module (import \"host\" \"f\" (func)) (start 0))"));
-        Process jvm = new ProcessBuilder(
-                        Jdk.tool("java"), "--enable-native-access=ALL-UNNAMED", "-XX:-CreateCoredumpOnCrash", "-XX:TieredStopAtLevel=1",
-                        "-cp", Jdk.CLASS_PATH, Crash.class.getName(), module.toString())
-                .directory(folder.toFile())
-                .redirectErrorStream(true)
-                .start();
-        assertThat(jvm.inputReader(StandardCharsets.UTF_8).readAllAsString())
+        Path module = Files.write(
+                folder.resolve("start.wasm"), Modules.assemble("(module (import \"host\" \"f\" (func)) (start 0))"));
+        assertThat(Jdk.run(
+                        folder,
+                        "-XX:-CreateCoredumpOnCrash",
+                        "-cp",
+                        Jdk.CLASS_PATH,
+                        Crash.class.getName(),
+                        module.toString()))
                 .contains("A fatal error has been detected by the Java Runtime Environment", "SIGSEGV");
-        assertThat(jvm.waitFor()).isNotZero();
     }
 }

@@ -1,21 +1,21 @@
 package dev.sinter.runtime;
 
-import java.util.Collections;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.sinter.runtime.Modules.assertTraps;
 import static dev.sinter.runtime.Modules.result;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Stores on several threads, with a memory in common. */
 class ThreadsTest {
@@ -44,7 +44,8 @@ class ThreadsTest {
     void threadsCountAndGrowTogether(boolean isVirtual) throws Exception {
         try (Store owner = new Store();
                 CompiledModule module = Modules.compile(WORKER, CompileOptions.DEFAULT.withExplicitBounds(isVirtual));
-                ExecutorService threads = Executors.newThreadPerTaskExecutor((isVirtual ? Thread.ofVirtual() : Thread.ofPlatform()).factory())) {
+                ExecutorService threads = Executors.newThreadPerTaskExecutor(
+                        (isVirtual ? Thread.ofVirtual() : Thread.ofPlatform()).factory())) {
             Memory memory = owner.newMemory(SHARED);
             Instance observer = owner.instantiate(module, importing(memory));
             Callable<Object> work = () -> {
@@ -55,7 +56,9 @@ class ThreadsTest {
                     return result(instance, "grow");
                 }
             };
-            assertThat(threads.invokeAll(Collections.nCopies(4, work))).map(Future::resultNow).containsExactlyInAnyOrder(1, 2, 3, 4);
+            assertThat(threads.invokeAll(Collections.nCopies(4, work)))
+                    .map(Future::resultNow)
+                    .containsExactlyInAnyOrder(1, 2, 3, 4);
             assertThat(result(observer, "peek", 16)).isEqualTo(400_000);
             assertThat(result(observer, "peek", 5 * 65_536 - 4)).isEqualTo(0);
         }
@@ -74,10 +77,12 @@ class ThreadsTest {
             assertThat(result(main, "notify", 8, -1)).isEqualTo(0);
 
             List<Future<Object>> waiters = Stream.generate(() -> threads.submit(() -> {
-                try (Instance instance = module.instantiate(imports)) {
-                    return result(instance, "wait", 0, -1L);
-                }
-            })).limit(3).toList();
+                        try (Instance instance = module.instantiate(imports)) {
+                            return result(instance, "wait", 0, -1L);
+                        }
+                    }))
+                    .limit(3)
+                    .toList();
             for (int woken = 0; woken < waiters.size(); Thread.yield()) {
                 assertThat(result(main, "notify", 4, -1)).isEqualTo(0);
                 int count = (int) result(main, "notify", 0, 1);
@@ -103,7 +108,8 @@ class ThreadsTest {
 
     @Test
     void aSharedMemoryLastsAsLongAsItsLastStore() {
-        Instance owner = Modules.instantiate("(module (memory (export \"memory\") 1 10 shared) (data (i32.const 0) \"*\"))");
+        Instance owner =
+                Modules.instantiate("(module (memory (export \"memory\") 1 10 shared) (data (i32.const 0) \"*\"))");
         Memory memory = owner.memory("memory");
         try (Instance user = Modules.instantiate(WORKER, importing(memory))) {
             owner.close();
@@ -112,7 +118,8 @@ class ThreadsTest {
             assertThat(memory.segment().byteSize()).isEqualTo(131_072);
         }
         assertThatThrownBy(memory::segment).isInstanceOf(IllegalStateException.class);
-        assertThatThrownBy(() -> Modules.instantiate(WORKER, importing(memory))).isInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(() -> Modules.instantiate(WORKER, importing(memory)))
+                .isInstanceOf(IllegalStateException.class);
     }
 
     @Test

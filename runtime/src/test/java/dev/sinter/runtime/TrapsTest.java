@@ -1,13 +1,13 @@
 package dev.sinter.runtime;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.sinter.runtime.Modules.assertTraps;
 import static dev.sinter.runtime.Modules.result;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sinter.runtime.TrapException.Kind;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TrapsTest {
     private static final String LIBRARY = """
@@ -48,10 +48,15 @@ class TrapsTest {
             assertThat(trap.getStackTrace()[0].getMethodName()).isEqualTo("load");
 
             assertTraps(Kind.MEMORY_BOUNDS, () -> result(library, "peek", 65_533));
-            assertThat(assertTraps(Kind.DIVISION_BY_ZERO, () -> result(library, "divide", 1, 0)).wasmStack()).containsExactly("divide");
+            assertThat(assertTraps(Kind.DIVISION_BY_ZERO, () -> result(library, "divide", 1, 0))
+                            .wasmStack())
+                    .containsExactly("divide");
             assertTraps(Kind.INTEGER_OVERFLOW, () -> result(library, "divide", Integer.MIN_VALUE, -1));
-            assertTraps(Kind.UNINITIALIZED_ELEMENT, () -> library.function("dispatch").call(1));
-            assertTraps(Kind.UNDEFINED_ELEMENT, () -> library.function("dispatch").call(2));
+            assertTraps(
+                    Kind.UNINITIALIZED_ELEMENT,
+                    () -> library.function("dispatch").call(1));
+            assertTraps(
+                    Kind.UNDEFINED_ELEMENT, () -> library.function("dispatch").call(2));
             assertThat(result(library, "peek", 65_532)).isEqualTo(0);
         }
     }

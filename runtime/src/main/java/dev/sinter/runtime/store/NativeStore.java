@@ -150,7 +150,7 @@ public final class NativeStore {
         for (FunctionType type : instanceAt(Raw.getLong(descriptor + Descriptor.INSTANCE))
                 .linkage()
                 .types()) {
-            if (type.hashCode() == id) {
+            if (Descriptor.typeOf(type) == id) {
                 return type;
             }
         }

@@ -1,10 +1,11 @@
 package dev.sinter.runtime.os;
 
-import java.util.EnumSet;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.sinter.runtime.os.Platform.Feature;
+import java.util.EnumSet;
+import org.junit.jupiter.api.Test;
 
 class PlatformTest {
     @Test

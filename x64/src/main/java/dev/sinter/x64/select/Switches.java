@@ -120,16 +120,21 @@ final class Switches {
         draft.startBlock(frequency);
         builder.add(Instruction.BT, Long.BYTES, builder.constant(ValueType.I64, members, 0), selector, 0);
         edges.branch(Condition.B, taken, otherwise);
-        checkRange(entries);
+        if (!isSelectorBelow(Long.SIZE)) {
+            checkRange(entries);
+        }
     }
 
-    private void jumpThroughTable(int entries) {
+    private void jumpThroughTable(int bound) {
+        // A table that covers every selector still gets an entry for the default, whose block must stay reachable.
+        boolean isComplete = isSelectorBelow(2L * bound);
+        int entries = isComplete ? Math.max(bound, (int) greatestSelector()) + 1 : bound;
         int[] cases = new int[entries];
         int[] positions = new int[body.successorCount(block)];
         Arrays.fill(positions, -1);
         IntArrayList successors = new IntArrayList();
         for (int i = 0; i < entries; i++) {
-            int successor = body.caseSuccessor(instruction, i);
+            int successor = body.successorFor(instruction, i);
             if (positions[successor] < 0) {
                 positions[successor] = successors.size();
                 successors.add(leave(successor));
@@ -145,18 +150,26 @@ final class Switches {
                 MachineFunction.NONE,
                 draft.tables().addJumpTable(cases));
         draft.code().setSuccessors(table, successors.toIntArray());
-        checkRange(entries);
+        if (!isComplete) {
+            checkRange(entries);
+        }
+    }
+
+    private boolean isSelectorBelow(long bound) {
+        return Long.compareUnsigned(greatestSelector(), bound) < 0;
+    }
+
+    private long greatestSelector() {
+        return builder.umax(body.operand(instruction, 0));
     }
 
     /** Lets only selectors below a bound reach the current block. */
     private void checkRange(int bound) {
-        if (Long.compareUnsigned(builder.umax(body.operand(instruction, 0)), bound) >= 0) {
-            int within = draft.currentBlock();
-            int beyond = leave(fallback);
-            draft.startBlock(frequency);
-            compare(selector, bound);
-            edges.branch(Condition.B, within, beyond);
-        }
+        int within = draft.currentBlock();
+        int beyond = leave(fallback);
+        draft.startBlock(frequency);
+        compare(selector, bound);
+        edges.branch(Condition.B, within, beyond);
     }
 
     private void compare(int operand, int constant) {

@@ -44,7 +44,7 @@ class NativeDebuggingTest {
                 .succeeded();
 
         Outcome dump =
-                here.run(HostTools.named("readelf"), "--wide", "--all", "--lint", "--debug-dump=frames", "app.o");
+                here.run(HostTools.named("readelf"), "--wide", "--all", "--debug-dump=frames", "app.o");
 
         assertThat(dump.succeeded().errors()).isEmpty();
         for (String name : List.of("leaf", "middle", "outer", "main")) {

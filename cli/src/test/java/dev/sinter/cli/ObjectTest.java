@@ -61,7 +61,7 @@ class ObjectTest {
         Path host = build("gcc", HOSTS.resolve("linked.c"), compileResource("plugin"), here.file("libowner.so"));
 
         assertThat(here.run(host).succeeded().text()).isEqualTo("""
-                the import env.memory belongs to another instance; name that one in linked_to
+                the import env.table belongs to another instance; name that one in linked_to
                 out of bounds memory access
                   at peek
                   at dispatch
@@ -175,7 +175,7 @@ class ObjectTest {
                     int32_t value;
                     wasm_2_awkward_instantiate(&instance, NULL);
                     puts(sinter_last_trap()->message);
-                    wasm_2_awkward_instantiate(&instance, &(wasm_2_awkward_imports){NULL, NULL, 1, 2, 3, fail});
+                    wasm_2_awkward_instantiate(&instance, &(wasm_2_awkward_imports){NULL, NULL, fail, 1, 2, 3});
                     CALL(a_b_2), CALL(a_b), CALL(a_b_3), CALL(instantiate_2), CALL(), CALL(main);
                     wasm_2_awkward________(instance);
                     puts(sinter_last_trap()->frames[0]);

@@ -20,6 +20,7 @@ import picocli.CommandLine.ScopeType;
             Commands.Link.class,
             OptCommand.class,
             CompileCommand.class,
+            RunCommand.class,
             PrintCommand.class,
             SizeCommand.class,
             RulesCommand.class
@@ -61,7 +62,7 @@ final class Commands {
             return action.run(console);
         } else {
             throw new InputException(
-                    "no command given", "choose link, opt, compile, print, size or rules, or see 'sinter --help'");
+                    "no command given", "choose link, opt, compile, run, print, size or rules, or see 'sinter --help'");
         }
         return Main.SUCCESS;
     }

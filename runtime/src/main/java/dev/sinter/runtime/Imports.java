@@ -51,7 +51,7 @@ public final class Imports {
         return this;
     }
 
-    private Imports define(String module, String name, Object definition) {
+    Imports define(String module, String name, Object definition) {
         modules.computeIfAbsent(Objects.requireNonNull(module), _ -> new HashMap<>())
                 .put(Objects.requireNonNull(name), definition);
         return this;

@@ -2,6 +2,7 @@ package dev.sinter.runtime;
 
 import dev.sinter.runtime.bridge.Interfaces;
 import dev.sinter.runtime.store.NativeInstance;
+import dev.sinter.runtime.wasi.Session;
 import dev.sinter.x64.image.Linkage;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -22,6 +23,10 @@ public final class Instance implements AutoCloseable {
 
     /** A host function may well ask for its caller's memory on every call. */
     private final Map<String, Extern> found = new ConcurrentHashMap<>();
+
+    /** Null unless it imports a function of {@link Wasi}. */
+    @Nullable
+    Session wasi;
 
     Instance(Store store, CompiledModule module, List<ImportedFunction> functions) {
         this.store = store;

@@ -25,6 +25,8 @@ final class Instantiation {
         for (int i = 0; i < definitions.size(); i++) {
             if (definitions.get(i) instanceof Extern extern) {
                 instance.state().link(linkage.imports().get(i).offset(), extern.address());
+            } else if (definitions.get(i) instanceof WasiBinding wasi) {
+                wasi.open(instance, module);
             }
         }
         instance.state().initialise();

@@ -1,11 +1,14 @@
 package dev.sinter.runtime;
 
 import dev.sinter.runtime.store.NativeStore;
+import dev.sinter.runtime.wasi.Session;
 import dev.sinter.wasm.type.Limits;
 import dev.sinter.x64.abi.StoreRecord;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class Store implements AutoCloseable {
     final NativeStore state;
     final Values values;
+    final List<Session> wasiSessions = new ArrayList<>();
 
     /** By the address of its descriptor, record or value, so that each has one object, which knows its true type. */
     private final Long2ObjectMap<Extern> externs = new Long2ObjectOpenHashMap<>();
@@ -138,6 +142,9 @@ public final class Store implements AutoCloseable {
         if (state.close()) {
             externs.clear();
             values.forget();
+            for (Session session : wasiSessions) {
+                session.close();
+            }
         }
     }
 }

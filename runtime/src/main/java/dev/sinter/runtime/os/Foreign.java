@@ -30,7 +30,7 @@ public final class Foreign {
         return call(function, first, second, third, 0, 0, 0);
     }
 
-    static long call(long function, long first, long second, long third, long fourth, long fifth, long sixth) {
+    public static long call(long function, long first, long second, long third, long fourth, long fifth, long sixth) {
         try {
             return (long)
                     CALL.invokeExact(MemorySegment.ofAddress(function), first, second, third, fourth, fifth, sixth);

@@ -6,17 +6,19 @@ import org.jspecify.annotations.Nullable;
 
 /** What a {@link Store} may use. Immutable. */
 public final class Caps {
-    /** No cap on memory or time, and a stack of 8 MiB. */
-    public static final Caps DEFAULT = new Caps(Long.MAX_VALUE, 8 << 20, null);
+    /** No cap on memories, tables or time, and a stack of 8 MiB. */
+    public static final Caps DEFAULT = new Caps(Long.MAX_VALUE, Long.MAX_VALUE, 8 << 20, null);
 
     private static final long MAX_STACK_BYTES = 1L << 40;
 
     private final long memoryBytes;
+    private final long tableBytes;
     private final long stackBytes;
     private final @Nullable Duration time;
 
-    private Caps(long memoryBytes, long stackBytes, @Nullable Duration time) {
+    private Caps(long memoryBytes, long tableBytes, long stackBytes, @Nullable Duration time) {
         this.memoryBytes = memoryBytes;
+        this.tableBytes = tableBytes;
         this.stackBytes = stackBytes;
         this.time = time;
     }
@@ -29,7 +31,19 @@ public final class Caps {
         if (bytes < 0) {
             throw new IllegalArgumentException("a negative memory cap: " + bytes);
         }
-        return new Caps(bytes, stackBytes, time);
+        return new Caps(bytes, tableBytes, stackBytes, time);
+    }
+
+    /**
+     * Caps the bytes that the store reserves for tables, and for the globals and functions of its instances, in pages of
+     * 4,096. A table that can grow counts in full from the start: 8 bytes for each element up to its maximum, or up to
+     * ten million. Past the cap, making an instance, table or global throws {@link LimitException}.
+     */
+    public Caps withTableBytes(long bytes) {
+        if (bytes < 0) {
+            throw new IllegalArgumentException("a negative table cap: " + bytes);
+        }
+        return new Caps(memoryBytes, bytes, stackBytes, time);
     }
 
     /** Sets the size of the stack for compiled code. Only the part that is used takes up memory. */
@@ -37,7 +51,7 @@ public final class Caps {
         if (bytes <= 0 || bytes > MAX_STACK_BYTES) {
             throw new IllegalArgumentException("a stack has from 1 to " + MAX_STACK_BYTES + " bytes, not " + bytes);
         }
-        return new Caps(memoryBytes, bytes, time);
+        return new Caps(memoryBytes, tableBytes, bytes, time);
     }
 
     /**
@@ -49,12 +63,17 @@ public final class Caps {
         if (!time.isPositive()) {
             throw new IllegalArgumentException("a time cap must be positive, not " + time);
         }
-        return new Caps(memoryBytes, stackBytes, time);
+        return new Caps(memoryBytes, tableBytes, stackBytes, time);
     }
 
     /** Returns the memory cap, or {@link Long#MAX_VALUE} if there is none. */
     public long memoryBytes() {
         return memoryBytes;
+    }
+
+    /** Returns the table cap, or {@link Long#MAX_VALUE} if there is none. */
+    public long tableBytes() {
+        return tableBytes;
     }
 
     /** Returns the size of the stack. */

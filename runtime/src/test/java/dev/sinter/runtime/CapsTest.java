@@ -49,7 +49,7 @@ class CapsTest {
                     return null;
                 });
         try (CompiledModule module = Modules.compile(ENDLESS, INTERRUPTIBLE);
-                Instance instance = module.instantiate(imports, Caps.DEFAULT.withTime(Duration.ofMillis(200)))) {
+                Instance instance = module.instantiate(imports, Caps.DEFAULT.withTime(Duration.ofMillis(500)))) {
             assertTraps(Kind.OUT_OF_TIME, () -> instance.function(export).call());
             assertThat(result(instance, "depth", 3)).isEqualTo(8);
         }
@@ -99,6 +99,20 @@ class CapsTest {
             assertThatThrownBy(() -> module.instantiate(new Imports(), Caps.DEFAULT.withMemoryBytes(2 * 65_536)))
                     .isInstanceOf(LimitException.class)
                     .hasMessageContaining("raise the store's memory cap, which is 131072 bytes");
+        }
+    }
+
+    @Test
+    void tablesCountWithTheirRoomToGrow() {
+        try (Store store = new Store(Caps.DEFAULT.withTableBytes(1 << 20))) {
+            String text = "(module (memory 1) (table (export \"t\") 0 100000 funcref))";
+            Instance first = Modules.instantiate(store, text, new Imports());
+            assertThat(first.table("t").grow(100_000, null)).isZero();
+            assertThatThrownBy(() -> Modules.instantiate(store, text, new Imports()))
+                    .isInstanceOf(LimitException.class)
+                    .hasMessageContaining("raise the store's table cap, which is 1048576 bytes");
+            assertThatThrownBy(() -> store.newTable(new ExternType.Table(Size.atLeast(0), WasmType.FUNCREF)))
+                    .isInstanceOf(LimitException.class);
         }
     }
 

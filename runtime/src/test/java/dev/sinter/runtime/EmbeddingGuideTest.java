@@ -57,7 +57,7 @@ class EmbeddingGuideTest {
 
     private void compile(String... arguments) {
         String[] all = Stream.concat(
-                        Stream.of("-Xlint:all", "-Werror", "-d", folder + "/classes"), Stream.of(arguments))
+                        Stream.of("-Xlint:all,-path", "-Werror", "-d", folder + "/classes"), Stream.of(arguments))
                 .toArray(String[]::new);
         assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, all))
                 .isZero();

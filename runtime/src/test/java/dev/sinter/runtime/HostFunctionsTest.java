@@ -182,15 +182,13 @@ class HostFunctionsTest {
 
     @Test
     void callsAtTheVeryEndOfTheThreadsStackAreSurvived() throws Exception {
-        try (Instance instance = relay((_, x) -> x)) {
-            MethodHandle relay = instance.function("relay").handle();
-            for (int i = 0; i < 200; i++) {
-                assertThat(callOrFail(relay)).isEqualTo(2);
-            }
-            FutureTask<Integer> task = new FutureTask<>(() -> callWhileUnwinding(relay));
+        try (Instance instance = relay((caller, x) ->
+                x == 1 ? 1 : callWhileUnwinding(caller.function("relay").handle()))) {
+            assertThat(callOrFail(instance.function("relay").handle())).isEqualTo(2);
+            FutureTask<Object> task = new FutureTask<>(() -> result(instance, "relay", 10));
             Thread.ofPlatform().stackSize(256 << 10).start(task);
-            assertThat(task.get()).isEqualTo(2);
-            assertThat(result(instance, "relay", 2)).isEqualTo(4);
+            assertThat(task.get()).isEqualTo(12);
+            assertThat(result(instance, "relay", 1)).isEqualTo(2);
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.sinter.runtime.store;
 
-/** How many bytes a store's memories may still grow by. A shared memory may draw on it from any thread. */
+/** How many bytes are left under a cap. A shared memory may draw on it from any thread. */
 final class Budget {
     private final long cap;
     private long used;

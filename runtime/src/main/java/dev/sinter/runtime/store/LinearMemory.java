@@ -48,7 +48,7 @@ public final class LinearMemory {
             throw new LimitException("no room for a memory of " + Long.toUnsignedString(limits.minimum()) + " pages\n"
                     + "  hint: "
                     + (budget.cap() == Long.MAX_VALUE
-                            ? "a memory has at most " + MAX_PAGES_64 + " pages, if the system grants them"
+                            ? "this one can have " + maximum + " at most, if the system grants them"
                             : "raise the store's memory cap, which is " + budget.cap() + " bytes"));
         }
     }

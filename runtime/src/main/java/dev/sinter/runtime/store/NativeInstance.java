@@ -45,14 +45,15 @@ public final class NativeInstance {
         if (memory == null) {
             return store.allocate(contextBytes) + contextBytes;
         }
+        store.charge(contextBytes);
         Limits limits = memory.type().limits();
-        long memoryBytes = LinearMemory.reservation(limits, linkage().bounds(), store.budget());
+        long memoryBytes = LinearMemory.reservation(limits, linkage().bounds(), store.memoryBudget());
         Pages both = Pages.map(contextBytes + memoryBytes, Pages.Access.NONE);
         Pages context = both.slice(0, contextBytes);
         try {
             context.allow(Pages.Access.WRITE);
             Pages reserved = both.slice(contextBytes, memoryBytes);
-            store.own(new LinearMemory(limits, reserved, context.end() + memory.offset(), store.budget()));
+            store.own(new LinearMemory(limits, reserved, context.end() + memory.offset(), store.memoryBudget()));
         } catch (LimitException e) {
             both.unmap();
             throw e;
@@ -71,7 +72,8 @@ public final class NativeInstance {
         if (limits.shared()) {
             link(declared.offset(), store.newMemory(limits).record());
         } else {
-            store.own(LinearMemory.withRecord(limits, linkage().bounds(), address + declared.offset(), store.budget()));
+            store.own(LinearMemory.withRecord(
+                    limits, linkage().bounds(), address + declared.offset(), store.memoryBudget()));
         }
     }
 

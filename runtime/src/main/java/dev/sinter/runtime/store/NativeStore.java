@@ -34,7 +34,8 @@ public final class NativeStore {
     private final long record;
     private final long stackLimit;
     private final int number;
-    private final Budget budget;
+    private final Budget memoryBudget;
+    private final Budget tableBudget;
     private final @Nullable Alarm alarm;
 
     private final List<Pages> mappings = new ArrayList<>();
@@ -61,7 +62,8 @@ public final class NativeStore {
         }
         stackLimit = pages.address() + Pages.SIZE + Context.STACK_SLACK;
         record = pages.address() + Pages.SIZE + stackBytes;
-        budget = new Budget(caps.memoryBytes());
+        memoryBudget = new Budget(caps.memoryBytes());
+        tableBudget = new Budget(caps.tableBytes());
         alarm = caps.time().isPresent() ? new Alarm(caps.time().get(), stackLimit) : null;
         number = HostCalls.register(this);
         Raw.putLong(record + StoreRecord.HOST, host);
@@ -80,7 +82,17 @@ public final class NativeStore {
 
     /** Zeroed memory that lasts as long as the store. */
     public long allocate(long bytes) {
+        charge(Pages.roundUp(bytes));
         return map(bytes, Pages.Access.WRITE).address();
+    }
+
+    /** Code grows tables without asking, so all their room counts from the start. */
+    void charge(long bytes) {
+        if (!tableBudget.take(bytes)) {
+            throw new LimitException("no room for " + bytes + " bytes of tables and globals\n"
+                    + "  hint: give each table a maximum, or raise the store's table cap, which is " + tableBudget.cap()
+                    + " bytes");
+        }
     }
 
     private Pages map(long bytes, Pages.Access access) {
@@ -91,7 +103,7 @@ public final class NativeStore {
 
     /** A memory that any module can import. */
     public LinearMemory newMemory(Limits limits) {
-        LinearMemory memory = LinearMemory.standalone(limits, budget);
+        LinearMemory memory = LinearMemory.standalone(limits, memoryBudget);
         own(memory);
         return memory;
     }
@@ -157,8 +169,8 @@ public final class NativeStore {
         throw new IllegalStateException("a function has a type that its module lacks");
     }
 
-    Budget budget() {
-        return budget;
+    Budget memoryBudget() {
+        return memoryBudget;
     }
 
     /** How long the running call may go on, or {@link Long#MAX_VALUE} if there is no cap. */

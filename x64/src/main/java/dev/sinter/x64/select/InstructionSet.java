@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import net.jqwik.api.Property;
 import org.jspecify.annotations.Nullable;
 
 /** The table of instructions as the rule language sees it. */

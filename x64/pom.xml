@@ -28,6 +28,12 @@
       <version>1.21.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.sinter</groupId>
+      <artifactId>sinter-prover</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -15,6 +15,8 @@ module dev.sinter.x64 {
             dev.sinter.elf,
             dev.sinter.runtime,
             dev.sinter.cli;
+    exports dev.sinter.x64.select to
+            dev.sinter.cli;
     exports dev.sinter.x64.image to
             dev.sinter.elf,
             dev.sinter.runtime,

@@ -7,8 +7,10 @@ import dev.sinter.prover.Claims;
 import dev.sinter.prover.Findings;
 import dev.sinter.prover.ProofCache;
 import dev.sinter.prover.Prover;
+import dev.sinter.prover.SelectionClaims;
 import dev.sinter.prover.Verdict;
 import dev.sinter.wasm.io.InputException;
+import dev.sinter.x64.select.SelectionRules;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +25,10 @@ import picocli.CommandLine.Parameters;
         customSynopsis = "sinter rules verify [OPTION]... [FILE]...",
         sortOptions = false)
 final class VerifyCommand implements Commands.Action {
-    @Parameters(paramLabel = "FILE", description = "A rule file (default: the standard rules and analyses).")
+    @Parameters(
+            paramLabel = "FILE",
+            description =
+                    "A rule file (default: the standard rules and analyses, and the selection rules for integers).")
     List<Path> files = new ArrayList<>();
 
     @Option(
@@ -41,7 +46,7 @@ final class VerifyCommand implements Commands.Action {
     @Override
     public int run(Console console) {
         OptimiserFlags.checkThreads(threads);
-        List<Claim> claims = files.isEmpty() ? Claims.of(RuleBook.standardFiles()) : Claims.addedBy(Job.read(files));
+        List<Claim> claims = files.isEmpty() ? standardClaims() : Claims.addedBy(Job.read(files));
         ProofCache cache = noCache ? ProofCache.none() : ProofCache.open(cacheFile);
         Verdict[] verdicts = new Verdict[claims.size()];
         Workers.forEach(claims.size(), threads, i -> verdicts[i] = Prover.decide(claims.get(i), cache));
@@ -51,5 +56,11 @@ final class VerifyCommand implements Commands.Action {
             throw new InputException("not every rule is proven");
         }
         return Main.SUCCESS;
+    }
+
+    private static List<Claim> standardClaims() {
+        List<Claim> claims = new ArrayList<>(Claims.of(RuleBook.standardFiles()));
+        claims.addAll(SelectionClaims.of(SelectionRules.read()));
+        return claims;
     }
 }

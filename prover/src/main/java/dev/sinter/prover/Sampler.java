@@ -42,7 +42,7 @@ public final class Sampler {
     }
 
     /** Bits that mean something at an edge, whether they are read as integers, as floats or as lanes of either. */
-    static BigInteger draw(int width, Random random) {
+    public static BigInteger draw(int width, Random random) {
         if (width > Long.SIZE || (width > Byte.SIZE && random.nextInt(8) == 0)) {
             return draw(width / 2, random).shiftLeft(width / 2).or(draw(width / 2, random));
         }

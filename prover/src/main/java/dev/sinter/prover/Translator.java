@@ -14,6 +14,7 @@ import dev.sinter.rules.typed.Term.Variable;
 import dev.sinter.wasm.code.Immediate;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
+import dev.sinter.wasm.type.ValueType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -22,13 +23,24 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Turns the terms of one claim into one formula. Variables and facts are free, and a symbol stands for its address. */
+/**
+ * Turns the terms of one claim into one formula. Variables and facts are free, a symbol stands for its address,
+ * and an access's address for the eight bytes that are there.
+ */
 final class Translator {
     private final Formula formula = new Formula();
     private final Map<Term, Bits> inputs = new LinkedHashMap<>();
 
     /** The values in which NaNs are free. A term that both sides of a rule have is computed once, so it is here too. */
     private final Map<Term, Bits> values = new HashMap<>();
+
+    Formula formula() {
+        return formula;
+    }
+
+    boolean hasInput(Term term) {
+        return inputs.containsKey(term);
+    }
 
     /** Gives a pattern's variables their places, in the order in which they are written. */
     void declare(Term pattern) {
@@ -38,8 +50,10 @@ final class Translator {
     /** The variables and facts that have occurred. */
     List<Shown> inputs() {
         List<Shown> shown = new ArrayList<>();
-        inputs.forEach(
-                (term, bits) -> shown.add(new Shown(Notation.of(term), term.type(), bits, formula.truth(false))));
+        inputs.forEach((term, bits) -> {
+            String label = (term.type() == ValueType.ADDRESS ? "at " : "") + Notation.of(term);
+            shown.add(new Shown(label, term.type(), bits, formula.truth(false)));
+        });
         return shown;
     }
 

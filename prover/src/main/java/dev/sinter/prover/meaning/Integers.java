@@ -5,7 +5,7 @@ import dev.sinter.prover.smt.Condition;
 import dev.sinter.prover.smt.Split;
 
 /** The operations on integers of any width, so on lanes as well. */
-final class Integers {
+public final class Integers {
     private static final int Q15_FRACTION_BITS = 15;
 
     private Integers() {}
@@ -21,7 +21,11 @@ final class Integers {
             case "min" -> a.test(sign + "lt", b).choose(a, b);
             case "max" -> a.test(sign + "gt", b).choose(a, b);
             case "add", "sub" -> sum(mnemonic, a, b);
-            case "mul", "and", "or", "xor" -> a.apply("bv" + mnemonic.verb(), b);
+            case "mul" ->
+                mnemonic.has("high")
+                        ? doubled(a, signed).multiply(doubled(b, signed)).slice(a.width(), a.width())
+                        : a.multiply(b);
+            case "and", "or", "xor" -> a.apply("bv" + mnemonic.verb(), b);
             case "div", "rem" -> signed ? signedDivision(mnemonic, a, b) : a.apply(sign + mnemonic.verb(), b);
             case "not" -> a.not();
             case "andnot" -> a.and(b.not());
@@ -35,8 +39,8 @@ final class Integers {
             case "q15mulr" -> fixedPointProduct(a, b);
             case "shl" -> a.apply("bvshl", distance(a, b));
             case "shr" -> a.apply(signed ? "bvashr" : "bvlshr", distance(a, b));
-            case "rotl" -> rotate(a, distance(a, b), "bvshl", "bvlshr");
-            case "rotr" -> rotate(a, distance(a, b), "bvlshr", "bvshl");
+            case "rotl" -> rotate(a, b, true);
+            case "rotr" -> rotate(a, b, false);
             case "clz", "ctz" -> countZeros(a, mnemonic.has("clz"));
             case "popcnt" -> countOnes(a);
             case "wrap", "extend" -> a.resize(mnemonic.width(), signed);
@@ -64,8 +68,7 @@ final class Integers {
     /** Goes through the unsigned operation, which the solver knows to be a shift or a mask for a power of two. */
     private static Bits signedDivision(Mnemonic mnemonic, Bits a, Bits b) {
         Bits unsigned = magnitude(a).apply("bvu" + mnemonic.verb(), magnitude(b));
-        Condition isNegative =
-                mnemonic.has("div") ? a.formula().condition("xor", a.isNegative(), b.isNegative()) : a.isNegative();
+        Condition isNegative = mnemonic.has("div") ? a.isNegative().xor(b.isNegative()) : a.isNegative();
         return isNegative.choose(unsigned.negate(), unsigned);
     }
 
@@ -88,17 +91,19 @@ final class Integers {
     }
 
     /** How far a count moves the bits of {@code a}. */
-    private static Bits distance(Bits a, Bits count) {
+    public static Bits distance(Bits a, Bits count) {
         Bits low = count.slice(0, Integer.numberOfTrailingZeros(a.width()));
         a.formula().suggest(Split.Kind.VALUE, low);
         return low.resize(a.width(), false);
     }
 
-    private static Bits rotate(Bits a, Bits distance, String forward, String back) {
-        return a.apply(forward, distance).or(a.apply(back, a.literal(a.width()).apply("bvsub", distance)));
+    public static Bits rotate(Bits a, Bits count, boolean left) {
+        Bits distance = distance(a, count);
+        Bits rest = a.literal(a.width()).apply("bvsub", distance);
+        return a.apply("bvshl", left ? distance : rest).or(a.apply("bvlshr", left ? rest : distance));
     }
 
-    private static Bits countZeros(Bits a, boolean leading) {
+    public static Bits countZeros(Bits a, boolean leading) {
         a.formula().suggest(leading ? Split.Kind.HIGHEST_BIT : Split.Kind.LOWEST_BIT, a);
         Bits count = a.formula().literal(a.width(), Byte.SIZE);
         for (int zeros = a.width() - 1; zeros >= 0; zeros--) {
@@ -107,7 +112,7 @@ final class Integers {
         return count.resize(a.width(), false);
     }
 
-    private static Bits countOnes(Bits a) {
+    public static Bits countOnes(Bits a) {
         a.formula().suggest(Split.Kind.POWER_OF_TWO, a);
         return sumOfBits(a).resize(a.width(), false);
     }

@@ -46,6 +46,9 @@ public final class Operations {
         if (opcode == Opcode.SELECT) {
             return arguments.get(2).is(0).choose(arguments.get(1), arguments.get(0));
         }
+        if (Accesses.isAccess(opcode)) {
+            return Accesses.loaded(opcode, arguments.getFirst());
+        }
         Mnemonic mnemonic = Mnemonic.of(opcode);
         return opcode.feature() == Feature.SIMD
                 ? Vectors.result(mnemonic, arguments, wish)

@@ -115,6 +115,11 @@ public record Bits(Formula formula, String text, int width) {
         return formula.bits(newWidth, "(_ " + (signed ? "sign" : "zero") + "_extend " + (newWidth - width) + ")", this);
     }
 
+    /** Some wider bits, with these in the place of their lowest. */
+    public Bits over(Bits old) {
+        return width == old.width ? this : join(List.of(this, old.slice(width, old.width - width)));
+    }
+
     /** The parts of one width, the least significant first. */
     public List<Bits> lanes(int laneWidth) {
         return IntStream.range(0, width / laneWidth)

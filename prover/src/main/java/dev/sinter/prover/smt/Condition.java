@@ -10,6 +10,10 @@ public record Condition(Formula formula, String text) {
         return formula.condition("or", this, other);
     }
 
+    public Condition xor(Condition other) {
+        return formula.condition("xor", this, other);
+    }
+
     public Condition not() {
         return formula.condition("not", this);
     }

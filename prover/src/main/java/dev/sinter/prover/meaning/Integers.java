@@ -43,6 +43,7 @@ public final class Integers {
             case "rotr" -> rotate(a, b, false);
             case "clz", "ctz" -> countZeros(a, mnemonic.has("clz"));
             case "popcnt" -> countOnes(a);
+            case "byte" -> swapBytes(a);
             case "wrap", "extend" -> a.resize(mnemonic.width(), signed);
             case "extend8" -> a.slice(0, Byte.SIZE).resize(a.width(), true);
             case "extend16" -> a.slice(0, Short.SIZE).resize(a.width(), true);
@@ -59,6 +60,10 @@ public final class Integers {
         return wide.test("bvslt", least)
                 .choose(least, wide.test("bvsgt", greatest).choose(greatest, wide))
                 .slice(0, width);
+    }
+
+    public static Bits swapBytes(Bits a) {
+        return Bits.join(a.lanes(Byte.SIZE).reversed());
     }
 
     private static Bits magnitude(Bits a) {

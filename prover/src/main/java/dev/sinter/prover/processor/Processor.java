@@ -82,8 +82,8 @@ public final class Processor {
             case "MOVE", "MOV", "LEA" -> Outcome.of(b);
             case "MOVZX_BYTE", "MOVZX_WORD" -> Outcome.of(extended(row, a, false));
             case "MOVSX_BYTE", "MOVSX_WORD", "MOVSXD" -> Outcome.of(extended(row, a, true));
-            case "MOVBE" -> Outcome.of(swapped(b));
-            case "BSWAP" -> Outcome.of(width < Integer.SIZE ? a.formula().variable(width) : swapped(a));
+            case "MOVBE" -> Outcome.of(Integers.swapBytes(b));
+            case "BSWAP" -> Outcome.of(width < Integer.SIZE ? a.formula().variable(width) : Integers.swapBytes(a));
             case "CMOV" -> Outcome.of(flag.choose(b, a));
             case "XCHG" -> Outcome.of(a).exchangedFor(b);
             case "XADD" -> sum(a, b, never).exchangedFor(b);
@@ -137,10 +137,6 @@ public final class Processor {
 
     private static Bits extended(String row, Bits a, boolean signed) {
         return a.resize(Byte.SIZE * reach(row, 0), false).resize(a.width(), signed);
-    }
-
-    private static Bits swapped(Bits a) {
-        return Bits.join(a.lanes(Byte.SIZE).reversed());
     }
 
     /** A shift reads five bits of its count even if its operand is narrow, and six if that has 64 bits. */

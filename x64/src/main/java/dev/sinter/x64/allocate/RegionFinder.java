@@ -1,5 +1,7 @@
 package dev.sinter.x64.allocate;
 
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import dev.sinter.x64.machine.Registers;
 import static dev.sinter.x64.machine.MachineFunction.NONE;
 
 import dev.sinter.x64.machine.MachineFunction;
@@ -27,11 +29,13 @@ final class RegionFinder {
     /** Joins each block's exit, {@code 2 * block + 1}, with its successors' entries. */
     private final UnionFind ends;
 
-    /** The junction of each set of {@link #ends} in the interval at hand. */
-    private final Int2IntOpenHashMap junctions = new Int2IntOpenHashMap();
+    // The interval at hand numbers its junctions from 0: the number of each set of ends, and the set of each number.
+    private final int[] numbers;
+    private final IntArrayList junctions = new IntArrayList();
 
     private final UnionFind clusters;
     private final float[] pulls;
+    private final float[] estimates = new float[Registers.FIRST_VIRTUAL];
 
     private final List<Stretch> stretches = new ArrayList<>();
     private final List<Stretch> links = new ArrayList<>();
@@ -42,6 +46,7 @@ final class RegionFinder {
         this.code = positions.code();
         this.occupancy = occupancy;
         this.ends = new UnionFind(2 * code.blockCount());
+        this.numbers = new int[2 * code.blockCount()];
         this.clusters = new UnionFind(2 * code.blockCount());
         this.pulls = new float[2 * code.blockCount()];
         for (int block = 0; block < code.blockCount(); block++) {
@@ -57,7 +62,6 @@ final class RegionFinder {
         stretches.clear();
         links.clear();
         junctions.clear();
-        junctions.trim();
         Ranges ranges = interval.ranges;
         for (int range = 0; range < ranges.count(); range++) {
             int last = positions.block(Positions.stepAt(ranges.to(range) - 1));
@@ -95,8 +99,12 @@ final class RegionFinder {
     }
 
     private int junction(int end) {
-        junctions.putIfAbsent(ends.find(end), junctions.size());
-        return junctions.get(ends.find(end));
+        int set = ends.find(end);
+        if (numbers[set] >= junctions.size() || junctions.getInt(numbers[set]) != set) {
+            numbers[set] = junctions.size();
+            junctions.add(set);
+        }
+        return numbers[set];
     }
 
     /** The regions that are dense in uses, whoever has the registers there now. */
@@ -105,39 +113,75 @@ final class RegionFinder {
         return cuts();
     }
 
-    /** The regions that gain most from one register that is free there. There may be none. */
-    Cuts whereOneRegisterIsFree() {
-        int best = NONE;
+    /** The regions that gain most from one register that is free there, among a few that promise most. */
+    Cuts whereOneRegisterIsFree(int tries) {
+        estimateGains();
+        int registers = interval.web.registerClass.registers();
+        int candidates = mostPromising(registers & Registers.CALLEE_SAVED, tries)
+                | mostPromising(registers & Registers.CALLER_SAVED, tries);
         float bestGain = 0;
-        for (int rest = interval.web.registerClass.registers(); rest != 0; rest &= rest - 1) {
+        Cuts cuts = new Cuts();
+        for (int rest = candidates; rest != 0; rest &= rest - 1) {
             int register = Integer.numberOfTrailingZeros(rest);
             findConflicts(register);
             float gain = decide(0);
             if (gain > bestGain) {
-                best = register;
+                interval.web.lastRegister = register;
                 bestGain = gain;
+                cuts = cuts();
             }
         }
-        if (best == NONE) {
-            return new Cuts();
+        return cuts;
+    }
+
+    /** A register gains where it is free for a use, and loses a little where it is in the way. */
+    private void estimateGains() {
+        Arrays.fill(estimates, 0);
+        int registers = interval.web.registerClass.registers();
+        for (int i = 0; i < stretches.size(); i++) {
+            Stretch stretch = stretches.get(i);
+            stretch.free = registers;
+            for (int range = stretch.firstRange; range < stretch.rangeEnd; range++) {
+                stretch.free = occupancy.free(stretch.free, from(stretch, range), to(stretch, range));
+            }
+            float worth = stretch.hasUses() ? stretch.frequency : IDLENESS * stretch.frequency;
+            for (int rest = stretch.free; rest != 0; rest &= rest - 1) {
+                estimates[Integer.numberOfTrailingZeros(rest)] += worth;
+            }
         }
-        interval.web.lastRegister = best;
-        findConflicts(best);
-        decide(0);
-        return cuts();
+    }
+
+    private int mostPromising(int registers, int count) {
+        int chosen = 0;
+        for (int i = 0; i < count && chosen != registers; i++) {
+            int best = NONE;
+            for (int rest = registers & ~chosen; rest != 0; rest &= rest - 1) {
+                int register = Integer.numberOfTrailingZeros(rest);
+                best = best == NONE || estimates[register] > estimates[best] ? register : best;
+            }
+            chosen |= Registers.bit(best);
+        }
+        return chosen;
+    }
+
+    private int from(Stretch stretch, int range) {
+        return Math.max(interval.ranges.from(range), positions.start(stretch.block));
+    }
+
+    private int to(Stretch stretch, int range) {
+        return Math.min(interval.ranges.to(range), positions.end(stretch.block));
     }
 
     private void findConflicts(int register) {
-        Ranges ranges = interval.ranges;
-        for (Stretch stretch : stretches) {
+        for (int i = 0; i < stretches.size(); i++) {
+            Stretch stretch = stretches.get(i);
             stretch.firstConflict = NONE;
-            for (int range = stretch.firstRange; range < stretch.rangeEnd; range++) {
-                int from = Math.max(ranges.from(range), positions.start(stretch.block));
-                int to = Math.min(ranges.to(range), positions.end(stretch.block));
-                int first = occupancy.firstTaken(register, from, to);
+            boolean isFree = (stretch.free & Registers.bit(register)) != 0;
+            for (int range = stretch.firstRange; range < stretch.rangeEnd && !isFree; range++) {
+                int first = occupancy.firstTaken(register, from(stretch, range), to(stretch, range));
                 if (first != NONE) {
                     stretch.firstConflict = stretch.hasConflict() ? stretch.firstConflict : Positions.stepAt(first);
-                    stretch.lastConflict = Positions.stepAt(occupancy.lastTaken(register, from, to));
+                    stretch.lastConflict = Positions.stepAt(occupancy.lastTaken(register, first, to(stretch, range)));
                 }
             }
         }

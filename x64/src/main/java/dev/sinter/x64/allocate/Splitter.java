@@ -15,20 +15,40 @@ final class Splitter {
 
     private final Positions positions;
     private final Occupancy occupancy;
-    private final boolean isolatesUses;
-    private final int regionalGenerations;
+    private final Care care;
     private @Nullable RegionFinder regions;
+
+    /** How many more positions may be searched for regions. It keeps the time in proportion to the function. */
+    private long fuel;
+
+    /**
+     * How hard to look for regions.
+     *
+     * @param generations how often a web may be split into regions. If more than once, it is first split around its uses.
+     * @param tries how many callee-saved registers to try each time, and how many others
+     * @param sparsest the most positions for each use in an interval that is worth it
+     * @param fuel for each step of the function
+     */
+    private record Care(int generations, int tries, int sparsest, int fuel) {
+        static Care at(Level level) {
+            return switch (level) {
+                case O0 -> new Care(0, 0, 0, 0);
+                case O1 -> new Care(1, 1, 100, 8);
+                default -> new Care(5, 2, Integer.MAX_VALUE, 1000);
+            };
+        }
+    }
 
     Splitter(Positions positions, Occupancy occupancy, Level level) {
         this.positions = positions;
         this.occupancy = occupancy;
-        this.isolatesUses = level.compareTo(Level.O2) >= 0;
-        this.regionalGenerations = isolatesUses ? 5 : level == Level.O1 ? 1 : 0;
+        this.care = Care.at(level);
+        this.fuel = (long) care.fuel * positions.stepCount();
     }
 
     /** The parts that should look for a register. The others stay on the stack. */
     List<Interval> split(Interval interval) {
-        if (interval.generation < regionalGenerations && !interval.isInOneBlock(positions)) {
+        if (deservesRegions(interval)) {
             List<Interval> parts = splitByRegions(interval);
             if (!parts.isEmpty()) {
                 return replace(interval, parts);
@@ -42,18 +62,26 @@ final class Splitter {
         return wanting;
     }
 
+    private boolean deservesRegions(Interval interval) {
+        return interval.generation < care.generations
+                && fuel > 0
+                && !interval.isInOneBlock(positions)
+                && interval.ranges.length() / interval.useCount() <= care.sparsest;
+    }
+
     private List<Interval> splitByRegions(Interval interval) {
+        fuel -= interval.ranges.length();
         if (regions == null) {
             regions = new RegionFinder(positions, occupancy);
         }
         regions.survey(interval);
-        if (isolatesUses && interval.generation == 0) {
+        if (care.generations > 1 && interval.generation == 0) {
             List<Interval> parts = regions.aroundUses().apply(interval, 1);
             if (parts.size() > 1 && parts.getLast().ranges.count() > 0) {
                 return parts;
             }
         }
-        List<Interval> parts = regions.whereOneRegisterIsFree().apply(interval, interval.generation + 1);
+        List<Interval> parts = regions.whereOneRegisterIsFree(care.tries).apply(interval, interval.generation + 1);
         return parts.size() > 1 ? parts : List.of();
     }
 

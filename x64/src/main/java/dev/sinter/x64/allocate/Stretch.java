@@ -20,6 +20,9 @@ final class Stretch {
     /** Whether the block's jump has the value as an operand, as well as letting it out. That use is not counted above. */
     boolean isUsedAtExit;
 
+    /** The registers that are free throughout. */
+    int free;
+
     // The first and last steps at which the register under study is taken.
     int firstConflict = MachineFunction.NONE;
     int lastConflict = MachineFunction.NONE;

@@ -1,11 +1,10 @@
 package dev.sinter.x64.allocate;
 
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import dev.sinter.x64.machine.Registers;
 import static dev.sinter.x64.machine.MachineFunction.NONE;
 
 import dev.sinter.x64.machine.MachineFunction;
-import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
+import dev.sinter.x64.machine.Registers;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

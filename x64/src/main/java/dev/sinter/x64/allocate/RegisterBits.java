@@ -45,16 +45,14 @@ final class RegisterBits {
         }
     }
 
-    /** Those of the registers that have no bit in a range. */
+    /** Those of the registers, which are of one kind, that have no bit in a range. */
     int clearAmong(int registers, int from, int to) {
+        int first = (registers & Registers.INTEGERS) == 0 ? Registers.XMM0 : 0;
         int clear = registers;
         for (int word = from >> 6; word << 6 < to && clear != 0; word++) {
             long mask = mask(word, from, to);
-            for (int rest = clear; rest != 0; rest &= rest - 1) {
-                int register = Integer.numberOfTrailingZeros(rest);
-                if ((words[STRIDE * word + register] & mask) != 0) {
-                    clear &= ~Registers.bit(register);
-                }
+            for (int register = first; register < first + Registers.XMM0; register++) {
+                clear &= (words[STRIDE * word + register] & mask) == 0 ? -1 : ~(1 << register);
             }
         }
         return clear;

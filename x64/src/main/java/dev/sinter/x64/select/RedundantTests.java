@@ -59,12 +59,14 @@ final class RedundantTests {
         return draft.instruction(at) == Instruction.TEST
                 && draft.operand(at, SECOND) == tested
                 && written.operand(setter, RESULT) == tested
-                && setsZeroAndSign(written.instruction(setter))
+                && setterGivesZeroAndSign()
                 && isOnlyZeroOrSignRead(draft, at);
     }
 
-    private static boolean setsZeroAndSign(Instruction instruction) {
-        return switch (instruction) {
+    private boolean setterGivesZeroAndSign() {
+        return switch (written.instruction(setter)) {
+            case SHL_IMMEDIATE, SHR_IMMEDIATE, SAR_IMMEDIATE ->
+                (written.immediate(setter) & Operands.countBits(written.size(setter))) != 0;
             case ADD, ADD_IMMEDIATE, SUB, SUB_IMMEDIATE, NEG -> true;
             case AND, AND_IMMEDIATE, OR, OR_IMMEDIATE, XOR, XOR_IMMEDIATE, ANDN, BLSR, BLSI -> true;
             default -> false;

@@ -63,13 +63,23 @@ const MOST_REENTRIES = 3;
 const BUSY_BYTES = 320;
 const POINTED_BYTES = 16;
 
-/** Calls each export several times. The imports are those that the generator's class Plan describes. */
+/** A number that is no small integer or NaN shows its bits as a double, which NativeExports can spell alike. */
+function text(value) {
+  if (Array.isArray(value)) return value.map(text).join();
+  if (Object.is(value, -0)) return "-0";
+  if (typeof value !== "number" || Number.isSafeInteger(value) || Number.isNaN(value)) return String(value);
+  return `0x${new BigUint64Array(Float64Array.of(value).buffer)[0].toString(16)}`;
+}
+
+/**
+ * Calls each export several times. The imports are those that the generator's class Plan describes. The class
+ * NativeExports does the same to native code, choice for choice.
+ */
 function runExports(module, isLinked = false) {
   const lines = ["valid"];
   // Choices depend on the calls so far and on nothing else, so that both runs of a module make the same.
   let chance = 1;
   const below = (bound) => ((chance = (Math.imul(chance, 1103515245) + 12345) | 0) >>> 8) % bound;
-  const text = (value) => (Array.isArray(value) ? value.map(text).join() : Object.is(value, -0) ? "-0" : String(value));
 
   // What the host can see. It keeps the state that it supplies, even if the module no longer imports it.
   const visible = { memories: [], tables: [], globals: [], functions: [] };
@@ -80,7 +90,7 @@ function runExports(module, isLinked = false) {
       return memory;
     },
     table0: () => new Table({ element: "anyfunc", initial: 8, maximum: 16 }),
-    global0: () => 2,
+    global0: () => new Global({ value: "i32" }, 2),
     global1: () => new Global({ value: "i32", mutable: true }, 9),
   };
   const see = (thing) => {

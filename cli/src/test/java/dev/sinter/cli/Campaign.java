@@ -24,7 +24,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * Checks that many programs behave under V8 after Sinter as they should, and finds the passes to blame where one does
+ * Checks that many programs behave after Sinter as they should under V8, and finds the passes to blame where one does
  * not. Each thread keeps one engine, and Sinter runs in this process.
  */
 final class Campaign {
@@ -48,6 +48,11 @@ final class Campaign {
 
         Outcome build(String level, List<String> skippedPasses, Path folder, Path output) throws IOException;
 
+        /** What the output shows when it runs. */
+        default String actual(Engine engine, Path output, String level, List<String> skippedPasses) throws IOException {
+            return engine.observe(host(), output);
+        }
+
         /** A smaller subject that still fails, if there is a way to find one. */
         default Subject reduced(Predicate<Subject> fails) {
             return this;
@@ -67,7 +72,7 @@ final class Campaign {
                 Outcome built = subject.build(level, skipped, place, output);
                 return built.status() != Main.SUCCESS
                         ? Optional.of(built.errors().lines().limit(25).collect(Collectors.joining("\n")))
-                        : difference(expected, engine.observe(subject.host(), output));
+                        : difference(expected, subject.actual(engine, output, level, skipped));
             } catch (IOException cause) {
                 throw new UncheckedIOException(cause);
             }
@@ -113,8 +118,12 @@ final class Campaign {
 
     /** The levels for one seed: by default they take turns, and {@code -Dsinter.levels=-O2,-Oz} asks for each of those. */
     static List<String> levelsOf(int seed) {
+        return levelsOf(seed, LEVELS);
+    }
+
+    static List<String> levelsOf(int seed, List<String> levels) {
         String asked = System.getProperty("sinter.levels");
-        return asked == null ? List.of(LEVELS.get(seed % LEVELS.size())) : List.of(asked.split(","));
+        return asked == null ? List.of(levels.get(seed % levels.size())) : List.of(asked.split(","));
     }
 
     static <S extends Subject> void assertNoFailures(List<S> subjects, Function<S, List<String>> levels, Path scratch)

@@ -10,7 +10,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Random C programs, compiled at {@code -O0} and at {@code -O2}, print the same after Sinter's link as after wasm-ld's. */
+/** Random C programs, compiled at {@code -O0} and at {@code -O2}, print the same after Sinter's link as after wasm-ld's, and as native code. */
 class CsmithTest {
     private static final int FIRST = Integer.getInteger("sinter.seed", 1);
     private static final int COUNT = Integer.getInteger("sinter.programs", 15);
@@ -53,6 +53,18 @@ class CsmithTest {
 
     @Test
     void programsKeepTheirChecksums(@TempDir Path scratch) throws Exception {
+        Campaign.assertNoFailures(prepare(scratch), program -> Campaign.levelsOf(program.turn()), scratch);
+    }
+
+    @Test
+    void nativeCodeHasTheSameChecksums(@TempDir Path scratch) throws Exception {
+        List<NativeSubject> programs = prepare(scratch).stream()
+                .map(program -> new NativeSubject(program, program.turn()))
+                .toList();
+        Campaign.assertNoFailures(programs, NativeSubject::levels, scratch);
+    }
+
+    private static List<Program> prepare(Path scratch) throws IOException {
         Tools.require(Path.of("/usr/bin/csmith"));
         List<Program> programs = new Workspace(scratch)
                 .run(Workspace.ROOT.resolve("scripts/prepare-csmith"), COUNT, "--first-seed", FIRST)
@@ -62,6 +74,6 @@ class CsmithTest {
                 .map(line -> new Program(Path.of(line)))
                 .toList();
         assertThat(programs).hasSize(2 * COUNT);
-        Campaign.assertNoFailures(programs, program -> Campaign.levelsOf(program.turn()), scratch);
+        return programs;
     }
 }

@@ -4,9 +4,9 @@ import dev.sinter.cli.generator.RandomModule;
 import java.util.BitSet;
 
 /** A generated finished module. */
-record GeneratedModule(int seed, BitSet omitted) implements Generated, FinishedModule {
+record GeneratedModule(int seed, boolean isForNativeCode, BitSet omitted) implements Generated, FinishedModule {
     GeneratedModule(int seed) {
-        this(seed, new BitSet());
+        this(seed, false, new BitSet());
     }
 
     @Override
@@ -16,7 +16,7 @@ record GeneratedModule(int seed, BitSet omitted) implements Generated, FinishedM
 
     @Override
     public RandomModule.Result generate() {
-        return RandomModule.finished(seed, omitted);
+        return isForNativeCode ? RandomModule.forNativeCode(seed, omitted) : RandomModule.finished(seed, omitted);
     }
 
     @Override
@@ -26,6 +26,6 @@ record GeneratedModule(int seed, BitSet omitted) implements Generated, FinishedM
 
     @Override
     public Generated omitting(BitSet pieces) {
-        return new GeneratedModule(seed, pieces);
+        return new GeneratedModule(seed, isForNativeCode, pieces);
     }
 }

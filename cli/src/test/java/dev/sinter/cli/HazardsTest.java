@@ -61,7 +61,7 @@ class HazardsTest {
         try (Engine engine = new Engine()) {
             assertThat(module.expected(engine, here.folder())).containsSubsequence(shown);
         }
-        assertKept(module);
+        assertKeptEverywhere(module);
     }
 
     /** Each operation meets each edge as a constant, on either side, and each edge as a value that it cannot know. */
@@ -80,7 +80,7 @@ class HazardsTest {
                     text.append(edgeFunctions(type, operation, edges, i));
                 }
             }
-            assertKept(WrittenModule.assemble("edges-" + type, "(module " + text + ")", here));
+            assertKeptEverywhere(WrittenModule.assemble("edges-" + type, "(module " + text + ")", here));
         }
     }
 
@@ -206,6 +206,14 @@ class HazardsTest {
 
     private static String repeat(int count, IntFunction<String> part) {
         return IntStream.range(0, count).mapToObj(part).collect(Collectors.joining());
+    }
+
+    private void assertKeptEverywhere(WrittenModule module) throws Exception {
+        assertKept(module);
+        List<NativeSubject> builds = IntStream.range(0, NativeBuild.LEVELS.size())
+                .mapToObj(turn -> new NativeSubject(module, turn))
+                .toList();
+        Campaign.assertNoFailures(builds, NativeSubject::levels, here.folder());
     }
 
     private void assertKept(WrittenModule module) throws Exception {

@@ -26,8 +26,13 @@ record Workspace(Path folder, Map<String, String> environment) {
     /** Turns a hang into a failure. It leaves room for the launcher's first build on a slow machine. */
     private static final int PATIENCE_IN_MINUTES = 10;
 
-    private static final List<String> TEXT_FEATURES =
-            List.of("--enable-exceptions", "--enable-tail-call", "--enable-threads", "--enable-annotations");
+    private static final List<String> TEXT_FEATURES = List.of(
+            "--enable-exceptions",
+            "--enable-tail-call",
+            "--enable-annotations",
+            "--enable-memory64",
+            "--enable-multi-memory",
+            "--enable-threads");
 
     /** The files in a folder of the tests' resources. {@code -Dcase=archives} takes only those whose names start so. */
     static List<Path> resources(String folder) throws IOException {

@@ -91,9 +91,15 @@ final class FunctionGenerator {
         Snippet prologue = accesses.prologue();
         int depth = dice.oneIn(40) ? 5 : dice.among(0, 1, 1, 2, 2, 3);
         List<Snippet> parts = new ArrayList<>();
-        for (int i = depth == 0 ? 0 : dice.below(4); i > 0; i--) {
+        List<Snippet> lastUses = new ArrayList<>();
+        for (int i = depth == 0 ? 0 : dice.below(plan.isCrowded ? 32 : 4); i > 0; i--) {
             int type = plan.valueType();
-            parts.add(code(expressions.of(type, 1), LOCAL_SET, scope.newVariable(type)));
+            Snippet value = expressions.of(type, 1);
+            int variable = scope.newVariable(type);
+            parts.add(code(value, LOCAL_SET, variable));
+            if (plan.isCrowded) {
+                lastUses.add(plan.piece(observe(code(LOCAL_GET, variable), type), NOTHING));
+            }
         }
         for (int i = dice.between(0, 2 + depth); i > 0; i--) {
             parts.add(statement(depth));
@@ -104,7 +110,7 @@ final class FunctionGenerator {
         for (int i = dice.between(0, depth); i > 0; i--) {
             parts.add(plan.piece(observation(0), NOTHING));
         }
-        return finish(code(prologue, parts, dice.oneIn(8) ? calls.tail(1) : NOTHING, results(2)));
+        return finish(code(prologue, parts, lastUses, dice.oneIn(8) ? calls.tail(1) : NOTHING, results(2)));
     }
 
     /** A body that calls this function, and shows what it gives. */

@@ -32,6 +32,13 @@ final class Plan {
     static final int MEDDLE = 2;
     static final int RAISE = 3;
 
+    enum Kind {
+        MODULE,
+        /** A module with only the features that native code has. */
+        NATIVE,
+        OBJECT
+    }
+
     enum Exposure {
         PRIVATE,
         EXPORTED,
@@ -86,6 +93,10 @@ final class Plan {
     record Table(int index, Exposure exposure, List<Function> slots) {}
 
     final boolean isObject;
+
+    /** Whether functions may have more parameters, results and live values than a processor has registers. */
+    final boolean isCrowded;
+
     final Dice dice;
     final Constants constants;
     final List<FunctionType> types = new ArrayList<>();
@@ -109,8 +120,8 @@ final class Plan {
     private final BitSet omitted;
     private int pieces;
 
-    Plan(long seed, BitSet omitted, boolean isObject) {
-        this.isObject = isObject;
+    Plan(long seed, BitSet omitted, Kind kind) {
+        this.isObject = kind == Kind.OBJECT;
         this.omitted = omitted;
         dice = new Dice(seed);
         constants = new Constants(dice);
@@ -122,6 +133,10 @@ final class Plan {
             weights.merge(Ingredient.LOADS, 1, Integer::sum);
             weights.merge(Ingredient.STORES, dice.below(2), Integer::sum);
         }
+        if (kind == Kind.NATIVE) {
+            weights.remove(Ingredient.CARRIED);
+        }
+        isCrowded = kind == Kind.NATIVE && dice.oneIn(3);
         valueTypes = new Menu<>(this);
         for (int type : new int[] {I32, I32, I32, I32, I64, I64, F32, F64, V128, V128}) {
             valueTypes.add(Operators.ingredientOf(type), 1, type);
@@ -160,7 +175,9 @@ final class Plan {
 
         List<FunctionType> signatures = new ArrayList<>();
         for (int i = dice.between(1, 5); i > 0; i--) {
-            signatures.add(new FunctionType(valueTypes(dice.below(5)), valueTypes(dice.among(0, 1, 1, 1, 1, 2, 3))));
+            int[] parameters = valueTypes(dice.below(isCrowded ? 24 : 5));
+            int results = isCrowded && dice.oneIn(4) ? dice.below(12) : dice.among(0, 1, 1, 1, 1, 2, 3);
+            signatures.add(new FunctionType(parameters, valueTypes(results)));
         }
         List<Integer> indices = new ArrayList<>();
         for (int i = dice.between(1, dice.among(3, 8, 14)); i > 0; i--) {

@@ -48,12 +48,18 @@ public abstract sealed class RandomModule permits WholeModule, ObjectModule {
     }
 
     public static Result finished(long seed, BitSet omitted) {
-        RandomModule module = new WholeModule(new Plan(seed, omitted, false));
+        RandomModule module = new WholeModule(new Plan(seed, omitted, Plan.Kind.MODULE));
+        return module.make();
+    }
+
+    /** A finished module that can be compiled to native code, and that often needs more registers than there are. */
+    public static Result forNativeCode(long seed, BitSet omitted) {
+        RandomModule module = new WholeModule(new Plan(seed, omitted, Plan.Kind.NATIVE));
         return module.make();
     }
 
     public static Result object(long seed, BitSet omitted) {
-        RandomModule module = new ObjectModule(new Plan(seed, omitted, true));
+        RandomModule module = new ObjectModule(new Plan(seed, omitted, Plan.Kind.OBJECT));
         return module.make();
     }
 

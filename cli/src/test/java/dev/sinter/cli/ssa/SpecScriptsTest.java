@@ -2,6 +2,7 @@ package dev.sinter.cli.ssa;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sinter.cli.spec.ScriptRunner;
 import dev.sinter.opt.Level;
 import dev.sinter.wasm.spec.SpecScript;
 import dev.sinter.wasm.spec.SpecSuite;
@@ -25,7 +26,8 @@ class SpecScriptsTest {
         int assertions = 0;
         for (SpecScript script : SpecSuite.scripts()) {
             try {
-                assertions += ScriptRunner.run(script, route);
+                assertions +=
+                        ScriptRunner.run(script, new InterpretedScripts(route)).assertions();
             } catch (AssertionError failure) {
                 failures.add(failure.getMessage());
             }

@@ -1,4 +1,4 @@
-package dev.sinter.cli.ssa;
+package dev.sinter.cli.spec;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;

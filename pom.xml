@@ -123,6 +123,13 @@
   </build>
 
   <profiles>
+    <!-- The JMH benchmarks, which bench/jvm/run builds. -->
+    <profile>
+      <id>bench</id>
+      <modules>
+        <module>bench/jvm</module>
+      </modules>
+    </profile>
     <!-- Error Prone on all code and NullAway on the source, with every warning an error. -->
     <profile>
       <id>lint</id>

@@ -28,6 +28,7 @@ final class AllocationChecker {
     private final AllocatedFunction allocated;
     private final MachineFunction code;
     private final IntList origins;
+    private boolean changesInstance;
     private Holdings state;
 
     private AllocationChecker(MachineFunction input, AllocatedFunction allocated, IntList origins) {
@@ -36,6 +37,9 @@ final class AllocationChecker {
         this.code = allocated.code();
         this.origins = origins;
         this.state = Holdings.atEntry(input, allocated.spillBytes());
+        for (int at = 0; at < input.count(); at++) {
+            changesInstance |= input.operand(at, RESULT) == Registers.INSTANCE;
+        }
     }
 
     /**
@@ -89,8 +93,11 @@ final class AllocationChecker {
         }
     }
 
+    /** Where r15 changes, a load through it must stay in its place like any other instruction. */
     private boolean isConstant(int origin) {
-        return input.isRecomputable(origin) && Registers.isVirtual(input.operand(origin, RESULT));
+        return input.isRecomputable(origin)
+                && Registers.isVirtual(input.operand(origin, RESULT))
+                && !(changesInstance && input.operand(origin, BASE) == Registers.INSTANCE);
     }
 
     /** A copy of the input only gives a value another name, and a constant may be made anywhere. */

@@ -109,7 +109,7 @@ final class DecisionTree {
     /** Joins parts, each of which fits a method, by halves if they do not fit one together. */
     private static <T> Decision fit(List<T> parts, Function<List<T>, Decision> join, List<Place> nodes) {
         Decision whole = join.apply(parts);
-        if (CodeSize.of(whole) <= MAX_METHOD_BYTES) {
+        if (parts.size() == 1 || CodeSize.of(whole) <= MAX_METHOD_BYTES) {
             return whole;
         }
         int half = parts.size() / 2;

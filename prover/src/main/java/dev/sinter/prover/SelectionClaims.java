@@ -38,16 +38,20 @@ public final class SelectionClaims {
     }
 
     /**
-     * One claim for each rule that has integers and no floats or vectors.
+     * One claim for each rule on integers. A fence has no value or address, so nothing is claimed of it.
      *
      * @throws InputException if one has an instruction that is not modelled
      */
     public static List<Claim> of(List<SelectionRule> rules) {
         return rules.stream()
+                .filter(SelectionClaims::isOnIntegers)
                 .filter(rule -> rule.pattern().subterms().anyMatch(term -> term.type() != ValueType.VOID))
-                .filter(rule -> rule.pattern().subterms().noneMatch(term -> OTHER_TYPES.contains(term.type())))
                 .map(rule -> new SelectionClaims(rule).claim())
                 .toList();
+    }
+
+    public static boolean isOnIntegers(SelectionRule rule) {
+        return rule.pattern().subterms().noneMatch(term -> OTHER_TYPES.contains(term.type()));
     }
 
     private Claim claim() {

@@ -1,7 +1,6 @@
 package dev.sinter.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sinter.codec.WasmCodec;
 import dev.sinter.ir.eval.Evaluator;
@@ -36,11 +35,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -116,28 +117,37 @@ class VectorSelectionTest {
         boolean isShuffle = tested.root() == Opcode.I8X16_SHUFFLE;
         for (int call = 0; call < (isShuffle ? CALLS_FOR_EACH_SHUFFLE : CALLS); call++) {
             List<Vector> arguments = isShuffle ? noise() : edges(LANE_WIDTHS[call % LANE_WIDTHS.length]);
-            Vector expected;
-            try {
-                expected = interpreter.call(interpreted, arguments).getFirst();
-            } catch (Trap _) {
-                assertThatThrownBy(() -> call(compiled, arguments))
-                        .as(tested.text())
-                        .isInstanceOf(TrapException.class);
-                continue;
+            Vector expected = call(interpreted, arguments);
+            Vector actual = call(compiled, arguments);
+            if (actual != null && expected != null) {
+                actual = withCanonicalNans(tested.root(), actual, expected);
             }
-            Vector actual = withCanonicalNans(tested.root(), call(compiled, arguments), expected);
-            if (!actual.equals(expected)) {
+            if (!Objects.equals(actual, expected)) {
                 faults.add("%s on %s gives %s, not %s".formatted(tested.text(), arguments, actual, expected));
                 return;
             }
         }
     }
 
-    private static Vector call(WasmFunction function, List<Vector> arguments) {
-        V128 result = (V128) function.call(arguments.stream()
+    /** Null stands for a trap. */
+    private @Nullable Vector call(Callee function, List<Vector> arguments) {
+        try {
+            return interpreter.call(function, arguments).getFirst();
+        } catch (Trap _) {
+            return null;
+        }
+    }
+
+    private static @Nullable Vector call(WasmFunction function, List<Vector> arguments) {
+        Object[] boxed = arguments.stream()
                 .map(vector -> new V128(vector.low(), vector.high()))
-                .toArray())[0];
-        return new Vector(result.low(), result.high());
+                .toArray();
+        try {
+            V128 result = (V128) function.call(boxed)[0];
+            return new Vector(result.low(), result.high());
+        } catch (TrapException _) {
+            return null;
+        }
     }
 
     /** Where arithmetic gives a NaN, any quiet one will do. The interpreter's has just the bits that they all have. */

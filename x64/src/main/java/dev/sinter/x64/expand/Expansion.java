@@ -129,12 +129,8 @@ final class Expansion {
             case MEMORY_SIZE -> memories.size(instruction);
             case MEMORY_GROW -> memories.grow(instruction);
             case MEMORY_FILL, MEMORY_COPY, MEMORY_INIT -> memories.updateRange(instruction);
-            case I32_TRUNC_F32_S, I32_TRUNC_F64_S, I64_TRUNC_F32_S, I64_TRUNC_F64_S ->
-                truncate(instruction, true, opcode);
-            case I32_TRUNC_F32_U, I32_TRUNC_F64_U -> truncate(instruction, false, opcode);
-            // The processor has no instruction for these, and within range both forms agree.
-            case I64_TRUNC_F32_U -> truncate(instruction, false, Opcode.I64_TRUNC_SAT_F32_U);
-            case I64_TRUNC_F64_U -> truncate(instruction, false, Opcode.I64_TRUNC_SAT_F64_U);
+case I32_TRUNC_F32_S, I32_TRUNC_F64_S, I64_TRUNC_F32_S, I64_TRUNC_F64_S -> truncate(instruction, true);
+case I32_TRUNC_F32_U, I32_TRUNC_F64_U, I64_TRUNC_F32_U, I64_TRUNC_F64_U -> truncate(instruction, false);
             default -> opcode.immediate() == Immediate.ACCESS ? atomics.expand(instruction) : instruction;
         };
     }
@@ -168,9 +164,9 @@ final class Expansion {
         return Body.NONE;
     }
 
-    private int truncate(int instruction, boolean isSigned, Opcode opcode) {
+    private int truncate(int instruction, boolean isSigned) {
         Truncation.check(out, instruction, isSigned);
-        return change(instruction, opcode, 0, 0);
+        return instruction;
     }
 
     /** Every cycle of blocks has a retreating edge. A cycle of tail calls may have no frame that checks the stack. */

@@ -28,6 +28,8 @@ final class AbiConstants {
         file.define("DESCRIPTOR_ENTRY", Descriptor.ENTRY);
         file.define("MEMORY_LENGTH", MemoryRecord.LENGTH);
         file.define("MEMORY_OWNER", MemoryRecord.OWNER);
+        file.define("MEMORY_FENCES", MemoryRecord.FENCES);
+        file.define("FENCE_COUNT", MemoryRecord.FENCE_COUNT);
         file.define("TABLE_CAPACITY", TableRecord.CAPACITY);
         file.define("STORE_STACK_POINTER", StoreRecord.STACK_POINTER);
         file.define("STORE_TRAP_ADDRESS", StoreRecord.TRAP_ADDRESS);

@@ -71,6 +71,9 @@ static inline int64_t sinter_memory_grow(sinter_memory *memory, uint64_t pages) 
     bool has_grown = pages <= sinter_most_pages(&memory->limits) - size / SINTER_PAGE_BYTES &&
                      sinter_make_usable(sinter_memory_data(memory) + size, pages * SINTER_PAGE_BYTES);
     if (has_grown) {
+        for (int i = 0; memory->record->fences && i < SINTER_FENCE_COUNT; i++) {
+            memory->record->fences[i] += pages * SINTER_PAGE_BYTES;
+        }
         __atomic_store_n(&memory->record->length, size + pages * SINTER_PAGE_BYTES, __ATOMIC_SEQ_CST);
     }
     pthread_mutex_unlock(&memory->lock);

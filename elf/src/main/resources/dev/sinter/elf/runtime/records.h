@@ -25,6 +25,7 @@ typedef struct sinter_memory_record {
     uint8_t *base;
     uint64_t length;
     sinter_memory *owner;
+    uint64_t *fences;
 } sinter_memory_record;
 
 typedef struct sinter_table_record {
@@ -59,6 +60,7 @@ SINTER_AT(sinter_descriptor, instance, SINTER_DESCRIPTOR_INSTANCE);
 SINTER_AT(sinter_descriptor, entry, SINTER_DESCRIPTOR_ENTRY);
 SINTER_AT(sinter_memory_record, length, SINTER_MEMORY_LENGTH);
 SINTER_AT(sinter_memory_record, owner, SINTER_MEMORY_OWNER);
+SINTER_AT(sinter_memory_record, fences, SINTER_MEMORY_FENCES);
 SINTER_AT(sinter_table_record, capacity, SINTER_TABLE_CAPACITY);
 SINTER_AT(sinter_store, stack_pointer, SINTER_STORE_STACK_POINTER);
 SINTER_AT(sinter_store, trap_address, SINTER_STORE_TRAP_ADDRESS);

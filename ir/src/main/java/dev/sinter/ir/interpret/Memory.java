@@ -32,6 +32,11 @@ public final class Memory implements External {
         return pages.length;
     }
 
+    /** In bytes. */
+    long length() {
+        return (long) pages.length * PAGE_SIZE;
+    }
+
     /** The page count before, or -1. */
     long grow(long increase) {
         int before = pages.length;
@@ -43,7 +48,7 @@ public final class Memory implements External {
     }
 
     void check(long address, long length) {
-        Sizes.checkRange(address, length, (long) pages.length * PAGE_SIZE, Trap.Kind.MEMORY_BOUNDS);
+        Sizes.checkRange(address, length, length(), Trap.Kind.MEMORY_BOUNDS);
     }
 
     /** Up to eight bytes, zero-extended. */

@@ -6,7 +6,6 @@ import dev.sinter.ir.eval.Vector;
 import dev.sinter.wasm.code.Immediate;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
-import dev.sinter.wasm.type.MemoryType;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the instructions that neither call nor end a block. */
@@ -41,7 +40,8 @@ final class Operations {
             case REF_IS_NULL -> Vector.scalar(frame.operand(0).low() == Interpreter.NULL ? 1 : 0);
             case GLOBAL_GET -> instance.global(index).value();
             case MEMORY_SIZE -> Vector.scalar(instance.memory(index).pageCount());
-            case MEMORY_BYTES -> Vector.scalar(instance.memory(index).pageCount() * (long) MemoryType.PAGE_SIZE);
+            case MEMORY_BYTES -> Vector.scalar(instance.memory(index).length());
+            case MEMORY_BYTES_LESS -> Vector.scalar(instance.memory(index).length() - frame.unsignedOperand(0));
             case MEMORY_GROW -> Vector.scalar(instance.memory(index).grow(frame.unsignedOperand(0)));
             case TABLE_SIZE -> Vector.scalar(instance.table(index).size());
             case TABLE_GET -> Vector.scalar(instance.table(index).get(frame.unsignedOperand(0)));

@@ -128,8 +128,17 @@ public final class LinearMemory {
         }
         segment = null;
         length += pages * PAGE;
+        moveFences(pages * PAGE);
         Raw.putLong(record + MemoryRecord.LENGTH, length);
         return before;
+    }
+
+    private void moveFences(long bytes) {
+        long fences = Raw.getLong(record + MemoryRecord.FENCES);
+        for (int i = 0; fences != 0 && i < MemoryRecord.FENCE_COUNT; i++) {
+            long fence = fences + (long) i * Long.BYTES;
+            Raw.putLong(fence, Raw.getLong(fence) + bytes);
+        }
     }
 
     public MemorySegment segment() {

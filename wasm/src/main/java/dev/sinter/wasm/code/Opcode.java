@@ -685,6 +685,7 @@ public enum Opcode {
     TRAP_IF(-1, "trap_if", "i:", TRAPS),
     POLL(-1, "poll", ":", TRAPS),
     MEMORY_BYTES(-1, "memory.bytes", ":l", MEMORY, READS_MEMORY),
+    MEMORY_BYTES_LESS(-1, "memory.bytes_less", "l:l", MEMORY, READS_MEMORY),
     INSTANCE(-1, "instance", ":l", CONSTANT),
     INSTANCE_CONSTANT(-1, "instance.constant", null, CONSTANT),
     INSTANCE_GET(-1, "instance.get", null, READS),

@@ -16,11 +16,13 @@ import java.util.BitSet;
  */
 public final class BoundsChecks {
     private final Program program;
+    private final Settings settings;
     private final boolean isQuick;
     private final BitSet checked = new BitSet();
 
     public BoundsChecks(Program program, Settings settings) {
         this.program = program;
+        this.settings = settings;
         isQuick = settings.options().level().compareTo(Level.O2) < 0;
         for (int memory = 0; memory < program.memories().size(); memory++) {
             checked.set(memory, !Memories.isGuarded(program, settings, memory));
@@ -34,7 +36,7 @@ public final class BoundsChecks {
         Builder out = new Builder(body);
         spellOutShortRanges(out);
         Facts facts = isQuick ? Facts.local(body) : Facts.of(body);
-        new CheckWriter(program, out).write(new CheckPlanner(program, checked, body, facts).plan());
+        new CheckWriter(program, settings, out).write(new CheckPlanner(program, checked, body, facts).plan());
     }
 
     /** As loads and stores, these share the checks of their neighbours. */

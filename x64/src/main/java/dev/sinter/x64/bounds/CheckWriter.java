@@ -6,17 +6,22 @@ import dev.sinter.ir.ssa.Body;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.type.Limits;
 import dev.sinter.wasm.type.ValueType;
+import dev.sinter.x64.Settings;
+import dev.sinter.x64.abi.MemoryRecord;
 import dev.sinter.x64.expand.Builder;
+import dev.sinter.x64.expand.Memories;
 import java.util.List;
 
 /** Writes checks, each in the cheapest form that is exact. */
 final class CheckWriter {
     private final Program program;
+    private final Settings settings;
     private final Builder out;
     private final Body body;
     private final int firstNewBlock;
 
-    CheckWriter(Program program, Builder out) {
+    CheckWriter(Program program, Settings settings, Builder out) {
+        this.settings = settings;
         this.program = program;
         this.out = out;
         this.body = out.body();
@@ -59,13 +64,18 @@ final class CheckWriter {
             trapIfAbove(out.i64(check.extent), length(check));
         } else if (check.extent == 1) {
             out.trapIf(out.compute(Opcode.I64_GE_U, out.widen(check.address), length(check)), Trap.Kind.MEMORY_BOUNDS);
+        } else if (limits.is64() ? check.extent <= CheckPlanner.leastLength(limits) : hasFence(check)) {
+            int fence = out.emit(Opcode.MEMORY_BYTES_LESS, ValueType.I64, check.memory, 0, out.i64(check.extent));
+            trapIfAbove(out.widen(check.address), fence);
         } else if (!limits.is64()) {
             trapIfAbove(out.plus(out.widen(check.address), check.extent), length(check));
-        } else if (check.extent <= CheckPlanner.leastLength(limits)) {
-            trapIfAbove(check.address, out.plus(length(check), -check.extent));
         } else {
             out.checkRange(check.address, out.i64(check.extent), length(check), Trap.Kind.MEMORY_BOUNDS);
         }
+    }
+
+    private boolean hasFence(Check check) {
+        return check.extent <= MemoryRecord.FENCE_COUNT && Memories.hasFences(program, settings, check.memory);
     }
 
     /** Read anew for each check, it costs no register, and nothing that grows the memory need be known. */

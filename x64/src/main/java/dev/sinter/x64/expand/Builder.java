@@ -87,7 +87,7 @@ public final class Builder {
     }
 
     /** The value of an integer constant, zero-extended. */
-    public long unsigned(int constant) {
+    private long unsigned(int constant) {
         long bits = body.immediate(constant);
         return body.type(constant) == I32 ? Integer.toUnsignedLong((int) bits) : bits;
     }
@@ -114,7 +114,10 @@ public final class Builder {
     /** Traps unless {@code count} items from {@code start} lie within {@code length}, an i64. All are unsigned. */
     public void checkRange(int start, int count, int length, Trap.Kind kind) {
         if (body.type(start) == I32 && body.type(count) == I32) {
-            int end = compute(Opcode.I64_ADD, widen(start), widen(count));
+            boolean isConstant = Constants.isInteger(body, start) && Constants.isInteger(body, count);
+            int end = isConstant
+                    ? i64(unsigned(start) + unsigned(count))
+                    : compute(Opcode.I64_ADD, widen(start), widen(count));
             trapIf(compute(Opcode.I64_GT_U, end, length), kind);
             return;
         }

@@ -126,11 +126,12 @@ final class Expansion {
             case ELEM_DROP -> drop(PassiveSegment.ofElements(plan, index));
             case DATA_DROP -> drop(PassiveSegment.ofData(plan, index));
             case MEMORY_BYTES -> memories.length(index);
+            case MEMORY_BYTES_LESS -> memories.lengthLess(instruction);
             case MEMORY_SIZE -> memories.size(instruction);
             case MEMORY_GROW -> memories.grow(instruction);
             case MEMORY_FILL, MEMORY_COPY, MEMORY_INIT -> memories.updateRange(instruction);
-case I32_TRUNC_F32_S, I32_TRUNC_F64_S, I64_TRUNC_F32_S, I64_TRUNC_F64_S -> truncate(instruction, true);
-case I32_TRUNC_F32_U, I32_TRUNC_F64_U, I64_TRUNC_F32_U, I64_TRUNC_F64_U -> truncate(instruction, false);
+            case I32_TRUNC_F32_S, I32_TRUNC_F64_S, I64_TRUNC_F32_S, I64_TRUNC_F64_S -> truncate(instruction, true);
+            case I32_TRUNC_F32_U, I32_TRUNC_F64_U, I64_TRUNC_F32_U, I64_TRUNC_F64_U -> truncate(instruction, false);
             default -> opcode.immediate() == Immediate.ACCESS ? atomics.expand(instruction) : instruction;
         };
     }

@@ -57,7 +57,7 @@ final class Initialiser {
     private Body write() {
         makeDescriptors();
         bindHostFunctions();
-        copyMemoryBases();
+        prepareMemories();
         setGlobals();
         setTables();
         applyElementSegments();
@@ -107,12 +107,23 @@ final class Initialiser {
         });
     }
 
-    private void copyMemoryBases() {
+    private void prepareMemories() {
         for (int memory = 0; memory < program.memories().size(); memory++) {
             if (!layout.ownsMemory(memory)) {
                 out.setField(layout.memoryBase(memory), baseInRecord(memory));
+            } else if (layout.fences(memory) != Layout.NO_OFFSET) {
+                setFences(memory);
             }
         }
+    }
+
+    private void setFences(int memory) {
+        int fences = out.plus(out.instance(), layout.fences(memory));
+        int last = out.plus(memories.length(memory), -1);
+        out.repeat(
+                out.i64(MemoryRecord.FENCE_COUNT),
+                index -> out.store(row(fences, index, Layout.WORD), 0, out.compute(Opcode.I64_SUB, last, index)));
+        out.setField(layout.memory(memory) + MemoryRecord.FENCES, fences);
     }
 
     private int baseInRecord(int memory) {

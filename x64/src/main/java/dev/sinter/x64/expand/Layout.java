@@ -1,12 +1,11 @@
 package dev.sinter.x64.expand;
 
-import dev.sinter.ir.program.Entity;
 import dev.sinter.ir.program.Program;
 import dev.sinter.wasm.module.SegmentMode;
 import dev.sinter.wasm.type.GlobalType;
 import dev.sinter.wasm.type.Limits;
-import dev.sinter.wasm.type.MemoryType;
 import dev.sinter.wasm.type.ValueType;
+import dev.sinter.x64.Settings;
 import dev.sinter.x64.abi.Context;
 import dev.sinter.x64.abi.Descriptor;
 import dev.sinter.x64.abi.MemoryRecord;
@@ -35,6 +34,7 @@ final class Layout {
 
     private final int[] memories;
     private final int[] memoryBases;
+    private final int[] fences;
     private final int[] globalValues;
     private final int[] globalCells;
     private final int[] tables;
@@ -46,11 +46,12 @@ final class Layout {
     private final int[] droppedData;
     private final int[] droppedElements;
 
-    Layout(Program program, Usage usage, Restrictions restrictions) {
+    Layout(Program program, Settings settings, Usage usage, Restrictions restrictions) {
         this.program = program;
         this.restrictions = restrictions;
         memories = new int[program.memories().size()];
         memoryBases = new int[memories.length];
+        fences = new int[memories.length];
         globalValues = new int[program.globals().size()];
         globalCells = new int[globalValues.length];
         tables = new int[program.tables().size()];
@@ -69,6 +70,7 @@ final class Layout {
         placeGlobals(false);
         importCells = reserve((long) WORD * program.importedFunctionCount(), WORD);
         placeSegments();
+        placeFences(settings);
         firstDescriptor = placeDescriptors(usage);
         placeElements(usage);
     }
@@ -117,6 +119,14 @@ final class Layout {
         return mode == SegmentMode.Inactive.PASSIVE ? reserve(WORD, WORD) : NO_OFFSET;
     }
 
+    private void placeFences(Settings settings) {
+        for (int memory = 0; memory < fences.length; memory++) {
+            if (Memories.hasFences(program, settings, memory)) {
+                fences[memory] = reserve((long) WORD * MemoryRecord.FENCE_COUNT, WORD);
+            }
+        }
+    }
+
     private int placeDescriptors(Usage usage) {
         for (int function = descriptors.length - 1; function >= 0; function--) {
             if (usage.needsDescriptor(function)) {
@@ -161,8 +171,7 @@ final class Layout {
 
     /** Whether the memory's record is in the context. */
     boolean ownsMemory(int memory) {
-        Entity<MemoryType> entity = program.memories().get(memory);
-        return entity.importName() == null && !entity.type().limits().shared();
+        return Memories.isOwned(program, memory);
     }
 
     boolean isAtInstance(int memory) {
@@ -177,6 +186,11 @@ final class Layout {
     /** The memory's address: in its record, or else a copy that the initialiser makes. */
     int memoryBase(int memory) {
         return memoryBases[memory];
+    }
+
+    /** What {@link MemoryRecord#FENCES} points at, or {@link #NO_OFFSET}. */
+    int fences(int memory) {
+        return fences[memory];
     }
 
     // Globals.

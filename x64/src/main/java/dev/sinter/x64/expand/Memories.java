@@ -3,6 +3,7 @@ package dev.sinter.x64.expand;
 import static dev.sinter.wasm.type.ValueType.I64;
 
 import dev.sinter.ir.eval.Trap;
+import dev.sinter.ir.program.Entity;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Immediates;
@@ -39,6 +40,18 @@ public final class Memories {
     public static boolean isGuarded(Program program, Settings settings, int memory) {
         return settings.bounds() == Bounds.GUARD
                 && !program.memoryType(memory).limits().is64();
+    }
+
+    static boolean isOwned(Program program, int memory) {
+        Entity<MemoryType> entity = program.memories().get(memory);
+        return entity.importName() == null && !entity.type().limits().shared();
+    }
+
+    /** Whether {@code memory.bytes_less} of up to {@link MemoryRecord#FENCE_COUNT} is a field of the instance. */
+    public static boolean hasFences(Program program, Settings settings, int memory) {
+        return !isGuarded(program, settings, memory)
+                && isOwned(program, memory)
+                && program.memoryType(memory).limits().minimum() != 0;
     }
 
     boolean isGuarded(int memory) {
@@ -96,6 +109,15 @@ public final class Memories {
         return layout.ownsMemory(memory)
                 ? out.field(I64, layout.memory(memory) + MemoryRecord.LENGTH)
                 : out.load(I64, record(memory), MemoryRecord.LENGTH);
+    }
+
+    /** What stands for {@code memory.bytes_less}, whose operand is a positive constant. */
+    int lengthLess(int instruction) {
+        int memory = (int) body.immediate(instruction);
+        long bytes = body.immediate(body.operand(instruction, 0));
+        return layout.fences(memory) != Layout.NO_OFFSET && bytes <= MemoryRecord.FENCE_COUNT
+                ? out.field(I64, layout.fences(memory) + Layout.WORD * ((int) bytes - 1))
+                : out.plus(length(memory), -bytes);
     }
 
     int size(int instruction) {

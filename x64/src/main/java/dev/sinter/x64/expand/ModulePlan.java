@@ -48,7 +48,7 @@ public final class ModulePlan {
         Restrictions restrictions = new Restrictions(program);
         restrictions.check();
         usage = new Usage(program);
-        layout = new Layout(program, usage, restrictions);
+        layout = new Layout(program, settings, usage, restrictions);
         segments = new Segments(program, layout);
         importCount = program.importedFunctionCount();
         passings = new Passing[program.types().size()];

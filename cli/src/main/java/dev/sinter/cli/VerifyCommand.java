@@ -9,7 +9,9 @@ import dev.sinter.prover.ProofCache;
 import dev.sinter.prover.Prover;
 import dev.sinter.prover.SelectionClaims;
 import dev.sinter.prover.Verdict;
+import dev.sinter.rules.typed.SelectionRule;
 import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.io.Source;
 import dev.sinter.x64.select.SelectionRules;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -46,7 +48,7 @@ final class VerifyCommand implements Commands.Action {
     @Override
     public int run(Console console) {
         OptimiserFlags.checkThreads(threads);
-        List<Claim> claims = files.isEmpty() ? standardClaims() : Claims.addedBy(Job.read(files));
+        List<Claim> claims = files.isEmpty() ? standardClaims() : claimsIn(Job.read(files), console);
         ProofCache cache = noCache ? ProofCache.none() : ProofCache.open(cacheFile);
         Verdict[] verdicts = new Verdict[claims.size()];
         Workers.forEach(claims.size(), threads, i -> verdicts[i] = Prover.decide(claims.get(i), cache));
@@ -56,6 +58,21 @@ final class VerifyCommand implements Commands.Action {
             throw new InputException("not every rule is proven");
         }
         return Main.SUCCESS;
+    }
+
+    private static List<Claim> claimsIn(List<Source> sources, Console console) {
+        List<Source> selecting = sources.stream().filter(SelectionRule::areIn).toList();
+        List<Claim> claims = new ArrayList<>(Claims.addedBy(
+                sources.stream().filter(source -> !selecting.contains(source)).toList()));
+        List<SelectionRule> rules = SelectionRules.read(selecting);
+        claims.addAll(SelectionClaims.of(rules));
+        rules.stream()
+                .filter(rule -> !SelectionClaims.isOnIntegers(rule))
+                .map(SelectionRule::name)
+                .distinct()
+                .forEach(name ->
+                        console.print("left out: " + name + " selects for floats or vectors, which the model lacks\n"));
+        return claims;
     }
 
     private static List<Claim> standardClaims() {

@@ -94,6 +94,21 @@ class RulesCommandsTest {
     }
 
     @Test
+    void verifyTakesSelectionRulesToo() throws IOException {
+        Path selecting = here.write("selecting.rules", """
+                (version 1)
+                (emit twice Int (mul x 2) => (ADD x x))
+                (emit float-twice f64 (mul x 2.0) => (VADDSD x x))
+                (address wraps i32 (add x y) => (at x y 0 0))
+                """);
+
+        Outcome outcome = Workspace.sinter("rules", "verify", rules, selecting, "--no-cache");
+
+        outcome.refused("not every rule is proven");
+        assertThat(outcome.text()).contains("left out: float-twice", "wrong: wraps at i32", "2 proven", "1 wrong");
+    }
+
+    @Test
     void theStandardRulesShipAsTheyAreWritten() throws IOException {
         assertThat(RuleBook.standardFiles())
                 .extracting(Source::bytes)

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Processor {
     private static final Pattern VARIANT = Pattern.compile("^LOCK_|_(IMMEDIATE|TO|MEMORY|STORE)");
-    private static final Set<String> BYTE_IMMEDIATES = Set.of("ROL", "RORX", "SHL", "SHR", "SAR", "BT");
+    private static final Set<String> BYTE_IMMEDIATES = Set.of("RORX", "SHL", "SHR", "SAR", "BT");
     private static final int GREATEST_SHIFT = 3;
 
     private Processor() {}

@@ -52,6 +52,16 @@ public record SelectionRule(
                 .checkSelection(files.stream().map(RuleParser::parse).toList(), target);
     }
 
+    /**
+     * Whether a file is a back end's, and not the optimiser's.
+     *
+     * @throws InputException if it is malformed
+     */
+    public static boolean areIn(Source file) {
+        return RuleParser.parse(file).rules().stream()
+                .anyMatch(rule -> rule.kind().selects());
+    }
+
     /** Whether the rule matches every use of its operation. Such a rule is tried last, in whichever file it stands. */
     boolean isGeneral() {
         return guards.isEmpty()

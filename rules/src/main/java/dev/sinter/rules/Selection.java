@@ -30,7 +30,11 @@ public interface Selection {
 
     boolean haveSameAddress(int access, int other);
 
-    /** @param isSole whether the rule uses the value once, and reaches it through no shared operation */
+    /**
+     * A matched value as an operand.
+     *
+     * @param isSole whether the rule uses the value once, and reaches it through no shared operation
+     */
     int value(int value, boolean isSole);
 
     int constant(int type, long low, long high);

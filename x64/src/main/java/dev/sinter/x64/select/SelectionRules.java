@@ -35,7 +35,11 @@ public final class SelectionRules {
         return read(files());
     }
 
-    /** @throws InputException if a file is malformed or ill-typed */
+    /**
+     * The rules in some files.
+     *
+     * @throws InputException if a file is malformed or ill-typed
+     */
     public static List<SelectionRule> read(List<Source> files) {
         return SelectionRule.readAll(files, new InstructionSet());
     }

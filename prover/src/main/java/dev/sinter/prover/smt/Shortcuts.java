@@ -55,7 +55,7 @@ public final class Shortcuts {
 
         @Override
         String spell(Application term) {
-            if (!CARRYING.contains(term.function()) || term.width() < Integer.SIZE) {
+            if (!CARRYING.contains(term.function()) || term.width() < Integer.SIZE || term.width() > Long.SIZE) {
                 return super.spell(term);
             }
             return IntStream.iterate(term.width() - 1, bit -> bit >= 0, bit -> bit - 1)

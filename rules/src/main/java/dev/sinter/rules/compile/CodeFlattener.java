@@ -1,8 +1,8 @@
 package dev.sinter.rules.compile;
 
 import dev.sinter.rules.Selection;
+import dev.sinter.rules.compile.Expression.Int;
 import dev.sinter.rules.compile.Expression.Invoke;
-import dev.sinter.rules.compile.Expression.Number;
 import dev.sinter.rules.compile.Expression.Read;
 import dev.sinter.rules.compile.Expression.Word;
 import dev.sinter.rules.typed.Code;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns the result of a selection rule into calls of a {@link Selection}, once its pattern has been given places. */
 final class CodeFlattener {
     private static final int MAX_OPERANDS = 3;
-    private static final Expression ABSENT = new Number(Selection.ABSENT);
+    private static final Expression ABSENT = new Int(Selection.ABSENT);
 
     private final Flattener places;
     private final SelectionRule rule;
@@ -75,15 +75,14 @@ final class CodeFlattener {
                         places.word(sum.displacement()));
             case Code.Instruction instruction -> new Expression.Once(instruction(instruction));
             case Code.Test test ->
-                new Invoke(
-                        "test", new Number(target.conditions().indexOf(test.condition())), instruction(test.flags()));
+                new Invoke("test", new Int(target.conditions().indexOf(test.condition())), instruction(test.flags()));
             case Code.Truth(Term term) -> read("truth", term);
             case Code.Negation negation -> new Invoke("negation", flatten(negation.condition()));
         };
     }
 
     private Expression value(Term term) {
-        Expression type = new Number(term.type());
+        Expression type = new Int(term.type());
         if (term instanceof Operation vector && vector.opcode() == Opcode.V128_CONST) {
             List<Term> halves = vector.immediates();
             return constant(type, places.word(halves.getFirst()), places.word(halves.getLast()));
@@ -99,13 +98,13 @@ final class CodeFlattener {
     }
 
     private Expression read(String method, Term term) {
-        return new Invoke(method, new Read(places.of(term)), new Number(reads.getOrDefault(term, 0) == 1 ? 1 : 0));
+        return new Invoke(method, new Read(places.of(term)), new Int(reads.getOrDefault(term, 0) == 1 ? 1 : 0));
     }
 
     private Expression instruction(Code.Instruction instruction) {
         List<Expression> arguments = new ArrayList<>();
-        arguments.add(new Number(instruction.signature().ordinal()));
-        arguments.add(new Number(instruction.size()));
+        arguments.add(new Int(instruction.signature().ordinal()));
+        arguments.add(new Int(instruction.size()));
         for (int i = 0; i < MAX_OPERANDS; i++) {
             arguments.add(
                     i < instruction.operands().size()

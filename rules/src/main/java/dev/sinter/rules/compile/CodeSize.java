@@ -41,8 +41,7 @@ final class CodeSize {
     }
 
     private static int of(Expression expression, Set<Expression> built) {
-        if (expression instanceof Expression.Number
-                || (expression instanceof Expression.Once && !built.add(expression))) {
+        if (expression instanceof Expression.Int || (expression instanceof Expression.Once && !built.add(expression))) {
             return NUMBER;
         }
         return CALL

@@ -27,7 +27,7 @@ sealed interface Expression {
     record Compute(Opcode opcode, List<Expression> parts) implements Expression {}
 
     /** An int that a {@link Selection} takes as it is. */
-    record Number(int value) implements Expression {}
+    record Int(int value) implements Expression {}
 
     /** What a method of {@link Selection} returns. */
     record Invoke(String method, List<Expression> parts) implements Expression {

@@ -198,7 +198,7 @@ final class MethodWriter {
             case Expression.Compute compute ->
                 Arithmetic.write(
                         code, compute.opcode(), i -> push(compute.parts().get(i)));
-            case Expression.Number number -> code.loadConstant(number.value());
+            case Expression.Int number -> code.loadConstant(number.value());
             case Expression.Invoke invoke -> {
                 code.aload(TERMS_SLOT);
                 invoke.parts().forEach(this::push);

@@ -6,9 +6,9 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import javax.tools.ToolProvider;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -59,7 +59,7 @@ class EmbeddingGuideTest {
         String[] all = Stream.concat(
                         Stream.of("-Xlint:all,-path", "-Werror", "-d", folder + "/classes"), Stream.of(arguments))
                 .toArray(String[]::new);
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, all))
+        assertThat(ToolProvider.findFirst("javac").orElseThrow().run(System.out, System.err, all))
                 .isZero();
     }
 

@@ -5,6 +5,7 @@ import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a store to one thread at a time, and open while that thread uses it. It never waits. */
+@SuppressWarnings("ReferenceEquality")
 public final class StoreLock {
     private static final Object CLOSED = new Object();
     private static final VarHandle OWNER;
@@ -17,7 +18,8 @@ public final class StoreLock {
         }
     }
 
-    /** A thread, {@link #CLOSED}, or null. */
+    /** A thread, {@link #CLOSED}, or null. It is used only through {@link #OWNER}. */
+    @SuppressWarnings("UnusedVariable")
     private volatile @Nullable Object owner;
 
     /**

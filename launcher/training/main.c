@@ -28,6 +28,16 @@ __attribute__((no_builtin)) void *memset(void *to, int byte, size_t size) {
   return to;
 }
 
+__attribute__((import_module("wasi_snapshot_preview1"), import_name("fd_write")))
+int fd_write(int descriptor, const void *pieces, size_t count, size_t *written);
+
+void report(const char *text, i64 value) {
+  struct { const char *start; size_t length; } pieces[] = {{text, 0}, {value ? "\n" : ": zero\n", value ? 1 : 7}};
+  while (text[pieces[0].length]) pieces[0].length++;
+  size_t written;
+  fd_write(1, pieces, 2, &written);
+}
+
 _Noreturn void die(const char *format, ...) {
   __builtin_va_list arguments;
   __builtin_va_start(arguments, format);

@@ -16,7 +16,7 @@ typedef long long i64;
 #ifdef __cplusplus
 extern "C" {
 #endif
-__attribute__((import_module("host"), import_name("report"))) void report(const char *text, i64 value);
+void report(const char *text, i64 value);
 __attribute__((weak)) void trace(int event);
 void *allocate(size_t size);
 _Noreturn void die(const char *format, ...);

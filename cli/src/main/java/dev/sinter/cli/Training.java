@@ -1,41 +1,63 @@
 package dev.sinter.cli;
 
-import dev.sinter.link.options.LinkArguments;
-import dev.sinter.link.options.Stripping;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /**
- * The run from which the launcher makes the JVM's AOT cache. The cache holds the classes that this run loads and
- * the lambdas that it links, so it takes the commands down their usual paths.
+ * The runs from which the launcher makes the JVM's AOT caches. A cache holds the classes that its run loads and the
+ * lambdas that it links, so the run takes the commands down their usual paths.
  *
- * <p>It keeps away from picocli. Its class files are too old to be cached, and a cached class that names one of them
- * makes every launch open the jar.
+ * <p>Every launch loads its whole cache. Links are many and short, so they have a small one of their own.
  */
 public final class Training {
+    private static final Console CONSOLE = new Console(System.out, System.err);
+
     private Training() {}
 
-    /** Takes the folder of the training objects, and a folder to write in. */
+    /** Takes {@code link} or {@code other}, the folder of the training objects, and a folder to write in. */
     public static void main(String[] arguments) throws IOException {
-        Path objects = Path.of(arguments[0]);
-        Path scratch = Path.of(arguments[1]);
-        Path module = scratch.resolve("training.wasm");
+        Path objects = Path.of(arguments[1]);
+        Path scratch = Path.of(arguments[2]);
+        String module = scratch.resolve("training.wasm").toString();
         String flags = "@" + Files.writeString(scratch.resolve("flags.rsp"), "-m wasm32 -z stack-size=1048576\n");
         String main = objects.resolve("main.o").toString();
-        Console console = new Console(System.out, System.err);
+        BiConsumer<String, String> link =
+                (form, level) -> run("link", flags, main, "-L" + objects, "-ltraining", "-o", module, form, level);
+        if (arguments[0].equals("link")) {
+            linkInManyWays(link);
+        } else {
+            link.accept("--strip-debug", "-O0");
+            useModule(module, scratch.resolve("output").toString());
+        }
+    }
+
+    private static void linkInManyWays(BiConsumer<String, String> link) {
         for (String form : List.of("--strip-all", "--demangle", "--strip-debug")) {
             for (String level : List.of("-O2", "-O1", "-O0")) {
-                List<String> link = List.of(
-                        "link", flags, main, "-L" + objects, "-ltraining", "-o", module.toString(), form, level);
-                if (Main.run(link, console) != Main.SUCCESS) {
-                    throw new IllegalStateException("failed: sinter " + String.join(" ", link));
-                }
+                link.accept(form, level);
             }
         }
-        for (String level : List.of("-O3", "-Oz")) {
-            new Job(LinkArguments.parse(main, level).optimisation(), console).rewrite(module, module, Stripping.NONE);
+        link.accept("--strip-all", "-O3");
+        link.accept("--strip-all", "-Oz");
+    }
+
+    private static void useModule(String module, String output) {
+        for (String level : List.of("-O1", "-O3", "-Oz")) {
+            run("opt", level, module, "-o", output);
+        }
+        run("size", module);
+        run("compile", "-O1", "--emit=obj", module, "-o", output);
+        run("compile", "-O2", "--emit=obj", "--bounds=explicit", module, "-o", output);
+        // Only Linux on x86-64 can do this. Elsewhere the other commands still get their cache.
+        Main.run(List.of("run", "-O1", module), CONSOLE);
+    }
+
+    private static void run(String... arguments) {
+        if (Main.run(List.of(arguments), CONSOLE) != Main.SUCCESS) {
+            throw new IllegalStateException("failed: sinter " + String.join(" ", arguments));
         }
     }
 }

@@ -65,6 +65,23 @@ class LauncherTest {
     }
 
     @Test
+    void compilesAndRunsFromTheOtherCache() throws IOException {
+        Path module = here.assemble("app.wasm", "(module (func (export \"_start\")))");
+        Workspace logged = here.with("SINTER_JAVA_OPTIONS", "-XX:AOTMode=on -Xlog:class+load:file=loaded.txt");
+
+        assertThat(logged.run(sinter, "run", module).succeeded().errors()).isEmpty();
+        assertThat(here.file("loaded.txt"))
+                .content()
+                .contains("picocli.CommandLine source: shared objects file")
+                .contains("dev.sinter.runtime.Wasi source: shared objects file");
+        assertThat(logged.run(sinter, "compile", module, "-o", "app")
+                        .succeeded()
+                        .errors())
+                .isEmpty();
+        here.run(here.file("app")).succeeded();
+    }
+
+    @Test
     void findsTheSolverForProofsAlone() throws IOException {
         here.write("my.rules", "(version 1) (rule twice Int (add x x) => (shl x 1))");
 

@@ -74,6 +74,18 @@
           </execution>
         </executions>
       </plugin>
+      <!-- The tests use the prover and the interpreter, which the module itself may not read. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <useModulePath>false</useModulePath>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

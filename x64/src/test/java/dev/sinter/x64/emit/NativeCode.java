@@ -11,6 +11,7 @@ import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 
 /** A page of executable memory, in which one function after another is run. */
+@SuppressWarnings("restricted")
 public final class NativeCode implements AutoCloseable {
     private static final long PAGE = 4096;
     private static final int READ_WRITE_EXECUTE = 7;

@@ -5,7 +5,7 @@ static uint32_t roll(uint32_t count) {
 }
 
 static int any_descriptor(void) {
-    return roll(2) ? BOX : BOX + roll(12);
+    return roll(2) ? BOX : BOX + roll(8);
 }
 
 static const char *any_path(void) {
@@ -43,9 +43,9 @@ static int any_call(int kind, int file, uint64_t output[static 8]) {
     void *result = output;
     int error;
     switch (kind) {
-    case 0: return file > SPARE ? __wasi_fd_close(file) : 0;
-    case 1: return file > SPARE ? __wasi_fd_renumber(file, SPARE + 1 + roll(10)) : 0;
-    case 2: return file > SPARE ? __wasi_fd_fdstat_set_rights(file, 1 << roll(8), 0) : 0;
+    case 0: return file > SPARE && roll(2) ? __wasi_fd_close(file) : 0;
+    case 1: return file > SPARE ? __wasi_fd_renumber(file, SPARE + 1 + roll(8)) : 0;
+    case 2: return file > SPARE && roll(2) ? __wasi_fd_fdstat_set_rights(file, 1 << roll(8), 0) : 0;
     case 3: return __wasi_fd_fdstat_get(file, result);
     case 4: return __wasi_fd_fdstat_set_flags(file, any_flags(31));
     case 5: return __wasi_fd_read(file, buffers, roll(3), result);
@@ -72,6 +72,10 @@ static int any_call(int kind, int file, uint64_t output[static 8]) {
         output[0] = found.filetype;
         output[1] = found.filetype == __WASI_FILETYPE_REGULAR_FILE ? found.size : 0;
         return error;
+    case 24:
+    case 25:
+        (void)__wasi_fd_close(SPARE + 1 + roll(4));
+        return __wasi_path_open(BOX, 0, roll(2) ? "file" : "other", __WASI_OFLAGS_CREAT, any_rights(), 0, 0, result);
     default:
         (void)__wasi_fd_close(SPARE + 1 + roll(40));
         return __wasi_path_open(
@@ -84,7 +88,8 @@ CASE(random) {
     srandom(atoi(arguments[2]));
     for (int step = 0; step < 10000; step++) {
         uint64_t output[8] = {0};
-        int kind = roll(28), file = any_descriptor();
+        int kind = roll(28), is_on_contents = kind <= 13;
+        int file = is_on_contents && roll(8) ? SPARE + 1 + roll(4) : any_descriptor();
         int error = any_call(kind, file, output);
         printf("%d: call %d on %d gives %d %llx %llx %llx\n", step, kind, file, error, output[0], output[1], output[2]);
     }

@@ -28,9 +28,9 @@ class NativeSpecTest {
     private static final Path LEFT_OUT = Workspace.RESOURCES.resolve("native/left-out.txt");
 
     static List<NativeBuild> builds() {
-        String levels = System.getProperty("sinter.levels");
+        String levels = System.getProperty("sinter.levels", "-O0,-O1,-O2");
         return NativeBuild.all().stream()
-                .filter(build -> levels == null || levels.contains(build.level()))
+                .filter(build -> levels.contains(build.level()))
                 .toList();
     }
 

@@ -24,10 +24,13 @@ public record Goal(Level level, Target target, Set<Feature> features) {
 
     /**
      * The time that an expression must take before it is worth a local, and so a register, to keep it out of a loop.
-     * An address computation is not, unless speed is all that counts.
+     * An address computation is not, unless speed is all that counts. On a processor anything is.
      */
     public int timeWorthALocal() {
-        return switch (isNative() ? Level.O3 : level) {
+        if (isNative()) {
+            return 0;
+        }
+        return switch (level) {
             case O3 -> 2;
             case OZ -> Integer.MAX_VALUE;
             default -> 3;

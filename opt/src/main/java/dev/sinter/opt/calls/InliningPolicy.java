@@ -24,10 +24,20 @@ public final class InliningPolicy {
     /** The bytes that speed may add to any caller, besides as many as it had. */
     private static final int FREE_GROWTH = 256;
 
+    private static final int NATIVE_FREE_GROWTH = 512;
+
+    /** On a processor a larger function gains nothing from joining its only caller, and profiles would lose its name. */
+    private static final int MAX_NATIVE_CALLEE_SIZE = 1_500;
+
     /** The bytes that saving one call is worth at {@code -O3} outside loops, in one, and in a nest. */
     private static final int[] WORTH_AT_O3 = {24, 160, 320};
 
     private static final int[] WORTH_AT_O2 = {0, 24, 48};
+
+    /** No engine inlines after a native build, and a call also checks the stack and saves registers. */
+    private static final int[] NATIVE_WORTH_AT_O3 = {64, 300, 600};
+
+    private static final int[] NATIVE_WORTH_AT_O2 = {24, 160, 320};
 
     /** What a constant argument is expected to fold away. */
     private static final int CONSTANT_ARGUMENT_BYTES = 8;
@@ -59,7 +69,7 @@ public final class InliningPolicy {
 
     private void settle(int caller, Summary summary) {
         List<CallSite> chosen = new ArrayList<>(0);
-        int allowance = summary.size + FREE_GROWTH;
+        int allowance = summary.size + (plan.goal.isNative() ? NATIVE_FREE_GROWTH : FREE_GROWTH);
         hasLoops.set(caller, summary.hasLoops);
         for (CallSite call : summary.calls) {
             Summary callee = survey.summary(call.callee());
@@ -67,7 +77,8 @@ public final class InliningPolicy {
                 continue;
             }
             int added = callee.inlinedSize + growth[call.callee()] - callSize(call.callee());
-            if (added > 0 && summary.size + growth[caller] + added > MAX_HOST_SIZE) {
+            boolean isTooLarge = plan.goal.isNative() && added > MAX_NATIVE_CALLEE_SIZE;
+            if (isTooLarge || (added > 0 && summary.size + growth[caller] + added > MAX_HOST_SIZE)) {
                 continue;
             }
             boolean savesBytes = savesBytes(call.callee(), callee, added);
@@ -101,9 +112,16 @@ public final class InliningPolicy {
         if (level.favoursSize() || !callee.returns) {
             return 0;
         }
-        int[] worth = level == Level.O3 ? WORTH_AT_O3 : WORTH_AT_O2;
+        int[] worth = worthByDepth(level == Level.O3);
         int bytes = worth[Math.min(call.loopDepth(), worth.length - 1)];
         int bonus = bytes == 0 ? 0 : CONSTANT_ARGUMENT_BYTES * call.constantArguments();
         return (hasLoops.get(call.callee()) ? bytes / 2 : bytes) + bonus;
+    }
+
+    private int[] worthByDepth(boolean isO3) {
+        if (plan.goal.isNative()) {
+            return isO3 ? NATIVE_WORTH_AT_O3 : NATIVE_WORTH_AT_O2;
+        }
+        return isO3 ? WORTH_AT_O3 : WORTH_AT_O2;
     }
 }

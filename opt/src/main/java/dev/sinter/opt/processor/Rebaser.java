@@ -5,6 +5,7 @@ import dev.sinter.ir.ssa.Constants;
 import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.opt.memory.Addresses;
 import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.code.Traits;
 
 /**
  * Ends the life of a value once another, a constant away from it, is there to count from; both would otherwise need a
@@ -15,6 +16,8 @@ import dev.sinter.wasm.code.Opcode;
  *   <li>A loop's counter and its next value, when only the loop's test still needs the first. The two can then share a
  *       register, and the back edge needs no copy.
  * </ul>
+ *
+ * <p>Other addresses in a frame are then made from its start where they are needed.
  */
 public final class Rebaser {
     private static final int NONE = Body.NONE;
@@ -24,9 +27,17 @@ public final class Rebaser {
     /** For each reading of a global, one more than the first value below it, once the walk has passed that. */
     private final int[] frames;
 
+    /** For each address in a frame, its latest copy, and the stretch of code without calls or branches that has it. */
+    private final int[] copies;
+
+    private final int[] stretches;
+    private int stretch = 1;
+
     private Rebaser(Body body) {
         this.body = body;
         frames = new int[body.valueCount()];
+        copies = new int[body.valueCount()];
+        stretches = new int[body.valueCount()];
     }
 
     /** What it replaces is left for dead-code removal. */
@@ -36,6 +47,7 @@ public final class Rebaser {
         for (int block : flow.order()) {
             for (int value = body.first(block); value != NONE; value = body.next(value)) {
                 pass.rebaseOnFrames(value);
+                pass.recomputeSlots(value);
             }
             for (int i = 0; i < body.successorCount(block) && body.opcode(body.last(block)) == Opcode.BRANCH; i++) {
                 if (flow.isRetreating(body.edge(block, i))) {
@@ -68,6 +80,34 @@ public final class Rebaser {
             }
             body.setOperand(user, i, isStep ? frame : make.add(frame, make.like(frame, size)));
         }
+    }
+
+    /** An address in a frame takes one operation, which is less than keeping it through a call or into another block. */
+    private void recomputeSlots(int user) {
+        for (int i = 0; i < body.operandCount(user); i++) {
+            int slot = body.operand(user, i);
+            if (slot < frames.length && isSlot(slot)) {
+                if (stretches[slot] != stretch) {
+                    stretches[slot] = stretch;
+                    copies[slot] = body.copy(slot);
+                    body.insertBefore(user, copies[slot]);
+                }
+                body.setOperand(user, i, copies[slot]);
+            }
+        }
+        if (body.opcode(user).traits() == Traits.ANY_EFFECT || user == body.last(body.block(user))) {
+            stretch++;
+        }
+    }
+
+    private boolean isSlot(int value) {
+        if (!Addresses.isStep(body, value)) {
+            return false;
+        }
+        int base = body.operand(value, 0);
+        return Addresses.isStep(body, base)
+                && body.operand(base, 0) < frames.length
+                && frames[body.operand(base, 0)] == base + 1;
     }
 
     /** Equality survives adding the same to both sides, wrapping included. */

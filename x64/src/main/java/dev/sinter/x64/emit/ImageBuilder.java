@@ -55,10 +55,8 @@ public final class ImageBuilder {
     ImageBuilder(int functionCount, Origins origins) {
         offsets = new int[Routines.COUNT + functionCount];
         spans = new SpanTable(origins);
-        for (int symbol = -1; symbol >= -Routines.COUNT; symbol--) {
-            if (symbol != Routine.CATALOGUE.symbol()) {
-                add(symbol, Routines.name(symbol), Routines.code(symbol));
-            }
+        for (Routines.Named routine : Routines.ALL) {
+            add(routine.symbol(), routine.name(), routine.code());
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.sinter.x64.emit;
 
+import java.util.ArrayList;
+import java.util.List;
 import static dev.sinter.x64.machine.Instruction.CALL_INDIRECT;
 import static dev.sinter.x64.machine.Instruction.MOV;
 import static dev.sinter.x64.machine.Instruction.MOV_STORE;
@@ -43,6 +45,12 @@ final class Routines {
     private static final long STACK_POINTER = Operand.at(RCX, StoreRecord.STACK_POINTER);
     private static final long HOST_STACK_POINTER = Operand.at(RCX, StoreRecord.HOST_STACK_POINTER);
 
+    /** A routine, which serves every image as it is. */
+    record Named(int symbol, String name, FunctionCode code) {}
+
+    /** All but the catalogue. */
+    static final List<Named> ALL = assembleAll();
+
     private final Assembler assembler = new Assembler(0);
     private final Encoder encoder = assembler.encoder();
 
@@ -53,7 +61,17 @@ final class Routines {
         return UNWIND - status;
     }
 
-    static String name(int symbol) {
+    private static List<Named> assembleAll() {
+        List<Named> all = new ArrayList<>();
+        for (int symbol = -1; symbol >= -COUNT; symbol--) {
+            if (symbol != Routine.CATALOGUE.symbol()) {
+                all.add(new Named(symbol, name(symbol), assemble(symbol)));
+            }
+        }
+        return List.copyOf(all);
+    }
+
+    private static String name(int symbol) {
         String name = symbol > UNWIND
                 ? Routine.values()[-1 - symbol].name()
                 : symbol == UNWIND
@@ -62,8 +80,7 @@ final class Routines {
         return "sinter_" + name.toLowerCase(Locale.ROOT);
     }
 
-    /** The code of any symbol but the catalogue's. */
-    static FunctionCode code(int symbol) {
+    private static FunctionCode assemble(int symbol) {
         Routines routines = new Routines();
         if (symbol < UNWIND) {
             routines.trap(UNWIND - symbol);

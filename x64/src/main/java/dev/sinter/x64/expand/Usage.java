@@ -1,5 +1,6 @@
 package dev.sinter.x64.expand;
 
+import dev.sinter.wasm.type.Limits;
 import dev.sinter.ir.program.Entity;
 import dev.sinter.ir.program.Program;
 import dev.sinter.wasm.code.Code;
@@ -19,7 +20,6 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.BitSet;
 import java.util.Objects;
-import java.util.Set;
 
 /**
  * What a module does with its functions and tables, and so what is private to an instance. Code is read only if the
@@ -62,6 +62,10 @@ final class Usage {
             int index = export.index();
             if (export.kind() == Kind.FUNCTION) {
                 exportedFunctions.set(index);
+                // An export declares the function, so code that is not read may take a reference to it.
+                if (program.features().contains(Feature.REFERENCE_TYPES)) {
+                    referencedFunctions.set(index);
+                }
                 share(program.functionType(index));
             } else if (export.kind() == Kind.TABLE) {
                 growableTables.set(index);
@@ -127,8 +131,16 @@ final class Usage {
     }
 
     private boolean needsCode() {
-        Set<Feature> features = program.features();
-        return features.contains(Feature.TAIL_CALL) || features.contains(Feature.REFERENCE_TYPES);
+        if (program.features().contains(Feature.TAIL_CALL)) {
+            return true;
+        }
+        // The optimiser drops the segments that only declare references.
+        boolean hidesSomething = program.isFullyRelocated();
+        for (Entity<TableType> table : program.tables()) {
+            Limits limits = table.type().limits();
+            hidesSomething |= table.importName() == null && limits.maximum().orElse(-1) != limits.minimum();
+        }
+        return hidesSomething && program.features().contains(Feature.REFERENCE_TYPES);
     }
 
     private void readCode(int function) {

@@ -100,6 +100,13 @@ class ModulePlanTest {
     }
 
     @Test
+    void anImportThatIsExportedAgainMayBeReferencedByCodeThatIsNotRead() {
+        Program program = Programs.parse("func @public() import \"a\" \"b\"\n").program();
+        program.features().remove(Feature.TAIL_CALL);
+        assertThat(new Usage(program).holdsForeignFunctions()).isTrue();
+    }
+
+    @Test
     void noForeignFunctionComesThroughOtherImportsAndExports() {
         ModulePlan plan = Programs.plan("""
                 table @public: externref min=1

@@ -1,0 +1,50 @@
+package dev.sinter.x64.prepare;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sinter.ir.program.Function;
+import dev.sinter.ir.program.Program;
+import dev.sinter.opt.Level;
+import dev.sinter.opt.Options;
+import dev.sinter.opt.rulebook.RuleBook;
+import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.io.Source;
+import dev.sinter.wasm.type.FunctionType;
+import dev.sinter.x64.Settings;
+import dev.sinter.x64.abi.Bounds;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.Set;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A function with no SSA form is refused under the name and index that it has in the input. */
+class RefusalsTest {
+    @ParameterizedTest
+    @CsvSource({
+        "O0, 00 1f4000 0b 0b, exception handling (try_table)",
+        "O1, 00 4100 fb1c 1a 0b, garbage collection or typed references (ref.i31)",
+        "O2, 01017b 2000 fd8102 1a 0b, relaxed SIMD (i32x4.relaxed_trunc_f32x4_s)",
+        "O3, 01016e 0b, a reference type other than funcref and externref"
+    })
+    void theMessageNamesTheFileTheFunctionAndTheFeature(Level level, String code, String feature) {
+        Program program = new Program();
+        addFunction(program, "00 0b");
+        addFunction(program, code);
+        program.setStart(1);
+        Options options = new Options(level, 1, RuleBook.standard(), Set.of(), Set.of(), true, _ -> {});
+        FrontEnd front = FrontEnd.optimise(program, new Settings(options, Bounds.GUARD, false), new HashMap<>());
+
+        assertThatThrownBy(() -> front.newPreparer().prepare(program.start().orElseThrow(), new StringBuilder()))
+                .isInstanceOf(InputException.class)
+                .hasMessageStartingWith("app.wasm: function func[1] uses " + feature + ",")
+                .hasMessageContaining("hint:");
+    }
+
+    private static void addFunction(Program program, String code) {
+        Function function = new Function(null, program.typeIndexFor(FunctionType.NOTHING), null);
+        function.setCode(Code.of(new Source("app.wasm", HexFormat.of().parseHex(code.replace(" ", ""))).whole()));
+        program.functions().add(function);
+    }
+}

@@ -124,7 +124,8 @@ final class RunCommand implements Commands.Action {
         try {
             return Images.compile(Job.read(input), settings, folder);
         } catch (UncheckedIOException failure) {
-            throw new InputException(failure.getMessage(), "give --cache a folder that you may write to");
+            throw new InputException(
+                    String.valueOf(failure.getMessage()), "give --cache a folder that you may write to");
         }
     }
 

@@ -43,8 +43,7 @@ class NativeDebuggingTest {
         Workspace.sinter("compile", "-O1", "--emit=obj", module, "-o", here.file("app.o"))
                 .succeeded();
 
-        Outcome dump =
-                here.run(HostTools.named("readelf"), "--wide", "--all", "--debug-dump=frames", "app.o");
+        Outcome dump = here.run(HostTools.named("readelf"), "--wide", "--all", "--debug-dump=frames", "app.o");
 
         assertThat(dump.succeeded().errors()).isEmpty();
         for (String name : List.of("leaf", "middle", "outer", "main")) {

@@ -193,6 +193,7 @@ class HostFunctionsTest {
     }
 
     /** Overflows, and then tries at each depth on the way up until a call succeeds. */
+    @SuppressWarnings("InfiniteRecursion")
     private static int callWhileUnwinding(MethodHandle relay) {
         try {
             return callWhileUnwinding(relay);

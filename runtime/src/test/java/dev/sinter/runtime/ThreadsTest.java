@@ -51,7 +51,7 @@ class ThreadsTest {
             Callable<Object> work = () -> {
                 try (Instance instance = module.instantiate(importing(memory))) {
                     instance.function("count").call(100_000);
-                    Thread.yield();
+                    Thread.sleep(1);
                     assertTraps(TrapException.Kind.MEMORY_BOUNDS, () -> result(instance, "peek", -4));
                     return result(instance, "grow");
                 }
@@ -83,7 +83,7 @@ class ThreadsTest {
                     }))
                     .limit(3)
                     .toList();
-            for (int woken = 0; woken < waiters.size(); Thread.yield()) {
+            for (int woken = 0; woken < waiters.size(); Thread.sleep(1)) {
                 assertThat(result(main, "notify", 4, -1)).isEqualTo(0);
                 int count = (int) result(main, "notify", 0, 1);
                 assertThat(count).isLessThan(2);

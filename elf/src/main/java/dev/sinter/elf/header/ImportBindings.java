@@ -19,13 +19,11 @@ final class ImportBindings {
     final StringBuilder steps = new StringBuilder();
     final StringBuilder cases = new StringBuilder();
 
-    private final Linkage linkage;
     private final String prefix;
     private int functionCount;
     private int wasiCount;
 
     ImportBindings(Linkage linkage, Prefix prefix) {
-        this.linkage = linkage;
         this.prefix = prefix.text();
         List<String> names = new ArrayList<>();
         for (Linkage.Import entry : linkage.imports()) {

@@ -81,7 +81,7 @@ public final class ByteSwaps {
             case I64_LOAD32_U, I64_EXTEND_I32_U -> Integer.BYTES;
             default -> widthOf(value);
         };
-        return IDENTITY & -1L >>> Long.SIZE - Byte.SIZE * bytes;
+        return IDENTITY & (-1L >>> (Long.SIZE - Byte.SIZE * bytes));
     }
 
     private int widthOf(int value) {
@@ -94,7 +94,7 @@ public final class ByteSwaps {
         recipes[value] = recipe;
         int width = widthOf(value);
         for (int bytes = width; bytes >= Short.BYTES; bytes /= 2) {
-            if (recipe == Long.reverseBytes(IDENTITY) >>> Long.SIZE - Byte.SIZE * bytes) {
+            if (recipe == Long.reverseBytes(IDENTITY) >>> (Long.SIZE - Byte.SIZE * bytes)) {
                 Arithmetic make = new Arithmetic(body, value);
                 int swap = make.apply(width == Long.BYTES ? Opcode.I64_BYTE_SWAP : Opcode.I32_BYTE_SWAP, source);
                 substitution.replace(value, make.shiftUnsigned(swap, Byte.SIZE * (width - bytes)));

@@ -30,6 +30,7 @@ final class ProcessFunctions {
         call.kernel.run(SystemCall.SCHED_YIELD);
     }
 
+    @SuppressWarnings("DoNotCallSuggester") // Unwinding is how a module exits.
     static void exit(Request call) {
         throw new Wasi.ExitException(call.nextInt());
     }

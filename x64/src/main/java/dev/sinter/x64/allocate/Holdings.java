@@ -106,7 +106,7 @@ final class Holdings {
         for (int place = 0; place < places.length; place++) {
             int[] theirs = other.places[place];
             int before = places[place].length;
-            if (theirs != places[place]) {
+            if (!Arrays.equals(theirs, places[place])) {
                 places[place] = filter(places[place], name -> contains(theirs, name));
                 isChanged |= places[place].length < before;
             }

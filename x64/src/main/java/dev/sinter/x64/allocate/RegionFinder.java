@@ -38,6 +38,8 @@ final class RegionFinder {
 
     private final List<Stretch> stretches = new ArrayList<>();
     private final List<Stretch> links = new ArrayList<>();
+
+    @SuppressWarnings("NullAway.Init") // Every use follows a survey.
     private Interval interval;
 
     RegionFinder(Positions positions, Occupancy occupancy) {

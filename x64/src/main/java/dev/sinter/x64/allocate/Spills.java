@@ -7,7 +7,6 @@ import dev.sinter.x64.machine.RegisterClass;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.PriorityQueue;
 
@@ -25,7 +24,7 @@ final class Spills {
 
     private final Positions positions;
     private final List<Transfer> transfers = new ArrayList<>();
-    private final Map<Web, List<Stay>> stays = new IdentityHashMap<>();
+    private final IdentityHashMap<Web, List<Stay>> stays = new IdentityHashMap<>();
     private int bytes;
 
     Spills(Webs webs, Positions positions) {

@@ -37,7 +37,7 @@ final class Use {
 
     /** Two uses at one step, as one. */
     static long merge(long one, long other) {
-        int flags = (int) ((one | other) >>> FLAG_SHIFT) & (1 << STEP_SHIFT - FLAG_SHIFT) - 1;
+        int flags = (int) ((one | other) >>> FLAG_SHIFT) & ((1 << (STEP_SHIFT - FLAG_SHIFT)) - 1);
         return of(step(one), flags, partner(one) == MachineFunction.NONE ? partner(other) : partner(one));
     }
 

@@ -89,13 +89,13 @@ final class Encoder {
         long operand = Operand.isAddress(rm) ? Operand.shortest(rm) : rm;
         prefixes(encoding, size, rex(encoding, size, reg, operand), vvvv);
         if (operand == Registers.RAX && hasAccumulatorForm(encoding, opcode)) {
-            out.u8((opcode < 0xf6 ? encoding.digit() << 3 | 4 : 0xa8) | opcode & 1);
+            out.u8((opcode < 0xf6 ? encoding.digit() << 3 | 4 : 0xa8) | (opcode & 1));
         } else {
             out.u8(opcode);
             modRm(encoding.digit() == Encoding.ABSENT ? reg : encoding.digit(), operand, immediateBytes);
         }
         for (int i = 0; i < immediateBytes; i++) {
-            out.u8(value >> Byte.SIZE * i);
+            out.u8(value >> (Byte.SIZE * i));
         }
     }
 
@@ -197,7 +197,7 @@ final class Encoder {
 
     /** A ModRM or SIB byte. */
     private void fields(int high, int middle, int low) {
-        out.u8(high << 6 | (middle & 7) << 3 | low & 7);
+        out.u8(high << 6 | (middle & 7) << 3 | (low & 7));
     }
 
     private void refer(int base, int number, int addend) {

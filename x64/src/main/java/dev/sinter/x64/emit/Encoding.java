@@ -34,7 +34,7 @@ record Encoding(boolean isLocked, int prefix, int map, int opcode, int digit, in
     }
 
     static Encoding parse(String text, int traits) {
-        String[] words = text.split(" ");
+        String[] words = text.split(" ", -1);
         int end = words.length;
         int digit = words[end - 1].startsWith("/") ? Integer.parseInt(words[--end].substring(1)) : ABSENT;
         int[] bytes = new int[end + 1];

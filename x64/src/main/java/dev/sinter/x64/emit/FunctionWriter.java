@@ -1,7 +1,6 @@
 package dev.sinter.x64.emit;
 
 import static dev.sinter.x64.machine.MachineFunction.NONE;
-import static dev.sinter.x64.machine.Registers.INSTANCE;
 import static dev.sinter.x64.machine.Registers.R10;
 import static dev.sinter.x64.machine.Registers.R11;
 import static dev.sinter.x64.machine.Registers.RAX;
@@ -15,6 +14,7 @@ import dev.sinter.x64.machine.AllocatedFunction;
 import dev.sinter.x64.machine.Condition;
 import dev.sinter.x64.machine.Instruction;
 import dev.sinter.x64.machine.MachineFunction;
+import dev.sinter.x64.machine.Registers;
 import dev.sinter.x64.machine.Trait;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ final class FunctionWriter {
     private static final int SMALL_FRAME = 1024;
 
     private static final int FUNCTION_ALIGNMENT = 16;
-    private static final long STACK_LIMIT = Operand.at(INSTANCE, Context.STACK_LIMIT);
+    private static final long STACK_LIMIT = Operand.at(Registers.INSTANCE, Context.STACK_LIMIT);
     private static final int STACK_EXHAUSTED = Status.of(Trap.Kind.STACK_EXHAUSTED);
 
     /** Code after the function's blocks, which calls a trap's stub. */

@@ -64,7 +64,7 @@ final class Operand {
             return at(index, scale == 0 ? NONE : index, 0, displacement);
         }
         boolean swaps = index == Registers.RSP || (displacement == 0 && needsDisplacement(base));
-        return scale == 0 && swaps ? at(index, base, 0, displacement) : address;
+        return scale == 0 && swaps ? at(/* base= */ index, /* index= */ base, 0, displacement) : address;
     }
 
     /** Without a displacement, the codes of rbp and r13 mean that there is no base. */

@@ -1,12 +1,9 @@
 package dev.sinter.x64.emit;
 
-import java.util.ArrayList;
-import java.util.List;
 import static dev.sinter.x64.machine.Instruction.CALL_INDIRECT;
 import static dev.sinter.x64.machine.Instruction.MOV;
 import static dev.sinter.x64.machine.Instruction.MOV_STORE;
 import static dev.sinter.x64.machine.MachineFunction.NONE;
-import static dev.sinter.x64.machine.Registers.INSTANCE;
 import static dev.sinter.x64.machine.Registers.RAX;
 import static dev.sinter.x64.machine.Registers.RCX;
 import static dev.sinter.x64.machine.Registers.RDI;
@@ -23,6 +20,8 @@ import dev.sinter.x64.image.Spans;
 import dev.sinter.x64.machine.Condition;
 import dev.sinter.x64.machine.Instruction;
 import dev.sinter.x64.machine.Registers;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 
 /**
@@ -38,7 +37,7 @@ final class Routines {
     /** The symbols run from -1 down to minus this. */
     static final int COUNT = -UNWIND + TRAPS.length;
 
-    private static final int SAVED_FOR_C = Registers.CALLEE_SAVED | Registers.bit(INSTANCE);
+    private static final int SAVED_FOR_C = Registers.CALLEE_SAVED | Registers.bit(Registers.INSTANCE);
 
     // The store is always in rcx.
     private static final long HOST = Operand.at(RCX, StoreRecord.HOST);
@@ -107,7 +106,7 @@ final class Routines {
     /** Seven pushes leave the host's stack aligned, as its functions need it. */
     private void enter() {
         assembler.pushAll(SAVED_FOR_C);
-        encoder.encode(MOV, 8, INSTANCE, RDI);
+        encoder.encode(MOV, 8, Registers.INSTANCE, RDI);
         loadStore();
         save(HOST_STACK_POINTER);
         switchStacks(HOST_STACK_POINTER, STACK_POINTER);
@@ -132,7 +131,7 @@ final class Routines {
         save(STACK_POINTER);
         switchStacks(STACK_POINTER, HOST_STACK_POINTER);
         encoder.encode(MOV, 4, RSI, RDI);
-        encoder.encode(MOV, 8, RDI, INSTANCE);
+        encoder.encode(MOV, 8, RDI, Registers.INSTANCE);
         encoder.encode(CALL_INDIRECT, 8, NONE, HOST);
         loadStore();
         encoder.encode(MOV, 8, RSP, STACK_POINTER);
@@ -173,7 +172,7 @@ final class Routines {
 
     /** Whichever instance is running, it belongs to the store that was entered. */
     private void loadStore() {
-        encoder.encode(MOV, 8, RCX, Operand.at(INSTANCE, Context.STORE));
+        encoder.encode(MOV, 8, RCX, Operand.at(Registers.INSTANCE, Context.STORE));
     }
 
     private void save(long field) {

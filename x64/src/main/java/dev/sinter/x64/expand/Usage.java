@@ -1,6 +1,5 @@
 package dev.sinter.x64.expand;
 
-import dev.sinter.wasm.type.Limits;
 import dev.sinter.ir.program.Entity;
 import dev.sinter.ir.program.Program;
 import dev.sinter.wasm.code.Code;
@@ -12,6 +11,7 @@ import dev.sinter.wasm.module.Export;
 import dev.sinter.wasm.type.ExternalType.Kind;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.GlobalType;
+import dev.sinter.wasm.type.Limits;
 import dev.sinter.wasm.type.TableType;
 import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;

@@ -25,16 +25,17 @@ public record Linkage(
         Bounds bounds,
         boolean isInterruptible) {
     /**
-     * @param offset the cell for a pointer: to a descriptor, a table's or memory's record, or a global's value. For a
-     *     function that the host serves itself, it stays 0.
+     * The offset is that of a cell for a pointer: to a descriptor, a table's or memory's record, or a global's value.
+     * For a function that the host serves itself, the cell stays 0.
      */
     public record Import(String module, String name, ExternalType type, int offset) {}
 
-    /** @param offset where the descriptor, record or value is; or, if {@code isIndirect}, a pointer to it */
+    /** The offset is that of the descriptor, record or value; or, if {@code isIndirect}, of a pointer to it. */
     public record Export(String name, ExternalType type, int offset, boolean isIndirect) {}
 
     /**
-     * @param offset where the record is; or, for a shared memory, the cell for a pointer to it
+     * The offset is that of the record; or, for a shared memory, of the cell for a pointer to it.
+     *
      * @param isAtInstance whether the memory starts at the instance's address
      */
     public record Memory(MemoryType type, int offset, boolean isAtInstance) {}

@@ -201,7 +201,7 @@ public final class MachineFunction {
     }
 
     private void setField(int at, int shift, int mask, int value) {
-        rows[ROW * at + HEADER] = rows[ROW * at + HEADER] & ~(mask << shift) | value << shift;
+        rows[ROW * at + HEADER] = (rows[ROW * at + HEADER] & ~(mask << shift)) | value << shift;
     }
 
     /** The registers that the instruction reads without naming them. */

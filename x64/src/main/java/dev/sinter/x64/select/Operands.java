@@ -61,7 +61,7 @@ final class Operands {
     }
 
     static long lowBytes(int count) {
-        return count >= Long.BYTES ? ALL_BITS : (1L << Byte.SIZE * count) - 1;
+        return count >= Long.BYTES ? ALL_BITS : (1L << (Byte.SIZE * count)) - 1;
     }
 
     static int sizeOf(int type) {

@@ -33,6 +33,7 @@ final class RandomAccesses {
         return text.toString();
     }
 
+    @SuppressWarnings("AnnotateFormatMethod")
     private void line(String format, Object... arguments) {
         text.append(format.formatted(arguments)).append('\n');
     }

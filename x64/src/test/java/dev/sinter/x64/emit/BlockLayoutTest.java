@@ -25,7 +25,7 @@ class BlockLayoutTest {
     private static String outline(Sketch sketch) {
         return sketch.lines().stream()
                 .filter(line -> !line.startsWith("nop") && !line.startsWith("xchg"))
-                .map(line -> line.startsWith("mov") ? line.replaceAll(".*\\+(\\d+)].*", "$1") : line.split(" ")[0])
+                .map(line -> line.startsWith("mov") ? line.replaceAll(".*\\+(\\d+)].*", "$1") : line.split(" ", -1)[0])
                 .collect(Collectors.joining(" "));
     }
 
@@ -89,7 +89,7 @@ class BlockLayoutTest {
             long top = new Disassembly(code.bytes).at(code.bytes.length - 3).getNearBranchTarget();
             assertThat(code.alignment).isEqualTo(64);
             assertThat(top / 64).isEqualTo((code.bytes.length - 2) / 64);
-            assertThat(top).isIn((long) MARK_BYTES * before, (MARK_BYTES * before + 63L) & -64);
+            assertThat(top).isIn((long) MARK_BYTES * before, ((long) MARK_BYTES * before + 63) & -64);
         }
     }
 

@@ -136,7 +136,7 @@ class EncoderTest {
         }
         if (hasImmediate) {
             int bytes = row.has(Trait.IMM8) ? 1 : code.size(0);
-            assertThat((decoded.getImmediate(slots.size()) ^ (int) code.immediate(0)) << 64 - 8 * bytes)
+            assertThat((decoded.getImmediate(slots.size()) ^ (int) code.immediate(0)) << (64 - 8 * bytes))
                     .isZero();
         }
         checkEffects(code, decoded);

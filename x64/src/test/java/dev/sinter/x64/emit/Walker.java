@@ -82,7 +82,7 @@ final class Walker {
                             && holds(next.getOpCode()
                                     .toInstructionString()
                                     .substring(1)
-                                    .split(" ")[0])) {
+                                    .split(" ", -1)[0])) {
                         offset = next.getNearBranchTarget();
                     }
                 }

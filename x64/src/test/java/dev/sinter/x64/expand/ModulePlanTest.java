@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sinter.ir.program.Entity;
 import dev.sinter.ir.program.Program;
 import dev.sinter.opt.Level;
+import dev.sinter.wasm.code.Feature;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.type.CompositeType;
 import dev.sinter.wasm.type.DefinedType;

@@ -68,7 +68,7 @@ final class Trial {
         long edge = Sampler.draw(width, random).longValue();
         return random.nextInt(4) == 0
                 ? random.nextLong()
-                : edge | (random.nextBoolean() ? 0 : random.nextLong() << 1 << width - 1);
+                : edge | (random.nextBoolean() ? 0 : random.nextLong() << 1 << (width - 1));
     }
 
     /** Whether the address comes before the operands, as the place of the result. */
@@ -174,8 +174,8 @@ final class Trial {
         for (int operand = 0; operand < operandCount(); operand++) {
             long read = operand == memoryOperand()
                     ? Operands.lowBytes(instruction.memoryBytes(size))
-                    : Operands.bitsRead(instruction, size, slot(operand), (int) immediate);
-            operands.add(word.apply(before[operand] ^ noise[operand] & ~read));
+                    : Operands.bitsRead(instruction, size, slot(operand), (long) (int) immediate);
+            operands.add(word.apply(before[operand] ^ (noise[operand] & ~read)));
         }
         if (signature.has(Property.TAKES_IMMEDIATE)) {
             operands.add(Processor.immediate(signature.name(), word.apply(immediate)));

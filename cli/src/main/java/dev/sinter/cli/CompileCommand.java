@@ -88,7 +88,8 @@ final class CompileCommand implements Commands.Action {
             throw new InputException(
                     "an executable has no header", "add --emit=obj, or leave out --header and --prefix");
         }
-        Program program = load(job);
+        checkOutput(output, "-o");
+        Program program = load(job, console);
         WasiCommand.check(program, input.toString());
         Image image = job.compile(program, settings);
         byte[] executable = new Executable(compiler(), folders, !stripAll).link(image, nameOf(input));
@@ -101,14 +102,27 @@ final class CompileCommand implements Commands.Action {
             throw new InputException(
                     "--dir is only for executables", "give an object its folders with sinter_wasi_add_folder");
         }
+        checkOutput(output, "-o");
         Path headerPath = headerPath();
         Prefix identifiers = prefix(headerPath);
-        NativeObject object = NativeObject.of(job.compile(load(job), settings), nameOf(input), identifiers, !stripAll);
+        Image image = job.compile(load(job, console), settings);
+        NativeObject object = NativeObject.of(image, nameOf(input), identifiers, !stripAll);
         Output.writeTogether(output, object.object(), headerPath, object.header(), console);
     }
 
-    private Program load(Job job) {
+    private void checkOutput(Path path, String option) {
+        Output.check(path);
+        if (Files.exists(input) && Output.collide(path, input)) {
+            throw new InputException(
+                    "writing " + path + " would replace the module " + input, "name another file with " + option);
+        }
+    }
+
+    private Program load(Job job, Console console) {
         Program program = job.load(input);
+        if (WasiCommand.hidesMemory(program)) {
+            console.warn(input + " exports no memory named 'memory', so WASI calls that take a pointer will fail");
+        }
         if (stripAll) {
             program.functions().forEach(function -> function.setName(null));
         }
@@ -125,12 +139,11 @@ final class CompileCommand implements Commands.Action {
             throw new InputException("the header cannot go beside " + output, "name its file with --header");
         }
         Path path = header != null ? header : output.resolveSibling(stemOf(output) + ".h");
-        if (!Output.isStream(path)
-                && path.toAbsolutePath()
-                        .normalize()
-                        .equals(output.toAbsolutePath().normalize())) {
+        checkOutput(path, "--header");
+        if (Output.collide(path, output)) {
             throw new InputException(
-                    "the object and its header would both be " + path, "end the object's name with .o");
+                    "the object and its header would both be " + path,
+                    "end the object's name with .o, or name another file with --header");
         }
         // The sources that app.wasm was built from may well include an app.h.
         if (header == null

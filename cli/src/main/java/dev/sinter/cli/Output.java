@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -88,6 +89,30 @@ final class Output {
     static boolean isStream(Path path) {
         return STANDARD_OUTPUT.contains(path.toString())
                 || (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path));
+    }
+
+    /** Finds, before long work, the commonest reasons why the path could not be written after it. */
+    static void check(Path path) {
+        if (!isStream(path)) {
+            prepare(path, new byte[0], DATA).discard();
+        }
+    }
+
+    /** Whether writing to both paths would write one file, which need not exist yet, or standard output twice. */
+    static boolean collide(Path first, Path second) {
+        if (isStream(first) || isStream(second)) {
+            return STANDARD_OUTPUT.containsAll(List.of(first.toString(), second.toString()));
+        }
+        return destination(first).equals(destination(second));
+    }
+
+    private static Path destination(Path path) {
+        try {
+            Path file = replaceableFile(path);
+            return file == null ? path : file.resolveSibling(".").toRealPath().resolve(file.getFileName());
+        } catch (IOException cause) {
+            throw cannotWrite(path, cause);
+        }
     }
 
     static void createFolder(Path folder) {

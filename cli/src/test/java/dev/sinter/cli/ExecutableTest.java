@@ -131,6 +131,51 @@ class ExecutableTest {
     }
 
     @Test
+    void linksWhateverElseTheModuleExports() throws IOException {
+        Path module = here.assemble("m.wasm", """
+                (module (func (export "_start")) (func (export "name") (export "invocation_name") unreachable))
+                """);
+
+        here.run(compile(module)).succeeded();
+    }
+
+    @Test
+    void neverReplacesTheModule() throws IOException {
+        Path module = here.assemble("m.wasm", NOTHING);
+        byte[] content = Files.readAllBytes(module);
+        Path link = Files.createSymbolicLink(here.file("link"), module.getFileName());
+
+        Workspace.sinter("compile", module, "-o", module).refused("would replace the module", "with -o");
+        Workspace.sinter("compile", module, "-o", link).refused("would replace the module");
+        Workspace.sinter("compile", "--emit=obj", link, "-o", module).refused("would replace the module");
+        Workspace.sinter("compile", "--emit=obj", module, "-o", here.file("m.o"), "--header", module)
+                .refused("would replace the module", "with --header");
+        assertThat(module).hasBinaryContent(content);
+        assertThat(here.folder().toFile().list()).containsOnly("m.wasm", "m.wasm.wat", "link");
+    }
+
+    @Test
+    void findsABadOutputBeforeItCompiles() throws IOException {
+        List<Object> compile = List.of("compile", here.assemble("m.wasm", NOTHING), "--print-after=select", "-o");
+        Path lost = here.file("absent/app");
+
+        assertThat(Workspace.sinter(compile, lost).errors())
+                .isEqualTo("sinter: error: cannot write " + lost + ": its folder does not exist\n");
+        assertThat(Workspace.sinter(compile, here.folder()).errors())
+                .isEqualTo("sinter: error: cannot write " + here.folder() + ": Is a directory\n");
+    }
+
+    @Test
+    void warnsOfAMemoryThatWasiCannotSee() throws IOException {
+        Path module = here.assemble("m.wasm", TRAPS.replace("(export \"memory\")", "(export \"heap\")"));
+
+        assertThat(Workspace.sinter("compile", module, "-o", here.file("app"))
+                        .succeeded()
+                        .errors())
+                .startsWith("sinter: warning: " + module + " exports no memory named 'memory'");
+    }
+
+    @Test
     void refusesAnOlderProcessor() throws IOException {
         here.write("older/cpuid.h", """
                 #include_next <cpuid.h>
@@ -164,9 +209,9 @@ class ExecutableTest {
     @CsvSource(delimiter = '|', textBlock = """
             (func (export "main"))                                   | exports no function _start
             (func (export "_start") (param i32))                     | its _start is (i32) -> ()
-            (import "env" "log" (func))                              | function env.log, which WASI does not have
-            (import "env" "memory" (memory 1))                       | memory env.memory, which WASI does not have
-            (import "wasi_snapshot_preview1" "fork" (func))          | wasi_snapshot_preview1.fork, which WASI does not have
+            (import "env" "log" (func))                              | function env.log, which WASI preview 1 lacks
+            (import "env" "memory" (memory 1))                       | memory env.memory, which WASI preview 1 lacks
+            (import "wasi_snapshot_preview1" "fork" (func))          | wasi_snapshot_preview1.fork, which WASI preview 1 lacks
             (import "wasi_snapshot_preview1" "proc_exit" (func))     | as () -> (), but in WASI it is (i32) -> ()
             """)
     void refusesAModuleThatIsNoCommand(String content, String message) throws IOException {

@@ -105,6 +105,13 @@ class ObjectTest {
         assertThat(here.run(host, "look").text()).isEqualTo("no handler\n");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"gcc -O2", "clang-19 -O2"})
+    void keepsTheHostsFloatingPointModeFromTheModule(String compiler) throws IOException {
+        here.run(build(compiler, HOSTS.resolve("floats.c"), compileResource("floats")))
+                .succeeded();
+    }
+
     @Test
     void sharesAMemoryBetweenThreadsAndFreesWhatItMaps() throws IOException {
         here.run(build("gcc -pthread", HOSTS.resolve("threads.c"), compileResource("threads")))
@@ -217,7 +224,10 @@ class ObjectTest {
         Workspace.sinter(compile, object, "--header", here.file("absent/app.h")).refused("its folder does not exist");
         Workspace.sinter(compile, here.file("x.h")).refused("would both be");
         Workspace.sinter(compile, "-").refused("--header");
-        assertThat(here.folder().toFile().list()).containsOnly("app.h", "app.wasm", "app.wasm.wat");
+        Workspace.sinter(compile, "-", "--header=/dev/stdout").refused("would both be");
+        Path alias = Files.createSymbolicLink(here.file("alias"), here.folder());
+        Workspace.sinter(compile, object, "--header", alias.resolve("app.o")).refused("would both be");
+        assertThat(here.folder().toFile().list()).containsOnly("alias", "app.h", "app.wasm", "app.wasm.wat");
 
         Outcome outcome =
                 Workspace.sinter(compile, object, "--header=-", "--prefix=Lib").succeeded();

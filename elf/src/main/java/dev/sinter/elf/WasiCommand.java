@@ -32,7 +32,7 @@ public final class WasiCommand {
                         "function",
                         name,
                         served == null
-                                ? ", which WASI does not have"
+                                ? ", which WASI preview 1 lacks"
                                 : " as " + type + ", but in WASI it is " + served);
             }
         }
@@ -40,17 +40,28 @@ public final class WasiCommand {
             for (Entity<?> entity : entities) {
                 if (entity.importName() != null) {
                     String kind = entity.type().kind().name().toLowerCase(Locale.ROOT);
-                    throw unserved(file, kind, entity.importName(), ", which WASI does not have");
+                    throw unserved(file, kind, entity.importName(), ", which WASI preview 1 lacks");
                 }
             }
         }
         checkStart(program, file);
     }
 
+    /** Whether the module has a memory and imports WASI, but does not export the one to the other. */
+    public static boolean hidesMemory(Program program) {
+        boolean importsWasi = program.functions().stream()
+                .map(function -> function.importName())
+                .anyMatch(name -> name != null && name.module().equals(WasiFunctions.MODULE));
+        boolean exportsMemory = program.exports().stream()
+                .anyMatch(export ->
+                        export.name().equals(WasiFunctions.MEMORY) && export.kind() == ExternalType.Kind.MEMORY);
+        return importsWasi && !program.memories().isEmpty() && !exportsMemory;
+    }
+
     private static void checkStart(Program program, String file) {
         String fault = "it exports no function _start";
         for (Export export : program.exports()) {
-            if (export.name().equals("_start") && export.kind() == ExternalType.Kind.FUNCTION) {
+            if (export.name().equals(WasiFunctions.START) && export.kind() == ExternalType.Kind.FUNCTION) {
                 FunctionType type = program.functionType(export.index());
                 if (type.equals(FunctionType.NOTHING)) {
                     return;

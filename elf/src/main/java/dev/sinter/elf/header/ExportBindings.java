@@ -27,19 +27,19 @@ final class ExportBindings {
 
     private final String prefix;
 
-    ExportBindings(Linkage linkage, Prefix prefix) {
+    ExportBindings(List<Linkage.Export> exports, List<FunctionType> types, Prefix prefix) {
         this.prefix = prefix.text();
         List<String> names = new ArrayList<>();
-        for (Linkage.Export export : linkage.exports()) {
+        for (Linkage.Export export : exports) {
             names.add(export.name());
         }
         List<String> words = Identifiers.distinct(names, RESERVED);
         for (int index = 0; index < words.size(); index++) {
-            Linkage.Export export = linkage.exports().get(index);
+            Linkage.Export export = exports.get(index);
             String word = words.get(index);
             switch (export.type().kind()) {
                 case FUNCTION ->
-                    addFunction(export, word, linkage.types().get(((ExternalType.Function) export.type()).typeIndex()));
+                    addFunction(export, word, types.get(((ExternalType.Function) export.type()).typeIndex()));
                 case GLOBAL -> addGlobal(export, word, (GlobalType) export.type());
                 case MEMORY ->
                     add(export, "sinter_memory *", word, "", "    return " + memory(export, "&instance->base") + ";\n");

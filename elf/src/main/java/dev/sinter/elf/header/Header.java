@@ -19,17 +19,23 @@ public record Header(String text, String imageSymbol) {
     public static final String FIRST_LINE = "/* Written by sinter compile. Do not edit. */\n";
 
     public static Header of(Linkage linkage, Prefix prefix) {
-        return of(linkage, prefix, false);
+        return of(linkage, prefix, linkage.exports(), false);
     }
 
-    /** As {@code main.c} expects it: with its prefix, and with WASI even if the module has no imports. */
+    /**
+     * As {@code main.c} expects it: with its prefix, and with WASI even if the module has no imports. Only
+     * {@code _start} is declared, since another export could take a name that {@code main.c} or the C library uses.
+     */
     public static Header ofExecutable(Linkage linkage) {
-        return of(linkage, new Prefix("program"), true);
+        List<Linkage.Export> start = linkage.exports().stream()
+                .filter(export -> export.name().equals(WasiFunctions.START))
+                .toList();
+        return of(linkage, new Prefix("program"), start, true);
     }
 
-    private static Header of(Linkage linkage, Prefix prefix, boolean needsWasi) {
+    private static Header of(Linkage linkage, Prefix prefix, List<Linkage.Export> declared, boolean needsWasi) {
         ImportBindings imports = new ImportBindings(linkage, prefix);
-        ExportBindings exports = new ExportBindings(linkage, prefix);
+        ExportBindings exports = new ExportBindings(declared, linkage.types(), prefix);
         Template header = new Template(FIRST_LINE + Sources.read("runtime/header.template"))
                 .with("prefix", prefix.text())
                 .with("fields", imports.fields)
@@ -82,7 +88,7 @@ public record Header(String text, String imageSymbol) {
         }
         String memory = "NULL";
         for (Linkage.Export export : linkage.exports()) {
-            if (export.name().equals("memory") && export.type() instanceof MemoryType) {
+            if (export.name().equals(WasiFunctions.MEMORY) && export.type() instanceof MemoryType) {
                 memory = "base->is_broken ? NULL : " + ExportBindings.memory(export, "base");
             }
         }

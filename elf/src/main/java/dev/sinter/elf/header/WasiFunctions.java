@@ -11,6 +11,12 @@ import org.jspecify.annotations.Nullable;
 public final class WasiFunctions {
     public static final String MODULE = "wasi_snapshot_preview1";
 
+    /** The export that runs a command. */
+    public static final String START = "_start";
+
+    /** The export that the functions' pointers refer to. */
+    public static final String MEMORY = "memory";
+
     private static final Map<String, FunctionType> TYPES = readTable();
 
     private WasiFunctions() {}

@@ -1,4 +1,5 @@
 /* Calls from the host into compiled code, and back out. */
+#include "floats.h"
 #include "traps.h"
 #include "waiting.h"
 
@@ -26,13 +27,16 @@ static inline int sinter_host(char *address, int request) {
         slots[0].i64 = sinter_serve_memory(request, slots);
         return SINTER_OK;
     }
-    uint64_t failures = sinter_this_thread.failures;
+    sinter_thread *thread = &sinter_this_thread;
+    uint64_t failures = thread->failures;
+    sinter_use_host_floats(thread);
     sinter_status status = instance->module->serve(instance, request, slots);
+    sinter_use_standard_floats(thread);
     if (status == SINTER_OK) {
         return SINTER_OK;
     }
     /* A failure that the function passes on keeps its message and frames. */
-    if (sinter_this_thread.failures == failures || sinter_this_thread.trap.status != status) {
+    if (thread->failures == failures || thread->trap.status != status) {
         sinter_record_status(status);
     }
     return SINTER_HOST_FAILED;
@@ -48,7 +52,9 @@ static inline sinter_status sinter_enter(sinter_instance *instance, char *addres
     sinter_store *outer = thread->store;
     thread->store = instance->store;
     thread->depth++;
+    sinter_use_standard_floats(thread);
     int status = ((routine *)(uintptr_t)(sinter_code(image) + image->enter))(address, entry, code);
+    sinter_use_host_floats(thread);
     thread->depth--;
     thread->store = outer;
     if (status == SINTER_OK) {

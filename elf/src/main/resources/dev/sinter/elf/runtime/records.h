@@ -144,6 +144,8 @@ typedef struct sinter_thread {
     /* The store of the innermost call into compiled code, and how many such calls are under way. */
     sinter_store *store;
     int depth;
+    /* MXCSR as the host last left it. */
+    unsigned host_float_mode;
     uint64_t failures;
     sinter_trap trap;
 } sinter_thread;

@@ -9,6 +9,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The commands that picocli parses: all but {@code link}, which appears here only to be listed in the help. */
 @Command(
@@ -76,8 +77,12 @@ final class Commands {
             return parser.parseArgs(arguments.toArray(String[]::new));
         } catch (ParameterException fault) {
             CommandSpec command = fault.getCommandLine().getCommandSpec();
+            boolean mayBeForProgram =
+                    fault instanceof UnmatchedArgumentException && command.userObject() instanceof RunCommand;
             throw new InputException(
-                    String.valueOf(fault.getMessage()), "see '" + command.qualifiedName() + " --help'");
+                    String.valueOf(fault.getMessage()),
+                    (mayBeForProgram ? "put the program's own options after --, or " : "") + "see '"
+                            + command.qualifiedName() + " --help'");
         }
     }
 }

@@ -8,6 +8,7 @@ import dev.sinter.runtime.WasmException;
 import dev.sinter.runtime.compile.Images;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.x64.Settings;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,7 +81,7 @@ final class RunCommand implements Commands.Action {
         }
     }
 
-    private static void addFolder(Wasi wasi, String folder) {
+    private void addFolder(Wasi wasi, String folder) {
         int separator = folder.indexOf("::");
         String host = separator < 0 ? folder : folder.substring(0, separator);
         if (host.isEmpty() || !Files.isDirectory(Path.of(host))) {
@@ -88,7 +89,28 @@ final class RunCommand implements Commands.Action {
                     "cannot open the folder " + host + ": there is no such folder",
                     "give --dir HOST or HOST::GUEST, where HOST exists");
         }
+        if (cache != null && passesThrough(cache, Path.of(host))) {
+            throw new InputException(
+                    "the cache " + cache + " is within --dir " + host
+                            + ", so the program could change the machine code of later runs",
+                    "give --cache a folder that the program cannot reach");
+        }
         wasi.folder(Path.of(host), separator < 0 ? host : folder.substring(separator + 2));
+    }
+
+    /** Every step counts, since whoever can write to the folder can redirect a symbolic link in it. */
+    private static boolean passesThrough(Path path, Path folder) {
+        try {
+            Path root = folder.toRealPath();
+            for (Path step = path.toAbsolutePath().normalize(); step != null; step = step.getParent()) {
+                if (Files.exists(step) && step.toRealPath().startsWith(root)) {
+                    return true;
+                }
+            }
+            return false;
+        } catch (IOException e) {
+            throw new InputException("cannot tell whether " + path + " is within " + folder + ": " + e);
+        }
     }
 
     private static void addVariable(Wasi wasi, String variable) {

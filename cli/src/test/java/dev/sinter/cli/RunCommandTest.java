@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sinter.cli.WasiGuest.Host;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -139,6 +140,7 @@ class RunCommandTest {
     void refusesBadFlags() throws IOException {
         runHere("--dir", here.file("absent")).refused("cannot open the folder " + here.file("absent"));
         runHere("--dir", "::/").refused("cannot open the folder");
+        runHere("-x").refused("'-x'", "own options after --");
         runHere("--env", "=1").refused("invalid value for --env");
         runHere("--max-memory", "lots").refused("invalid value for --max-memory: 'lots'");
         runHere("--max-stack", "9999G").refused("invalid value for --max-stack");
@@ -146,6 +148,18 @@ class RunCommandTest {
         runHere("--rules", here.write("none.rules", "(version 1)")).refused("--rules", "--cache");
         Path module = here.assemble("bare.wasm", WITHOUT_MEMORY);
         Workspace.sinter("run", "--cache", module, module).refused("cannot write to the cache");
+    }
+
+    @Test
+    void refusesACacheThatTheProgramCouldRewrite() throws IOException {
+        Path module = here.assemble("empty.wasm", "(func (export \"_start\"))");
+        Files.createSymbolicLink(here.file("alias"), Path.of("box"));
+        for (String folder : List.of("box", "box/new/cache", "alias/cache", "box/exit/cache")) {
+            Workspace.sinter("run", "--dir", here.file("box"), "--cache", here.file(folder), module)
+                    .refused("could change the machine code");
+        }
+        Workspace.sinter("run", "--dir", here.file("box"), "--cache", here.file("box/../boxed"), module)
+                .succeeded();
     }
 
     @Test

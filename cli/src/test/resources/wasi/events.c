@@ -73,6 +73,25 @@ CASE(pipe) {
     FAILS(write(writer, "c", 1), EPIPE);
 }
 
+// More than a pipe holds, and nobody reads.
+CASE(blocked_write) {
+    write(open("pipe", O_RDWR), calloc(1, 1 << 21), 1 << 21);
+    __wasi_proc_exit(1);
+}
+
+// Several times what a pipe takes at once, from buffers that end in the middle of a page.
+CASE(large_write) {
+    static uint8_t sent[12345], received[sizeof sent];
+    for (size_t i = 0; i < sizeof sent; i++) sent[i] = i % 251;
+    __wasi_ciovec_t buffers[] = {{sent, 5000}, {sent, 0}, {sent + 5000, sizeof sent - 5000}};
+    int file = open("pipe", O_RDWR);
+    size_t count;
+    OK(__wasi_fd_write(file, buffers, 3, &count));
+    EQUAL(count, sizeof sent);
+    EQUAL(read(file, received, sizeof received), sizeof sent);
+    OK(memcmp(sent, received, sizeof sent));
+}
+
 CASE(blocked_read) {
     char text;
     read(open("pipe", O_RDWR), &text, 1);

@@ -76,7 +76,7 @@ class WasiEmbeddingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"sleep", "blocked_read"})
+    @ValueSource(strings = {"sleep", "blocked_read", "blocked_write"})
     void theTimeCapEndsAWait(String name) throws IOException {
         here.run("mkfifo", "box/pipe").succeeded();
         assertThatThrownBy(() -> WasiGuest.settings(here, name)

@@ -107,6 +107,13 @@ class WasiTest {
 
     @ParameterizedTest
     @EnumSource
+    void aLargeWriteToAPipeArrivesWhole(Host host) throws IOException {
+        here.run("mkfifo", "box/pipe").succeeded();
+        guest.run(host, here, "large_write").succeeded();
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void aSignalEndsOnlyTheModule(Host host) throws IOException {
         assertThat(guest.run(host, here, "raise").status()).isEqualTo(128 + 15);
     }

@@ -46,13 +46,15 @@ final class Poll {
     private static final long POLLNVAL = 32;
     private static final int FIONREAD = 0x541b;
 
-    private final Request call;
+    private final Session session;
+    private final Kernel kernel;
     private final MemorySegment watches;
     private long watchCount;
 
-    private Poll(Request call, long capacity) {
-        this.call = call;
-        this.watches = call.kernel.allocate(capacity * WATCH_BYTES);
+    private Poll(Session session, Kernel kernel, long capacity) {
+        this.session = session;
+        this.kernel = kernel;
+        this.watches = kernel.allocate(capacity * WATCH_BYTES);
     }
 
     static void once(Request call) {
@@ -63,7 +65,7 @@ final class Poll {
         MemorySegment input = call.region(inputAddress, count * SUBSCRIPTION_BYTES);
         MemorySegment events = call.region(outputAddress, count * EVENT_BYTES);
         MemorySegment result = call.nextRegion(Integer.BYTES);
-        Poll poll = new Poll(call, count);
+        Poll poll = new Poll(call.session, call.kernel, count);
         List<Subscription> subscriptions = new ArrayList<>();
         for (long i = 0; i < count; i++) {
             subscriptions.add(poll.subscribe(input.asSlice(i * SUBSCRIPTION_BYTES)));
@@ -71,11 +73,17 @@ final class Poll {
         Request.putSize(result, poll.awaitEvents(subscriptions, events));
     }
 
-    /** Waits before a transfer that might block, since the time cap cannot end the transfer itself. */
-    static void awaitWithinTimeCap(Request call, OpenFile file, boolean reads) {
-        boolean mayBlock = file.type != FileType.REGULAR_FILE && (file.flags & OpenFile.NONBLOCK) == 0;
-        if (mayBlock && call.session.nanosecondsLeft() != NEVER) {
-            Poll poll = new Poll(call, 1);
+    /** Whether a transfer might block past the time cap, which cannot end the transfer itself. */
+    static boolean mayOverrun(Request call, OpenFile file) {
+        return file.type != FileType.REGULAR_FILE
+                && (file.flags & OpenFile.NONBLOCK) == 0
+                && call.session.nanosecondsLeft() != NEVER;
+    }
+
+    static void awaitReady(Request call, OpenFile file, boolean reads) {
+        // A write may wait thousands of times, so each wait frees its own memory.
+        try (Kernel kernel = new Kernel()) {
+            Poll poll = new Poll(call.session, kernel, 1);
             MemorySegment watch = poll.watch(file, reads);
             while (watch.get(JAVA_SHORT, RETURNED_EVENTS) == 0) {
                 poll.sleep(NEVER);
@@ -91,7 +99,7 @@ final class Poll {
             if (type == CLOCK) {
                 return new Subscription(userData, type, 0, delay(input.asSlice(16)), null);
             }
-            OpenFile file = call.session.descriptors.get(input.get(JAVA_INT_UNALIGNED, 16));
+            OpenFile file = session.descriptors.get(input.get(JAVA_INT_UNALIGNED, 16));
             file.require(Rights.POLL_FD_READWRITE | (type == READ ? Rights.FD_READ : Rights.FD_WRITE));
             return file.isJavaStream()
                     ? new Subscription(userData, type, 0, 0, null)
@@ -108,7 +116,7 @@ final class Poll {
         require(clock >= 0 && clock <= Clocks.LAST && (flags & ~1) == 0, Errno.EINVAL);
         // Processor time stands still while the module sleeps.
         require(clock <= Clocks.MONOTONIC, Errno.ENOTSUP);
-        long origin = flags == 0 ? 0 : Clocks.now(call.kernel, clock);
+        long origin = flags == 0 ? 0 : Clocks.now(kernel, clock);
         return timeout < 0 ? NEVER : Math.max(0, timeout - origin);
     }
 
@@ -138,10 +146,10 @@ final class Poll {
 
     /** May return early. */
     private void sleep(long nanoseconds) {
-        long left = call.session.nanosecondsLeft();
+        long left = session.nanosecondsLeft();
         require(left > 0, Errno.EINTR);
-        long timeout = Clocks.timespec(call.kernel, Math.min(nanoseconds, left));
-        long result = call.kernel.attempt(SystemCall.PPOLL, watches.address(), watchCount, timeout);
+        long timeout = Clocks.timespec(kernel, Math.min(nanoseconds, left));
+        long result = kernel.attempt(SystemCall.PPOLL, watches.address(), watchCount, timeout);
         if (result != -Errno.EINTR) {
             ErrnoException.check(result);
         }
@@ -164,8 +172,8 @@ final class Poll {
     }
 
     private long readableBytes(int host) {
-        MemorySegment count = call.kernel.allocate(Integer.BYTES);
-        call.kernel.attempt(SystemCall.IOCTL, host, FIONREAD, count.address());
+        MemorySegment count = kernel.allocate(Integer.BYTES);
+        kernel.attempt(SystemCall.IOCTL, host, FIONREAD, count.address());
         return Math.max(0, count.get(JAVA_INT, 0));
     }
 }

@@ -2,6 +2,7 @@ package dev.sinter.runtime.wasi;
 
 /** The system calls in use, with their numbers on x86-64 Linux. */
 enum SystemCall {
+    WRITE(1),
     CLOSE(3),
     FSTAT(5),
     LSEEK(8),

@@ -16,6 +16,12 @@ final class Transfers {
     /** A Java stream's bytes pass through the heap, this many at a time. */
     private static final int CHUNK_BYTES = 64 << 10;
 
+    /** A pipe that polls as ready takes this many bytes without blocking. */
+    private static final int PIPE_BUF = 4096;
+
+    /** The count must fit the result. Linux, too, moves less than 2 GiB in one call. */
+    private static final int MAX_COUNT = Integer.MAX_VALUE;
+
     private Transfers() {}
 
     static void read(Request call) {
@@ -67,29 +73,53 @@ final class Transfers {
         return buffers;
     }
 
-    /** Linux moves less than 2 GiB in one call, so the count fits the result. */
     private static long move(Request call, OpenFile file, boolean reads, MemorySegment[] buffers, long offset) {
+        long bytes = totalBytes(buffers);
+        if (bytes > 0 && offset == AT_POSITION && Poll.mayOverrun(call, file)) {
+            if (!reads && bytes > PIPE_BUF) {
+                return writeInPieces(call, file, buffers);
+            }
+            Poll.awaitReady(call, file, reads);
+        }
         long[] vectors = new long[2 * buffers.length];
-        boolean isEmpty = true;
         for (int i = 0; i < buffers.length; i++) {
             vectors[2 * i] = buffers[i].address();
             vectors[2 * i + 1] = buffers[i].byteSize();
-            isEmpty &= buffers[i].byteSize() == 0;
-        }
-        if (!isEmpty && offset == AT_POSITION) {
-            Poll.awaitWithinTimeCap(call, file, reads);
         }
         SystemCall move = reads ? SystemCall.PREADV2 : SystemCall.PWRITEV2;
         return call.kernel.run(move, file.host, call.kernel.structure(vectors), buffers.length, offset);
     }
 
+    /** As with a single write, an error shows only if no byte came before it. */
+    private static long writeInPieces(Request call, OpenFile file, MemorySegment[] buffers) {
+        long count = 0;
+        for (MemorySegment buffer : buffers) {
+            long length = Math.min(buffer.byteSize(), MAX_COUNT - count);
+            for (long done = 0; done < length; ) {
+                Poll.awaitReady(call, file, false);
+                long written = call.kernel.complete(
+                        SystemCall.WRITE, file.host, buffer.address() + done, Math.min(length - done, PIPE_BUF));
+                if (written <= 0) {
+                    return count > 0 ? count : ErrnoException.check(written);
+                }
+                done += written;
+                count += written;
+            }
+        }
+        return count;
+    }
+
+    private static long totalBytes(MemorySegment[] buffers) {
+        long bytes = 0;
+        for (MemorySegment buffer : buffers) {
+            bytes += buffer.byteSize();
+        }
+        return bytes;
+    }
+
     /** Reads once, since a second read might block when there is already something to return. */
     private static long readStream(InputStream input, MemorySegment[] buffers) throws IOException {
-        long room = 0;
-        for (MemorySegment buffer : buffers) {
-            room += buffer.byteSize();
-        }
-        byte[] chunk = new byte[(int) Math.min(room, CHUNK_BYTES)];
+        byte[] chunk = new byte[(int) Math.min(totalBytes(buffers), CHUNK_BYTES)];
         int count = Math.max(0, input.read(chunk));
         MemorySegment rest = MemorySegment.ofArray(chunk).asSlice(0, count);
         for (MemorySegment buffer : buffers) {
@@ -101,7 +131,7 @@ final class Transfers {
     private static long writeStream(OutputStream output, MemorySegment[] buffers) throws IOException {
         long count = 0;
         for (MemorySegment buffer : buffers) {
-            long length = Math.min(buffer.byteSize(), Integer.MAX_VALUE - count);
+            long length = Math.min(buffer.byteSize(), MAX_COUNT - count);
             for (long done = 0; done < length; done += CHUNK_BYTES) {
                 output.write(buffer.asSlice(done, Math.min(length - done, CHUNK_BYTES))
                         .toArray(JAVA_BYTE));

@@ -10,7 +10,7 @@ interface Binding {
     boolean fits(ExternType.Function type);
 
     /** Serves an import whose type it fits. */
-    void call(Instance caller, ExternType.Function type) throws Throwable;
+    void call(Instance caller, ImportedFunction imported) throws Throwable;
 
     record Boxed(ExternType.Function type, HostFunction function) implements Binding {
         @Override
@@ -19,10 +19,9 @@ interface Binding {
         }
 
         @Override
-        public void call(Instance caller, ExternType.Function type) throws Exception {
+        public void call(Instance caller, ImportedFunction imported) throws Exception {
             Values values = caller.store().values;
-            @Nullable Object[] results = function.call(caller, values.readSlots(type.parameters()));
-            values.writeSlots(type.results(), results == null ? new Object[0] : results);
+            imported.writeResults(values, function.call(caller, values.readSlots(type.parameters())));
         }
 
         @Override
@@ -51,7 +50,9 @@ interface Binding {
         }
 
         @Override
-        public void call(Instance caller, ExternType.Function type) throws Throwable {
+        public void call(Instance caller, ImportedFunction imported) throws Throwable {
+            Values values = caller.store().values;
+            ExternType.Function type = imported.type();
             MethodHandle known = adaptor;
             if (known == null) {
                 known = Handles.forImport(
@@ -59,10 +60,9 @@ interface Binding {
                 adaptor = known;
             }
             if (type.results().size() > 1) {
-                Object[] results = (Object[]) known.invokeExact(caller, caller.store().values);
-                caller.store().values.writeSlots(type.results(), results);
+                imported.writeResults(values, (Object[]) known.invokeExact(caller, values));
             } else {
-                known.invokeExact(caller, caller.store().values);
+                known.invokeExact(caller, values);
             }
         }
 

@@ -43,7 +43,8 @@ public final class CompileOptions {
 
     /**
      * Sets whether code checks each access to a 32-bit memory. That is slower than guard pages, but the memory reserves
-     * addresses only for what it may grow to, instead of 8 GiB. A module with guard pages cannot import such a memory.
+     * addresses only for what it may grow to, instead of 8 GiB, unless it is shared. A module with guard pages cannot
+     * import such a memory.
      */
     public CompileOptions withExplicitBounds(boolean hasExplicitBounds) {
         return new CompileOptions(level, hasExplicitBounds, threads, isInterruptible, cache);
@@ -65,7 +66,8 @@ public final class CompileOptions {
     /**
      * Keeps compiled code in a folder, which is made if need be. An entry serves the same module, options and build of
      * Sinter; one that is damaged, or that another user could have written, is replaced. Processes may share the
-     * folder, and entries may be deleted at any time. They are machine code, so guard it like the class path.
+     * folder, and entries may be deleted at any time. They are machine code, so guard it like the class path,
+     * and keep it out of every {@linkplain Wasi#folder folder} that a module is given.
      */
     public CompileOptions withCache(Path folder) {
         return new CompileOptions(level, hasExplicitBounds, threads, isInterruptible, Objects.requireNonNull(folder));

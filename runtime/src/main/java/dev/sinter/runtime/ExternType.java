@@ -93,6 +93,11 @@ public sealed interface ExternType {
      * @param isMutable whether it can be set
      */
     record Global(WasmType value, boolean isMutable) implements ExternType {
+        /** Checks that there is a type of value. */
+        public Global {
+            Objects.requireNonNull(value);
+        }
+
         @Override
         public String toString() {
             return isMutable ? "global (mut " + value + ")" : "global " + value;

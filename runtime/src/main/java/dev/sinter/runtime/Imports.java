@@ -57,6 +57,10 @@ public final class Imports {
         return this;
     }
 
+    boolean hasModule(String module) {
+        return modules.containsKey(module);
+    }
+
     @Nullable
     Object find(String module, String name) {
         return modules.getOrDefault(module, Map.of()).get(name);

@@ -14,9 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An instantiated module. Each method that takes a name throws {@link IllegalArgumentException} unless it fits. */
 public final class Instance implements AutoCloseable {
-    /** The binding is null if another instance serves the function. */
-    record ImportedFunction(@Nullable Binding binding, ExternType.Function type) {}
-
     private final Store store;
     private final CompiledModule module;
     private final NativeInstance state;
@@ -33,7 +30,7 @@ public final class Instance implements AutoCloseable {
         this.module = module;
         this.state = new NativeInstance(store.state, module.loadInto(store.state), index -> {
             ImportedFunction function = functions.get(index);
-            Objects.requireNonNull(function.binding()).call(this, function.type());
+            Objects.requireNonNull(function.binding()).call(this, function);
         });
     }
 
@@ -48,6 +45,7 @@ public final class Instance implements AutoCloseable {
 
     /** Returns all the exports, in the module's order. */
     public Map<String, Extern> exports() {
+        store.state.lock().requireOpen();
         Map<String, Extern> exports = new LinkedHashMap<>();
         for (String name : module.exports().keySet()) {
             exports.put(name, export(name, Extern.class, "export"));
@@ -92,6 +90,7 @@ public final class Instance implements AutoCloseable {
     }
 
     private <T extends Extern> T export(String name, Class<T> kind, String noun) {
+        store.state.lock().requireOpen();
         Extern extern = found.get(name);
         if (extern == null) {
             Linkage.Export export = module.export(name);

@@ -1,5 +1,6 @@
 package dev.sinter.runtime;
 
+import dev.sinter.runtime.wasi.WasiFunction;
 import dev.sinter.x64.abi.Bounds;
 import dev.sinter.x64.image.Linkage;
 import java.util.ArrayList;
@@ -14,11 +15,12 @@ final class Instantiation {
     static Instance run(Store store, CompiledModule module, Imports imports) {
         Linkage linkage = module.linkage();
         List<Object> definitions = resolve(store, module, imports);
-        List<Instance.ImportedFunction> functions = new ArrayList<>();
+        List<ImportedFunction> functions = new ArrayList<>();
         for (int i = 0; i < definitions.size(); i++) {
-            if (module.imports().get(i).type() instanceof ExternType.Function type) {
-                functions.add(new Instance.ImportedFunction(
-                        definitions.get(i) instanceof Binding binding ? binding : null, type));
+            CompiledModule.Import wanted = module.imports().get(i);
+            if (wanted.type() instanceof ExternType.Function) {
+                functions.add(
+                        new ImportedFunction(wanted, definitions.get(i) instanceof Binding binding ? binding : null));
             }
         }
         Instance instance = new Instance(store, module, functions);
@@ -40,13 +42,18 @@ final class Instantiation {
             faults.add("  hint: compile it with CompileOptions.withInterruptible(true)");
         }
         List<Object> definitions = new ArrayList<>();
+        boolean lacksWasi = false;
         for (CompiledModule.Import wanted : module.imports()) {
             Object definition = imports.find(wanted.module(), wanted.name());
             String fault = fault(store, module.linkage().bounds(), wanted, definition);
             if (fault != null) {
                 faults.add(fault);
             }
+            lacksWasi |= wanted.module().equals(WasiFunction.MODULE) && !imports.hasModule(WasiFunction.MODULE);
             definitions.add(definition);
+        }
+        if (lacksWasi) {
+            faults.add("  hint: define WASI's functions with new Wasi().addTo(imports)");
         }
         if (faults.length() > 0) {
             throw new LinkException(faults.toString());
@@ -98,7 +105,7 @@ final class Instantiation {
         return "incompatible import type: " + name(wanted) + " must be " + wanted.type() + ", and is " + given;
     }
 
-    private static String name(CompiledModule.Import wanted) {
+    static String name(CompiledModule.Import wanted) {
         return "\"" + wanted.module() + "\" \"" + wanted.name() + "\"";
     }
 }

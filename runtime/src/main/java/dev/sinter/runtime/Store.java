@@ -9,6 +9,7 @@ import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -48,11 +49,14 @@ public final class Store implements AutoCloseable {
      * Makes an instance, and runs its start function. If that or a segment traps, what the instance has written to
      * imported tables and memories stays there, and its functions stay callable.
      *
-     * @throws LinkException if an import is missing, is of the wrong type, or belongs to another store
-     * @throws LimitException if there is no room for its memories
+     * @throws LinkException if an import is missing, is of the wrong type, or belongs to another store; or if the store
+     *     has a time cap and the module is not {@linkplain CompileOptions#withInterruptible interruptible}
+     * @throws LimitException if there is no room for its memories or tables
+     * @throws IllegalStateException if the module is closed
      * @throws TrapException if a segment does not fit, or the start function traps
      */
     public Instance instantiate(CompiledModule module, Imports imports) {
+        Objects.requireNonNull(imports);
         return locked(() -> Instantiation.run(this, module, imports));
     }
 
@@ -91,6 +95,7 @@ public final class Store implements AutoCloseable {
 
     /** Returns what is left of the time cap, if there is one. A host function that blocks should give up by then. */
     public Optional<Duration> timeLeft() {
+        state.lock().requireOpen();
         long nanoseconds = state.nanosecondsLeft();
         return nanoseconds == Long.MAX_VALUE ? Optional.empty() : Optional.of(Duration.ofNanos(nanoseconds));
     }

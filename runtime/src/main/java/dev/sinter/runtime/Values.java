@@ -7,8 +7,10 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Moves values between Java and a store's memory. Its users hold the store's lock. {@link Handles} finds the
- * getters and setters of slots by their names. */
+/**
+ * Moves values between Java and a store's memory. Its users hold the store's lock. {@link Handles} finds the getters and
+ * setters of slots by their names.
+ */
 final class Values {
     private final Store store;
     private final long slots;

@@ -28,7 +28,7 @@ record WasiBinding(Setup setup, WasiFunction function) implements Binding {
     }
 
     @Override
-    public void call(Instance caller, ExternType.Function type) {
+    public void call(Instance caller, ImportedFunction imported) {
         Objects.requireNonNull(caller.wasi).call(function);
     }
 

@@ -3,6 +3,7 @@ package dev.sinter.runtime;
 import dev.sinter.runtime.os.Raw;
 import dev.sinter.x64.abi.Descriptor;
 import java.lang.invoke.MethodHandle;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,7 @@ public final class WasmFunction extends Extern {
      * @throws IllegalArgumentException if the arguments are not of its type, as {@link WasmType} gives it
      */
     public @Nullable Object[] call(@Nullable Object... arguments) {
+        Objects.requireNonNull(arguments, "to pass one null reference, write call((Object) null)");
         boolean isOutermost = store.state.lock().acquire();
         try {
             store.values.writeSlots(type.parameters(), arguments);

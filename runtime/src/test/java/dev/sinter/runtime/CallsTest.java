@@ -141,6 +141,8 @@ class CallsTest {
             assertMisuse(
                     () -> echo.function("reverse").call(1, 2L, 3f, 4.0, new V128(5, 6), other.function("add"), null),
                     "belongs to another store");
+            assertThatThrownBy(() -> echo.function("same").call((Object[]) null))
+                    .hasMessageContaining("call((Object) null)");
             assertThat(result(echo, "add", 1, 2)).isEqualTo(3);
         }
     }

@@ -139,7 +139,15 @@ class HostFunctionsTest {
         try (Instance instance =
                 instantiate(RELAY, new Imports().function("host", "f", UNARY, (_, _) -> new Object[] {"1"}))) {
             assertThatThrownBy(() -> result(instance, "relay", 1))
-                    .hasMessage("expected Integer for i32, and got java.lang.String");
+                    .isInstanceOf(IllegalArgumentException.class)
+                    .hasMessage("wrong results from the host function \"host\" \"f\": "
+                            + "expected Integer for i32, and got java.lang.String");
+        }
+        MethodHandle nothing = MethodHandles.zero(Object[].class);
+        String pair = "(module (func (export \"f\") (import \"host\" \"f\") (result i32 i32)))";
+        try (Instance instance = instantiate(pair, new Imports().function("host", "f", nothing))) {
+            assertThatThrownBy(() -> instance.function("f").call())
+                    .hasMessageEndingWith("\"f\": expected values of the types [i32, i32], and got 0");
         }
     }
 

@@ -21,6 +21,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -31,6 +32,8 @@ import org.junit.jupiter.api.Test;
 
 /** Closing frees everything, and nothing that is left over can crash. */
 class LifetimeTest {
+    private static final int ROUNDS = 20;
+
     private static final String MODULE = """
             (module
               (import "host" "f" (func $f))
@@ -83,6 +86,9 @@ class LifetimeTest {
                 () -> global.set(1),
                 grow::call,
                 () -> instance.function("peek"),
+                () -> instance.function("grow"),
+                instance::exports,
+                instance.store()::timeLeft,
                 () -> instance.store().newMemory(new ExternType.Memory(Size.atLeast(1), false)))) {
             assertThatThrownBy(use::run).isInstanceOf(IllegalStateException.class);
         }
@@ -137,22 +143,22 @@ class LifetimeTest {
     }
 
     @Test
-    void tenThousandInstancesLeaveNothingMapped() throws Exception {
-        try (CompiledModule module = Modules.compile(MODULE);
+    void tenThousandInstancesLeaveNothingMapped() throws IOException {
+        try (CompiledModule module = Modules.compile(MODULE, CompileOptions.DEFAULT.withInterruptible(true));
                 ExecutorService threads = Executors.newFixedThreadPool(4)) {
-            churn(module, threads, 500);
-            Mappings before = Mappings.now();
-            churn(module, threads, 10_000);
-            Mappings.now().assertNoMoreThan(before, 10_000);
+            assertNoGrowth(() -> churn(module, threads, 10_000 / ROUNDS));
         }
     }
 
     /** Each instance is made and trapped on one thread, and closed on whichever is free. */
     private static void churn(CompiledModule module, ExecutorService threads, int count) {
         Imports imports = calling(() -> {});
+        Caps timed = Caps.DEFAULT.withTime(Duration.ofHours(1));
         for (int done = 0; done < count; done += 100) {
             List<CompletableFuture<Void>> batch = IntStream.range(0, 100)
-                    .mapToObj(i -> CompletableFuture.supplyAsync(() -> trapped(module.instantiate(imports), i), threads)
+                    .mapToObj(i -> CompletableFuture.supplyAsync(
+                                    () -> trapped(module.instantiate(imports, i % 3 == 0 ? timed : Caps.DEFAULT), i),
+                                    threads)
                             .thenAcceptAsync(Instance::close, threads))
                     .toList();
             batch.forEach(CompletableFuture::join);
@@ -177,10 +183,7 @@ class LifetimeTest {
                         "(module (memory 1) (memory 1) (memory 1 1 shared) (data (i32.const -1) \"*\"))")),
                 CompileOptions.DEFAULT.settings(),
                 null);
-        failToInstantiate(image, 100);
-        Mappings before = Mappings.now();
-        failToInstantiate(image, 2000);
-        Mappings.now().assertNoMoreThan(before, 2000);
+        assertNoGrowth(() -> failToInstantiate(image, 100));
     }
 
     /** Each memory in turn is the first that does not fit; at last the segment traps. */
@@ -192,6 +195,22 @@ class LifetimeTest {
                         .isInstanceOf(i % 4 == 3 ? TrapException.class : LimitException.class);
             }
         }
+    }
+
+    /**
+     * A leak shows in every round. What the JVM maps for itself, such as 64 MiB for a new thread's malloc, shows in a
+     * few, so most rounds must add not one byte.
+     */
+    private static void assertNoGrowth(Runnable round) throws IOException {
+        List<Mappings> growth = new ArrayList<>();
+        for (int i = 0; i < ROUNDS; i++) {
+            Mappings before = Mappings.now();
+            round.run();
+            growth.add(Mappings.now().minus(before));
+        }
+        assertThat(growth.stream().filter(added -> added.bytes() > 0 || added.executableBytes() > 0))
+                .as("the rounds that mapped more")
+                .hasSizeLessThan(ROUNDS / 2);
     }
 
     /** The bytes that the kernel lists as mapped, and how many of them are executable. */
@@ -208,10 +227,8 @@ class LifetimeTest {
             return new Mappings(bytes, executableBytes);
         }
 
-        /** The JVM maps a little for itself meanwhile, but nowhere near a quarter of a page for each round. */
-        void assertNoMoreThan(Mappings before, int rounds) {
-            assertThat(bytes - before.bytes).isLessThan(rounds * 1024L);
-            assertThat(executableBytes - before.executableBytes).isLessThan(rounds * 1024L);
+        Mappings minus(Mappings other) {
+            return new Mappings(bytes - other.bytes, executableBytes - other.executableBytes);
         }
     }
 }

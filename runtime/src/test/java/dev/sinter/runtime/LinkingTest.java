@@ -120,6 +120,15 @@ class LinkingTest {
     }
 
     @Test
+    void aHintNamesWasiUnlessItIsThere() {
+        String text = "(module (import \"wasi_snapshot_preview1\" \"sock_open\" (func)))";
+        assertThatThrownBy(() -> instantiate(text)).hasMessageEndingWith("new Wasi().addTo(imports)");
+        assertThatThrownBy(() -> instantiate(text, new Wasi().addTo(new Imports())))
+                .isInstanceOf(LinkException.class)
+                .hasMessageNotContaining("hint");
+    }
+
+    @Test
     void importsStayWithinTheirStore() {
         try (Store store = new Store()) {
             assertThatThrownBy(() -> instantiate("(module (import \"env\" \"memory\" (memory 1)))", environment(store)))

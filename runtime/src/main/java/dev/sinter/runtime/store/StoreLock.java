@@ -18,8 +18,7 @@ public final class StoreLock {
         }
     }
 
-    /** A thread, {@link #CLOSED}, or null. It is used only through {@link #OWNER}. */
-    @SuppressWarnings("UnusedVariable")
+    /** A thread, {@link #CLOSED}, or null. It is written only through {@link #OWNER}. */
     private volatile @Nullable Object owner;
 
     /**
@@ -30,8 +29,8 @@ public final class StoreLock {
         Object thread = Thread.currentThread();
         Object found = OWNER.compareAndExchange(this, (Object) null, thread);
         if (found != null && found != thread) {
-            throw new IllegalStateException(
-                    found == CLOSED ? "the store is closed" : "the store is in use by " + found);
+            requireOpen();
+            throw new IllegalStateException("the store is in use by " + found);
         }
         return found == null;
     }
@@ -39,6 +38,13 @@ public final class StoreLock {
     public void release(boolean isOutermost) {
         if (isOutermost) {
             OWNER.setRelease(this, (Object) null);
+        }
+    }
+
+    /** For what any thread may ask of an open store, without the lock. */
+    public void requireOpen() {
+        if (owner == CLOSED) {
+            throw new IllegalStateException("the store is closed");
         }
     }
 

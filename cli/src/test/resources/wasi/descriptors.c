@@ -62,6 +62,15 @@ CASE(file_rights) {
     HOLDS(holds_text("file", "text"));
 }
 
+// Go asks for these rights to read a file, which must work though the file cannot be written.
+CASE(reading_rights) {
+    __wasi_rights_t rights = RIGHT(FD_READ) | RIGHT(FD_READDIR) | RIGHT(FD_FILESTAT_SET_SIZE);
+    put("file", "text");
+    EQUAL(__wasi_fd_filestat_set_size(open_with(BOX, 0, "file", 0, rights), 0), EINVAL);
+    HOLDS(holds_text("file", "text"));
+    HOLDS(open_with(BOX, 0, ".", 0, rights) > 0);
+}
+
 CASE(directory_rights) {
     put("file", "text");
     int narrow = open_with(BOX, 0, ".", __WASI_OFLAGS_DIRECTORY, RIGHT(PATH_OPEN) | RIGHT(FD_READ));

@@ -44,6 +44,7 @@ class WasiTest {
             "renumber",
             "exhaustion",
             "file_rights",
+            "reading_rights",
             "directory_rights",
             "streams",
             "sockets",

@@ -35,7 +35,10 @@ final class Rights {
 
     static final long POSITION = FD_SEEK | FD_TELL;
     static final long READING = FD_READ | FD_READDIR;
-    static final long WRITING = FD_WRITE | FD_ALLOCATE | FD_FILESTAT_SET_SIZE;
+
+    /** Not the right to set the size, which Go asks for even when it opens a file only to read. */
+    static final long WRITING = FD_WRITE | FD_ALLOCATE;
+
     private static final long COMMON = FD_DATASYNC | FD_SYNC | FD_FILESTAT_GET;
     private static final long OWNER = FD_FDSTAT_SET_FLAGS | FD_FILESTAT_SET_TIMES;
 
@@ -44,7 +47,7 @@ final class Rights {
     /** A standard stream is shared with the host, so its flags, size and times are not the module's to set. */
     static final long STREAM = COMMON | POSITION | FD_ADVISE | POLL_FD_READWRITE;
 
-    static final long FILE = STREAM | OWNER | FD_READ | WRITING;
+    static final long FILE = STREAM | OWNER | FD_READ | WRITING | FD_FILESTAT_SET_SIZE;
     static final long DIRECTORY = COMMON
             | OWNER
             | FD_READDIR

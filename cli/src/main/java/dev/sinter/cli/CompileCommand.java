@@ -88,6 +88,13 @@ final class CompileCommand implements Commands.Action {
             throw new InputException(
                     "an executable has no header", "add --emit=obj, or leave out --header and --prefix");
         }
+        for (String folder : folders) {
+            if (folder.isEmpty() || folder.startsWith("::")) {
+                throw new InputException(
+                        "invalid value for --dir: '" + folder + "'",
+                        "give HOST or HOST::GUEST, where HOST is a folder");
+            }
+        }
         checkOutput(output, "-o");
         Program program = load(job, console);
         WasiCommand.check(program, input.toString());

@@ -75,6 +75,11 @@ final class Output {
 
     /** Neither file takes its place until both have been written. */
     static void writeTogether(Path first, byte[] firstContent, Path second, byte[] secondContent, Console console) {
+        if (isStream(first) && !isStream(second)) {
+            // Publishing a stream is what writes it, so that must come before the file is replaced.
+            writeTogether(second, secondContent, first, firstContent, console);
+            return;
+        }
         Pending one = prepare(first, firstContent, DATA);
         try {
             prepare(second, secondContent, DATA).publish(console);

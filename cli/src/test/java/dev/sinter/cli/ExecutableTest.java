@@ -227,6 +227,7 @@ class ExecutableTest {
             --bounds=none                 | give guard or explicit
             --print-after=nothing         | allocate
             --prefix=app                  | add --emit=obj
+            --dir=::/data                 | invalid value for --dir
             --emit=obj --dir=.            | only for executables
             --emit=obj --prefix=1st       | invalid value for --prefix
             --emit=obj --prefix=sinter_x  | invalid value for --prefix

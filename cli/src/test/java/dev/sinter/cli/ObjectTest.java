@@ -225,6 +225,7 @@ class ObjectTest {
         Workspace.sinter(compile, here.file("x.h")).refused("would both be");
         Workspace.sinter(compile, "-").refused("--header");
         Workspace.sinter(compile, "-", "--header=/dev/stdout").refused("would both be");
+        Workspace.sinter(compile, "/dev/full", "--header", here.file("new.h")).refused("No space left");
         Path alias = Files.createSymbolicLink(here.file("alias"), here.folder());
         Workspace.sinter(compile, object, "--header", alias.resolve("app.o")).refused("would both be");
         assertThat(here.folder().toFile().list()).containsOnly("alias", "app.h", "app.wasm", "app.wasm.wat");

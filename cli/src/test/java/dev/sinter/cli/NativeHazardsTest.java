@@ -1,7 +1,9 @@
 package dev.sinter.cli;
 
+import dev.sinter.runtime.TrapException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.sinter.cli.spec.ScriptRunner;
 import dev.sinter.runtime.CompiledModule;
@@ -174,6 +176,41 @@ class NativeHazardsTest {
                                 "f32.load f32x4.splat",
                                 4);
                 });
+    }
+
+    /** Each load is in a function of its own, and its user is an instruction that can read memory. */
+    @ParameterizedTest
+    @MethodSource(BUILDS)
+    void aFusedLoadKeepsItsPlaceInTheCallStack(NativeBuild build) throws IOException {
+        List<String> uses = List.of(
+                "i32.load local.get 0 i32.mul global.set $i32",
+                "i32.load8_u i32.const 3 i32.eq global.set $i32",
+                "i32.load16_s if i32.const 1 global.set $i32 end",
+                "i32.load i32.const 0x300 i32.and if i32.const 1 global.set $i32 end",
+                "i32.load i32.const 1 i32.add i32.store",
+                "i32.load i32x4.splat global.set $v128",
+                "f32.load f64.promote_f32 global.set $f64",
+                "v128.load64_zero i16x8.extend_low_i8x16_s global.set $v128");
+        String text = """
+                (memory 1) (global $i32 (export "i32") (mut i32) (i32.const 0))
+                (global $f64 (export "f64") (mut f64) (f64.const 0))
+                (global $v128 (export "v128") (mut v128) (v128.const i64x2 0 0))
+                """ + repeat(uses.size(), i -> {
+            String[] parts = uses.get(i).split(" ", 2);
+            return """
+                    (func $load%d (export "load %1$d") (param i32) (result %s) local.get 0 %s)
+                    (func (export "use %1$d") (param i32) local.get 0 (call $load%1$d (local.get 0)) %s return)
+                    """.formatted(i, parts[0].split("\\.")[0], parts[0], parts[1]);
+        });
+        try (Instance instance = instantiate(build, text)) {
+            for (int i = 0; i < uses.size(); i++) {
+                WasmFunction use = instance.function("use " + i);
+                assertThat(catchThrowableOfType(TrapException.class, () -> use.call(PAGE))
+                                .wasmStack())
+                        .as(uses.get(i))
+                        .containsExactly("load " + i, "use " + i);
+            }
+        }
     }
 
     /** More values than registers live across a call, in a frame whose place on the stack was full of ones. */

@@ -34,6 +34,9 @@ public final class Hoister {
     /** Code behind more two-way choices than this may well run less often than its loop starts. */
     private static final int MAX_CHOICES = 2;
 
+    /** Each loop that an operation leaves looks at it again, so a bound keeps the time linear in a deep nest. */
+    private static final int MAX_LOOPS_LEFT = 16;
+
     private final Body body;
     private final ControlFlow flow;
     private final Loops loops;
@@ -46,6 +49,8 @@ public final class Hoister {
     /** For each loop and kind of register, how few are spare in its inner loops. */
     private final int[][] spareWithin;
 
+    private final byte[] loopsLeft;
+
     // The loop at hand, with its uses of each value.
     private int loop;
 
@@ -56,6 +61,7 @@ public final class Hoister {
         this.body = body;
         flow = body.flow();
         loops = flow.loops();
+        loopsLeft = new byte[body.valueCount()];
         choices = new int[body.blockCount()];
         nextInLoop = new int[body.blockCount()];
         Arrays.fill(nextInLoop, NONE);
@@ -121,7 +127,7 @@ public final class Hoister {
         for (int block = header; block != NONE; block = nextInLoop[block]) {
             for (int value = body.first(block), next; value != NONE && choices[block] <= MAX_CHOICES; value = next) {
                 next = body.next(value);
-                if (isInvariant(value) && isWorthHoisting(value)) {
+                if (isInvariant(value) && loopsLeft[value] < MAX_LOOPS_LEFT && isWorthHoisting(value)) {
                     hoist(value, body.last(preheader));
                 }
             }
@@ -198,6 +204,7 @@ public final class Hoister {
             }
         }
         body.moveBefore(position, value);
+        loopsLeft[value]++;
         spare[kindOf(value)]--;
     }
 

@@ -227,6 +227,10 @@ public final class MachineFunction {
         return rows[ROW * at + LOCATION];
     }
 
+    public void setLocation(int at, int location) {
+        rows[ROW * at + LOCATION] = location;
+    }
+
     /** Whether anything may read the flags as they are after this instruction. */
     public boolean areFlagsLiveAfter(int at) {
         for (int next = at; !instruction(next).has(Trait.TERMINATES); ) {

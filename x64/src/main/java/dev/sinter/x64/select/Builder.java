@@ -51,6 +51,9 @@ final class Builder extends Values {
     private int offered;
     private int depth;
 
+    /** The row that last took an address. */
+    private int lastAccess;
+
     Builder(Body body, boolean hasAllFacts, Draft draft, ConstantPlacer placer) {
         super(body, hasAllFacts);
         this.draft = draft;
@@ -316,18 +319,20 @@ final class Builder extends Values {
     private int fuse(Instruction instruction, int size, int a, int b, int c, long immediate) {
         boolean isFirst = instruction.form().rm() == FIRST;
         int operand = isFirst ? a : b;
-        int memory = ABSENT;
-        if (kind(operand) == SUM) {
-            memory = operand;
-        } else if (kind(operand) == SOLE_VALUE) {
-            memory = absorb(number(operand), access(number(operand)));
-            code.setCurrentLocation(body.location(number(operand)));
-        }
+        boolean isLoad = kind(operand) == SOLE_VALUE;
+        int memory = isLoad ? access(number(operand)) : kind(operand) == SUM ? operand : ABSENT;
         int result = place(instruction, size, isFirst ? memory : a, isFirst ? b : memory, c, immediate);
         if (memory == ABSENT) {
             placer.setAddress(code.count() - 1, constants.get(number(operand)));
         }
-        code.setCurrentLocation(body.location(root()));
+        return isLoad ? absorb(number(operand), result) : result;
+    }
+
+    /** A fault names the function that had the load, which may have been inlined into that of its user. */
+    @Override
+    public int absorb(int load, int result) {
+        markAbsorbed(load);
+        code.setLocation(lastAccess, body.location(load));
         return result;
     }
 
@@ -350,6 +355,7 @@ final class Builder extends Values {
         int at = code.add(instruction, size, result, first, second);
         code.setOperand(at, THIRD, third);
         code.setImmediate(at, immediate);
+        lastAccess = sum == null ? lastAccess : at;
         if (sum != null && base == NONE && sum.shift() == 0) {
             code.setAddress(at, index, NONE, 0, Math.toIntExact(sum.displacement()));
         } else if (sum != null) {

@@ -135,10 +135,8 @@ abstract class Values implements Selection {
                 || (isExclusive && epochs[value] == epochs[root] && demands[value] == 0 && !isAbsorbed[value]);
     }
 
-    @Override
-    public int absorb(int load, int result) {
+    protected void markAbsorbed(int load) {
         isAbsorbed[load] = true;
-        return result;
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.sinter.cli;
 
-import dev.sinter.runtime.TrapException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -9,6 +8,7 @@ import dev.sinter.cli.spec.ScriptRunner;
 import dev.sinter.runtime.CompiledModule;
 import dev.sinter.runtime.Imports;
 import dev.sinter.runtime.Instance;
+import dev.sinter.runtime.TrapException;
 import dev.sinter.runtime.V128;
 import dev.sinter.runtime.WasmFunction;
 import dev.sinter.wasm.code.Immediate;
@@ -195,13 +195,14 @@ class NativeHazardsTest {
                 (memory 1) (global $i32 (export "i32") (mut i32) (i32.const 0))
                 (global $f64 (export "f64") (mut f64) (f64.const 0))
                 (global $v128 (export "v128") (mut v128) (v128.const i64x2 0 0))
-                """ + repeat(uses.size(), i -> {
-            String[] parts = uses.get(i).split(" ", 2);
-            return """
+                """
+                + repeat(uses.size(), i -> {
+                    String[] parts = uses.get(i).split(" ", 2);
+                    return """
                     (func $load%d (export "load %1$d") (param i32) (result %s) local.get 0 %s)
                     (func (export "use %1$d") (param i32) local.get 0 (call $load%1$d (local.get 0)) %s return)
                     """.formatted(i, parts[0].split("\\.")[0], parts[0], parts[1]);
-        });
+                });
         try (Instance instance = instantiate(build, text)) {
             for (int i = 0; i < uses.size(); i++) {
                 WasmFunction use = instance.function("use " + i);

@@ -2,6 +2,7 @@ package dev.sinter.cli;
 
 import dev.sinter.codec.WasmCodec;
 import dev.sinter.ir.program.Program;
+import dev.sinter.ir.program.Workers;
 import dev.sinter.link.Linker;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.options.Stripping;
@@ -12,7 +13,6 @@ import dev.sinter.opt.Level;
 import dev.sinter.opt.Optimizer;
 import dev.sinter.opt.Options;
 import dev.sinter.opt.Statistics;
-import dev.sinter.opt.Workers;
 import dev.sinter.opt.rulebook.RuleBook;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;

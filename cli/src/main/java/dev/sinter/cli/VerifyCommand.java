@@ -1,6 +1,6 @@
 package dev.sinter.cli;
 
-import dev.sinter.opt.Workers;
+import dev.sinter.ir.program.Workers;
 import dev.sinter.opt.rulebook.RuleBook;
 import dev.sinter.prover.Claim;
 import dev.sinter.prover.Claims;

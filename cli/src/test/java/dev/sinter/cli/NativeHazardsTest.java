@@ -201,7 +201,7 @@ class NativeHazardsTest {
                     return """
                     (func $load%d (export "load %1$d") (param i32) (result %s) local.get 0 %s)
                     (func (export "use %1$d") (param i32) local.get 0 (call $load%1$d (local.get 0)) %s return)
-                    """.formatted(i, parts[0].split("\\.")[0], parts[0], parts[1]);
+                    """.formatted(i, parts[0].split("\\.", 2)[0], parts[0], parts[1]);
                 });
         try (Instance instance = instantiate(build, text)) {
             for (int i = 0; i < uses.size(); i++) {

@@ -1,6 +1,7 @@
 package dev.sinter.opt;
 
 import dev.sinter.ir.program.Program;
+import dev.sinter.ir.program.Workers;
 import dev.sinter.ir.ssa.BodyCodec;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.io.InputException;

@@ -2,6 +2,7 @@ package dev.sinter.opt;
 
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
+import dev.sinter.ir.program.Workers;
 import dev.sinter.ir.ssa.BodyCodec;
 import dev.sinter.opt.calls.Plan;
 import dev.sinter.opt.calls.Survey;

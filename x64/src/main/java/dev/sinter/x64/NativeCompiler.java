@@ -1,8 +1,8 @@
 package dev.sinter.x64;
 
 import dev.sinter.ir.program.Program;
+import dev.sinter.ir.program.Workers;
 import dev.sinter.opt.Options;
-import dev.sinter.opt.Workers;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.x64.emit.FunctionCode;
 import dev.sinter.x64.emit.ImageBuilder;

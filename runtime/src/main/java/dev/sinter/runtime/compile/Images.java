@@ -1,7 +1,7 @@
 package dev.sinter.runtime.compile;
 
+import dev.sinter.ir.program.Workers;
 import dev.sinter.link.output.ModuleImporter;
-import dev.sinter.opt.Workers;
 import dev.sinter.runtime.CompiledModule;
 import dev.sinter.runtime.os.Foreign;
 import dev.sinter.runtime.os.Platform;

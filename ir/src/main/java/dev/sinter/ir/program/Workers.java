@@ -1,4 +1,4 @@
-package dev.sinter.opt;
+package dev.sinter.ir.program;
 
 import java.util.ArrayList;
 import java.util.List;

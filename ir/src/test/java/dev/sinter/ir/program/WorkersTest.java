@@ -1,4 +1,4 @@
-package dev.sinter.opt;
+package dev.sinter.ir.program;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

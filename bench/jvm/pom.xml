@@ -46,6 +46,13 @@
       <artifactId>wasi</artifactId>
       <version>${chicory.version}</version>
     </dependency>
+    <!-- Chicory's WASI is annotated with these, and javac warns if it cannot find them. -->
+    <dependency>
+      <groupId>com.dylibso.chicory</groupId>
+      <artifactId>annotations</artifactId>
+      <version>${chicory.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -14,6 +14,7 @@ public final class Function {
     private int typeIndex;
     private @Nullable Code code;
     private @Nullable String origin;
+    private Promises promises = Promises.NONE;
     private boolean isStandIn;
     private int slotContent = NO_FUNCTION;
 
@@ -96,5 +97,13 @@ public final class Function {
 
     public void setOrigin(@Nullable String file) {
         origin = file;
+    }
+
+    public Promises promises() {
+        return promises;
+    }
+
+    public void setPromises(Promises promises) {
+        this.promises = promises;
     }
 }

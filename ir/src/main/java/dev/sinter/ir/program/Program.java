@@ -60,6 +60,7 @@ public final class Program implements Declarations {
     private boolean isFullyRelocated;
     private boolean isRenumbered;
     private boolean allowsReorderingData;
+    private boolean hasStackSlots;
 
     public Program() {
         for (int space = 0; space < kept.length; space++) {
@@ -171,6 +172,15 @@ public final class Program implements Declarations {
 
     public void setStackPointer(OptionalInt global) {
         stackPointer = global;
+    }
+
+    /** Whether code may still have stack slots, which no engine knows. The optimiser lays them out in frames. */
+    public boolean hasStackSlots() {
+        return hasStackSlots;
+    }
+
+    public void setHasStackSlots(boolean has) {
+        hasStackSlots = has;
     }
 
     /** Whether the module has a data count section, without which code may not name a data segment. */

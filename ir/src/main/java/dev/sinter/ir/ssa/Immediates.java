@@ -15,6 +15,7 @@ import dev.sinter.wasm.code.RelocationType.Base;
  *   <tr><td>lane operation<td>the lane<td>
  *   <tr><td>memory access<td>the offset, or the symbol's addend<td>{@link #access}
  *   <tr><td>data.address, func.address<td>the addend<td>{@link #symbol(int, Base)}
+ *   <tr><td>stack.slot<td>its size in bytes<td>the binary logarithm of its alignment
  *   <tr><td>result<td>which result of its operand<td>
  * </table>
  */

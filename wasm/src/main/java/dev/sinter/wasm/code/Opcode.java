@@ -672,6 +672,11 @@ public enum Opcode {
     I64_ATOMIC_RMW16_CMPXCHG_U(0xfe_004d, "i64.atomic.rmw16.cmpxchg_u", "all:l", ACCESS, ANY_EFFECT, 2),
     I64_ATOMIC_RMW32_CMPXCHG_U(0xfe_004e, "i64.atomic.rmw32.cmpxchg_u", "all:l", ACCESS, ANY_EFFECT, 4),
 
+    // A function's variables in memory, until they are laid out in its frame.
+    STACK_SLOT(-1, "stack.slot", ":a", READS_STORE),
+    STACK_BEGIN(-1, "stack.begin", "a:", WRITES_MEMORY),
+    STACK_END(-1, "stack.end", "a:", WRITES_MEMORY),
+
     // Operations of the SSA form alone.
     PARAMETER(-1, "parameter", null),
     RESULT(-1, "result", null),

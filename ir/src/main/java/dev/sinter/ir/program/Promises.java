@@ -1,0 +1,26 @@
+package dev.sinter.ir.program;
+
+/**
+ * What a compiler says about a function beyond its code. Bitcode has these, and an object file has none.
+ *
+ * @param traits any of the bits below
+ * @param distinctParameters a bit for each of the first 64 parameters that is {@code noalias}: during a call, bytes
+ *     that are written and that are reached through it are reached in no other way
+ */
+public record Promises(int traits, long distinctParameters) {
+    public static final Promises NONE = new Promises(0, 0);
+
+    public static final int ALWAYS_INLINE = 1;
+    public static final int INLINE_HINT = 1 << 1;
+    public static final int NO_INLINE = 1 << 2;
+    /** It is seldom called. */
+    public static final int COLD = 1 << 3;
+    /** Its size matters more than its speed. */
+    public static final int SMALL = 1 << 4;
+    /** It changes no memory that its caller can see, though it may use frames of its own. */
+    public static final int WRITES_NO_MEMORY = 1 << 5;
+
+    public boolean has(int anyOfTraits) {
+        return (traits & anyOfTraits) != 0;
+    }
+}

@@ -118,16 +118,16 @@ final class Archive {
     private Source extract(int offset) {
         Header header = header(offset);
         String name = fullName(header.name(), offset);
-        String label = file.path() + "(" + name + ")";
+        String label = file.name() + "(" + name + ")";
         if (!isThin) {
             return new Source(label, file.read(header.start(), header.size()));
         }
-        Path path = file.path().resolveSibling(UserFiles.path(name));
+        Path path = UserFiles.path(file.name()).resolveSibling(UserFiles.path(name));
         try {
             return new Source(label, Files.readAllBytes(path));
         } catch (IOException e) {
             throw new InputException(
-                    file.path() + ": " + UserFiles.cannotRead(path, e).getMessage(),
+                    file.name() + ": " + UserFiles.cannotRead(path, e).getMessage(),
                     "a thin archive holds only the paths of its members; restore the file or rebuild the archive");
         }
     }
@@ -189,7 +189,7 @@ final class Archive {
     }
 
     InputException error(int offset, String cause) {
-        return new Source(file.path().toString(), new byte[0])
+        return new Source(file.name(), new byte[0])
                 .error(offset, cause, "the archive is truncated or damaged; rebuild it or copy it again");
     }
 }

@@ -1,5 +1,6 @@
 package dev.sinter.link.input;
 
+import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.options.UserFiles;
 import dev.sinter.link.report.Diagnostics;
 import dev.sinter.wasm.io.InputException;
@@ -24,14 +25,14 @@ public final class InputFile implements AutoCloseable {
         String magic = file.text(0, Archive.MAGIC_SIZE);
         if (magic.startsWith("#STUB")) {
             throw new InputException(
-                    file.path() + " is a stub library, which is not supported yet",
+                    file.name() + " is a stub library, which is not supported yet",
                     "list its symbols in an --allow-undefined-file instead");
         }
         this.archive = Archive.isArchive(magic) ? new Archive(file, magic) : null;
     }
 
     /** Finds the file that follows {@code -l}. */
-    public static Path findLibrary(String name, List<Path> libraryPath) {
+    private static Path findLibrary(String name, List<Path> libraryPath) {
         Path file = UserFiles.path(name.startsWith(":") ? name.substring(1) : "lib" + name + ".a");
         StringJoiner searched = new StringJoiner(", ", " in ", "").setEmptyValue("");
         for (Path directory : libraryPath) {
@@ -46,6 +47,17 @@ public final class InputFile implements AutoCloseable {
     }
 
     /** The file must stay open for as long as members may be read from it. */
+    public static InputFile open(LinkOptions.Input input, List<Path> libraryPath) {
+        if (input.content() != null) {
+            return of(input.content());
+        }
+        return open(input.isLibrary() ? findLibrary(input.name(), libraryPath) : UserFiles.path(input.name()));
+    }
+
+    public static InputFile of(Source content) {
+        return new InputFile(new OpenFile(content));
+    }
+
     public static InputFile open(Path path) {
         OpenFile file = new OpenFile(path);
         try {
@@ -68,7 +80,7 @@ public final class InputFile implements AutoCloseable {
     /** Its object files. If an archive has members but none is an object, that earns a warning. */
     public List<Member> objects(Diagnostics diagnostics) {
         if (archive == null) {
-            return List.of(Member.of(new Source(file.path().toString(), file.read(0, file.size()))));
+            return List.of(Member.of(new Source(file.name(), file.read(0, file.size()))));
         }
         List<Member> members = archive.members();
         List<Member> objects = new ArrayList<>();

@@ -2,11 +2,14 @@ package dev.sinter.link.input;
 
 import dev.sinter.link.options.UserFiles;
 import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.io.Source;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file from which ranges are read as they are needed. Mapping it would save no copy, since each object needs an array
@@ -16,12 +19,16 @@ final class OpenFile implements AutoCloseable {
     /** Leaves room for the sums of offsets that archives need. */
     private static final int MAX_SIZE = Integer.MAX_VALUE - (1 << 16);
 
-    private final Path path;
+    private final String name;
     private final int size;
-    private final RandomAccessFile file;
+    private final byte[] content;
+
+    /** Null if the content is in memory. */
+    private final @Nullable RandomAccessFile file;
 
     OpenFile(Path path) {
-        this.path = path;
+        this.name = path.toString();
+        this.content = new byte[0];
         try {
             long length = Files.size(path);
             if (length > MAX_SIZE) {
@@ -34,8 +41,15 @@ final class OpenFile implements AutoCloseable {
         }
     }
 
-    Path path() {
-        return path;
+    OpenFile(Source source) {
+        this.name = source.name();
+        this.size = source.bytes().length;
+        this.content = source.bytes();
+        this.file = null;
+    }
+
+    String name() {
+        return name;
     }
 
     int size() {
@@ -44,12 +58,15 @@ final class OpenFile implements AutoCloseable {
 
     /** The bytes of a range that lies within the file. */
     byte[] read(int start, int length) {
+        if (file == null) {
+            return Arrays.copyOfRange(content, start, start + length);
+        }
         byte[] bytes = new byte[length];
         try {
             file.seek(start);
             file.readFully(bytes);
         } catch (IOException e) {
-            throw UserFiles.cannotRead(path, e);
+            throw UserFiles.cannotRead(Path.of(name), e);
         }
         return bytes;
     }
@@ -62,9 +79,11 @@ final class OpenFile implements AutoCloseable {
     @Override
     public void close() {
         try {
-            file.close();
+            if (file != null) {
+                file.close();
+            }
         } catch (IOException e) {
-            throw UserFiles.cannotRead(path, e);
+            throw UserFiles.cannotRead(Path.of(name), e);
         }
     }
 }

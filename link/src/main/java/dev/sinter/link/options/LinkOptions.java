@@ -1,6 +1,7 @@
 package dev.sinter.link.options;
 
 import dev.sinter.ir.program.ImportName;
+import dev.sinter.wasm.io.Source;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -27,8 +28,16 @@ public record LinkOptions(
 
     public record Inputs(List<Input> files, List<Path> libraryPath) {}
 
-    /** A path, or the name that followed {@code -l}. */
-    public record Input(String name, boolean isLibrary, Loading loading) {}
+    /** A path, or the name that followed {@code -l}; or a file whose {@code content} has been read already. */
+    public record Input(
+            String name,
+            boolean isLibrary,
+            Loading loading,
+            @Nullable Source content) {
+        public Input(String name, boolean isLibrary, Loading loading) {
+            this(name, isLibrary, loading, null);
+        }
+    }
 
     /** When the objects in an input join the link. */
     public enum Loading {

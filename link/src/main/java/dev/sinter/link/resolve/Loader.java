@@ -8,11 +8,9 @@ import dev.sinter.link.input.ObjectSymbol;
 import dev.sinter.link.input.Piece;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.options.LinkOptions.Loading;
-import dev.sinter.link.options.UserFiles;
 import dev.sinter.link.report.Diagnostics;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.type.MemoryType;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -55,10 +53,7 @@ final class Loader implements AutoCloseable {
     }
 
     void load(LinkOptions.Input input) {
-        Path path = input.isLibrary()
-                ? InputFile.findLibrary(input.name(), options.inputs().libraryPath())
-                : UserFiles.path(input.name());
-        InputFile file = InputFile.open(path);
+        InputFile file = InputFile.open(input, options.inputs().libraryPath());
         openFiles.add(file);
         if (input.loading() == Loading.ALWAYS || (input.loading() == Loading.USUAL && !file.isArchive())) {
             for (Member member : file.objects(diagnostics)) {

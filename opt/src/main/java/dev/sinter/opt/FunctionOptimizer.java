@@ -41,7 +41,7 @@ final class FunctionOptimizer {
     /** Lifting, tailoring, each step, then lowering. */
     private final Phases phases;
 
-    FunctionOptimizer(Compilation compilation, Context context, Plan plan, Options options) {
+    FunctionOptimizer(Compilation compilation, Context context, Plan plan, List<Pipeline.Step> steps, Options options) {
         this.compilation = compilation;
         this.program = compilation.program();
         this.context = context;
@@ -49,7 +49,7 @@ final class FunctionOptimizer {
         this.codec = compilation.codecs().get();
         this.options = options;
         this.rewriters = StreamingSimplifier.factory(context);
-        this.steps = options.enabled(Pipeline.STEPS, context.goal());
+        this.steps = steps;
         List<String> names = new ArrayList<>(List.of(LIFT, TAILOR));
         for (Pipeline.Step step : steps) {
             names.add(step.name());

@@ -55,6 +55,17 @@ public final class Optimizer {
         return List.copyOf(names);
     }
 
+    /** The names that {@link #runOnly} takes. */
+    public static List<String> choosableNames() {
+        return List.copyOf(Round.choosable().keySet());
+    }
+
+    /** Runs just these passes, in this order. The level gives their costs, and must be {@code -O2} or a later one. */
+    public static Statistics runOnly(
+            List<String> passes, Program program, Supplier<BodyCodec> codecs, Options options) {
+        return new Optimizer(program, codecs, options, Target.WASM).runOnly(Round.chosen(passes));
+    }
+
     /** Edits the program. {@code codecs} makes a codec for each thread. */
     public static Statistics run(Program program, Supplier<BodyCodec> codecs, Options options) {
         return run(program, codecs, options, Target.WASM);
@@ -70,13 +81,29 @@ public final class Optimizer {
         List<Fate> fates = List.of();
         if (options.level() != Level.O0) {
             timed("validate", this::validate);
-            fates = round();
+            Round standard = Round.standard(options, compilation.goal());
+            fates = run(standard);
             for (int round = 1; round < options.level().rounds(); round++) {
-                round();
+                run(standard);
             }
-            run(Pipeline.AFTER);
+            run(options.enabled(Pipeline.AFTER, compilation.goal()));
         }
         return new Statistics(fates, bytesBefore, codeSize(), nanoseconds);
+    }
+
+    private Statistics runOnly(List<Round> rounds) {
+        long bytesBefore = codeSize();
+        timed("validate", this::validate);
+        List<Fate> firstFates = List.of();
+        for (Round round : rounds) {
+            if (round.visitsFunctions()) {
+                List<Fate> fates = run(round);
+                firstFates = firstFates.isEmpty() ? fates : firstFates;
+            } else {
+                run(round.before());
+            }
+        }
+        return new Statistics(firstFates, bytesBefore, codeSize(), nanoseconds);
     }
 
     private void validate() {
@@ -84,23 +111,25 @@ public final class Optimizer {
                 "validate", (function, code, codec) -> codec.validate(program.functionType(function), code));
     }
 
-    private List<Fate> round() {
-        run(Pipeline.BEFORE);
+    private List<Fate> run(Round round) {
+        run(round.before());
         Survey survey = new Survey(program);
         if (options.level() != Level.O1) {
             timed("survey", () -> survey.make(compilation));
         }
         Plan plan = new Plan(survey, compilation.goal());
-        for (Pipeline.PlanStep step : options.enabled(Pipeline.PLAN, compilation.goal())) {
+        for (Pipeline.PlanStep step : round.plan()) {
             timed(step.name(), () -> step.pass().run(plan));
         }
         plan.declareVariants();
         return optimiseFunctions(
-                plan, new Context(program, compilation.goal(), options.rules(), survey.effects(), options.skipped()));
+                round.steps(),
+                plan,
+                new Context(program, compilation.goal(), options.rules(), survey.effects(), options.skipped()));
     }
 
-    private void run(List<Pipeline.ProgramStep> table) {
-        for (Pipeline.ProgramStep step : options.enabled(table, compilation.goal())) {
+    private void run(List<Pipeline.ProgramStep> steps) {
+        for (Pipeline.ProgramStep step : steps) {
             timed(step.name(), () -> step.pass().run(compilation));
             if (options.verify()) {
                 compilation.forEachFunction(
@@ -122,13 +151,13 @@ public final class Optimizer {
     }
 
     /** Workers read each other's input, so the new code waits until they are all done. */
-    private List<Fate> optimiseFunctions(Plan plan, Context context) {
+    private List<Fate> optimiseFunctions(List<Pipeline.Step> steps, Plan plan, Context context) {
         int[] order = compilation.largestFirst();
         FunctionOptimizer.Result[] results =
                 new FunctionOptimizer.Result[program.functions().size()];
         List<FunctionOptimizer> workers = new ArrayList<>();
         Workers.forEachWithState(order.length, options.threads(), () -> {
-            FunctionOptimizer worker = new FunctionOptimizer(compilation, context, plan, options);
+            FunctionOptimizer worker = new FunctionOptimizer(compilation, context, plan, steps, options);
             workers.add(worker);
             return position -> results[order[position]] = worker.optimize(order[position]);
         });

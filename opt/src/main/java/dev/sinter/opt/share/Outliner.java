@@ -1,5 +1,6 @@
 package dev.sinter.opt.share;
 
+import dev.sinter.ir.program.Convention;
 import dev.sinter.ir.program.Program;
 import dev.sinter.opt.Compilation;
 import java.util.ArrayList;
@@ -13,6 +14,8 @@ public final class Outliner {
     private Outliner() {}
 
     public static void run(Compilation compilation) {
+        // An outlined prologue moves the stack pointer for its caller, which a later round must not rule out.
+        compilation.program().conventions().remove(Convention.PRIVATE_STACK_FRAME);
         round(compilation, Keys.Constants.MAY_DIFFER);
         if (round(compilation, Keys.Constants.EQUAL)) {
             round(compilation, Keys.Constants.EQUAL);

@@ -41,6 +41,7 @@ public final class Optimizer {
         }
         names.addAll(Pipeline.PARTS);
         names.remove(Pipeline.RELOCATE);
+        names.remove(Pipeline.PLAIN_FRAMES);
         return List.copyOf(names);
     }
 
@@ -86,6 +87,8 @@ public final class Optimizer {
             for (int round = 1; round < options.level().rounds(); round++) {
                 run(standard);
             }
+        }
+        if (options.level() != Level.O0 || program.hasStackSlots()) {
             run(options.enabled(Pipeline.AFTER, compilation.goal()));
         }
         return new Statistics(fates, bytesBefore, codeSize(), nanoseconds);

@@ -19,6 +19,7 @@ import dev.sinter.opt.flow.IfConverter;
 import dev.sinter.opt.flow.JumpThreader;
 import dev.sinter.opt.flow.PathMerger;
 import dev.sinter.opt.flow.SwitchShrinker;
+import dev.sinter.opt.frame.PlainFrames;
 import dev.sinter.opt.memory.BaseSharer;
 import dev.sinter.opt.memory.DeadEffects;
 import dev.sinter.opt.memory.Forwarder;
@@ -77,9 +78,13 @@ public final class Pipeline {
     /** A row of a table for the whole program. */
     public record ProgramStep(String name, Scope scope, ProgramPass pass) implements Row {}
 
-    /** The one step that cannot be skipped, since the others read references from relocations alone. */
+    /** This step cannot be skipped, since the others read references from relocations alone. */
     static final String RELOCATE = "relocate";
 
+    /** Nor can this, since no engine knows stack slots. */
+    static final String PLAIN_FRAMES = "plain-frames";
+
+    private static final Scope ALWAYS = Scope.of(Level.O0, Level.OZ);
     private static final Scope FROM_O1 = Scope.of(Level.O1, Level.OZ);
     private static final Scope FROM_O2 = Scope.of(Level.O2, Level.OZ);
     private static final Scope FROM_O3 = Scope.of(Level.O3, Level.OZ);
@@ -129,13 +134,14 @@ public final class Pipeline {
 
     /** What comes after the last round. */
     static final List<ProgramStep> AFTER = List.of(
+            new ProgramStep(PLAIN_FRAMES, ALWAYS, PlainFrames::run),
             onProgram("prune", FROM_O2, Pruner::run),
             new ProgramStep("fold-duplicates", FOR_WASM, Duplicates::fold),
-            new ProgramStep("merge-similar", FOR_SIZE, SimilarFunctions::merge),
+            onFinalCode("merge-similar", FOR_SIZE, SimilarFunctions::merge),
             onProgram("prune", FOR_SIZE, Pruner::run),
-            new ProgramStep("outline", SMALLEST, Outliner::run),
-            new ProgramStep("pool-constants", SMALLEST, ConstantPool::run),
-            new ProgramStep("spell-constants", SMALLEST, ConstantSpeller::run),
+            onFinalCode("outline", SMALLEST, Outliner::run),
+            onFinalCode("pool-constants", SMALLEST, ConstantPool::run),
+            onFinalCode("spell-constants", SMALLEST, ConstantSpeller::run),
             onProgram("pack-data", FROM_O2, SegmentPacker::run),
             onProgram("order-data", FOR_WASM, Program::allowReorderingData),
             onProgram("order-indices", FOR_WASM, IndexOrder::run));
@@ -157,5 +163,13 @@ public final class Pipeline {
     /** A step that needs nothing but the program. */
     private static ProgramStep onProgram(String name, Scope scope, Consumer<Program> pass) {
         return new ProgramStep(name, scope, compilation -> pass.accept(compilation.program()));
+    }
+
+    /** A step that knows WebAssembly's own instructions only, and so gives any stack slots their frames first. */
+    private static ProgramStep onFinalCode(String name, Scope scope, ProgramPass pass) {
+        return new ProgramStep(name, scope, compilation -> {
+            PlainFrames.run(compilation);
+            pass.run(compilation);
+        });
     }
 }

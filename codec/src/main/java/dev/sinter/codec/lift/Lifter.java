@@ -66,6 +66,7 @@ public final class Lifter {
     private final LocalValues variables;
     private final @Nullable Rewriter rewriter;
     private final List<Frame> frames = new ArrayList<>();
+    private final IntArrayList slots = new IntArrayList();
 
     /** For an edge that waits for its label's block, the next that waits for the same. */
     private int[] exits = new int[16];
@@ -143,6 +144,9 @@ public final class Lifter {
             case LOCAL_SET -> writeLocal(stack.pop());
             case LOCAL_TEE -> writeLocal(stack.peek(0));
             case NOP -> {}
+            case STACK_SLOT -> slots.add(stack.append(block, opcode, addressType(), 0, in.bits(), in.alignment()));
+            case STACK_ADDRESS -> stack.push(slots.getInt(in.index()));
+            case STACK_BEGIN, STACK_END -> stack.append(block, opcode, ValueType.VOID, 1, 0, 0);
             case DROP -> stack.pop();
             case SELECT, SELECT_TYPED -> stack.compute(block, Opcode.SELECT, body.type(stack.peek(1)), 3, 0, 0);
             case REF_IS_NULL -> stack.compute(block, opcode, ValueType.I32, 1, 0, 0);
@@ -163,6 +167,10 @@ public final class Lifter {
             }
         }
         return true;
+    }
+
+    private int addressType() {
+        return declarations.memoryType(0).limits().addressType();
     }
 
     private void writeLocal(int value) {

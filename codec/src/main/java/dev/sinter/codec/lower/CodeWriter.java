@@ -38,8 +38,9 @@ final class CodeWriter {
         inlining = new InliningWriter(body);
     }
 
-    Code write() {
+    Code write(SlotTable slots) {
         declareLocals();
+        slots.declare(out);
         int[] steps = listing.steps();
         for (int position = 0; position < listing.size(); position++) {
             writeStep(steps[position]);

@@ -60,7 +60,7 @@ final class InstructionWriter {
             case TABLE -> writeIndex(RelocationType.TABLE_NUMBER_LEB, immediate);
             case ELEMENT -> writeIndex(RelocationType.ELEMENT_SEGMENT_LEB, immediate);
             case DATA -> writeIndex(RelocationType.DATA_SEGMENT_LEB, immediate);
-            case ZERO_BYTE, LANE, MEMORY -> out.u64(immediate);
+            case ZERO_BYTE, LANE, MEMORY, SLOT -> out.u64(immediate);
             case F32_BITS -> out.fixed32((int) immediate);
             case F64_BITS -> out.fixed64(immediate);
             case V128_BITS -> {

@@ -18,6 +18,7 @@ public final class Lowering {
     /** The code for a body, which this changes on the way. */
     public static Code lower(Body body, Declarations declarations, Effort effort) {
         boolean isThorough = effort == Effort.THOROUGH;
+        SlotTable slots = SlotTable.extract(body);
         IrreducibleLoops.remove(body);
         if (isThorough) {
             EarlyReturns.duplicate(body);
@@ -34,9 +35,9 @@ public final class Lowering {
             StackForwarding.run(body, declarations, schedule, webs, listing);
         }
         Locals locals = Locals.allocate(body, webs, listing);
-        if (locals.count() > InstructionReader.MAX_LOCALS) {
+        if (locals.count() + (slots.isEmpty() ? 0 : Code.FRAME_LOCALS) > InstructionReader.MAX_LOCALS) {
             throw new Budget.Exhausted();
         }
-        return new CodeWriter(body, listing, locals, declarations).write();
+        return new CodeWriter(body, listing, locals, declarations).write(slots);
     }
 }

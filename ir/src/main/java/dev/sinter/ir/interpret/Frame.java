@@ -2,16 +2,23 @@ package dev.sinter.ir.interpret;
 
 import dev.sinter.ir.eval.Vector;
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.StackSlots;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.type.ValueType;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** One activation of a function: its values, and the instruction that it has reached. */
 final class Frame {
+    private static final byte UNDEFINED = (byte) 0xa5;
+
     private final Instance instance;
     private final Body body;
     private final Vector[] values;
     private int current;
+
+    /** The stack pointer as the function found it, if it has made a stack slot. */
+    private @Nullable Vector stackTop;
 
     Frame(Callee.Defined function, Vector[] arguments) {
         instance = function.instance();
@@ -75,6 +82,32 @@ final class Frame {
         for (current = body.next(current); opcode() == Opcode.RESULT; current = body.next(current)) {
             values[current] = results[(int) immediate()];
         }
+    }
+
+    /** Makes room for the current stack slot, which stays until {@link #releaseSlots}, and returns its address. */
+    Vector allocateSlot() {
+        Global pointer = stackPointer();
+        stackTop = stackTop == null ? pointer.value() : stackTop;
+        int type = body.type(current);
+        long alignment = Math.max(StackSlots.alignment(body, current), StackSlots.STACK_ALIGNMENT);
+        long address = (unsigned(type, pointer.value()) - Math.max(StackSlots.size(body, current), 1)) & -alignment;
+        pointer.set(Vector.scalar(type == ValueType.I32 ? (int) address : address));
+        return pointer.value();
+    }
+
+    /** Overwrites the current marker's slot, so that code that relies on its bytes goes wrong. */
+    void forgetSlot() {
+        instance.memory(0).fill(unsignedOperand(0), UNDEFINED, StackSlots.size(body, body.operand(current, 0)));
+    }
+
+    void releaseSlots() {
+        if (stackTop != null) {
+            stackPointer().set(stackTop);
+        }
+    }
+
+    private Global stackPointer() {
+        return instance.global(instance.program().stackPointer().orElseThrow());
     }
 
     /** Takes the edge that the current switch picks. */

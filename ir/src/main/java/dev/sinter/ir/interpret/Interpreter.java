@@ -127,6 +127,7 @@ public final class Interpreter {
         }
 
         private void leave() {
+            frames.getLast().releaseSlots();
             stackValues -= frames.removeLast().size();
         }
 

@@ -38,6 +38,7 @@ final class Operations {
         int index = (int) frame.immediate();
         return switch (frame.opcode()) {
             case REF_IS_NULL -> Vector.scalar(frame.operand(0).low() == Interpreter.NULL ? 1 : 0);
+            case STACK_SLOT -> frame.allocateSlot();
             case GLOBAL_GET -> instance.global(index).value();
             case MEMORY_SIZE -> Vector.scalar(instance.memory(index).pageCount());
             case MEMORY_BYTES -> Vector.scalar(instance.memory(index).length());
@@ -61,6 +62,7 @@ final class Operations {
                     throw new Trap(Trap.Kind.values()[index]);
                 }
             }
+            case STACK_BEGIN, STACK_END -> frame.forgetSlot();
             case GLOBAL_SET -> instance.global(index).set(frame.operand(0));
             case DATA_DROP -> instance.dropData(index);
             case ELEM_DROP -> instance.dropElements(index);

@@ -175,6 +175,7 @@ public final class Program implements Declarations {
     }
 
     /** Whether code may still have stack slots, which no engine knows. The optimiser lays them out in frames. */
+    @Override
     public boolean hasStackSlots() {
         return hasStackSlots;
     }

@@ -66,7 +66,7 @@ public final class Typing {
             case ACCESS, LANE_ACCESS -> Immediates.memory(extra);
             case MEMORY -> (int) immediate;
             case DATA_AND_MEMORY -> (int) extra;
-            default -> Body.NONE;
+            default -> opcode.concernsSlots() ? 0 : Body.NONE;
         };
         if (signature == null || memory == Body.NONE) {
             return signature;

@@ -129,7 +129,13 @@ final class BodyParser {
             return new int[] {bindings.getFirst().type()};
         }
         boolean isAccess = opcode.immediate() == Immediate.ACCESS || opcode.immediate() == Immediate.LANE_ACCESS;
-        if (isAccess && program.memories().isEmpty()) {
+        if (opcode.concernsSlots()) {
+            if (program.stackPointer().isEmpty()) {
+                throw in.error(start, start + " needs a global that is marked 'stack_pointer'");
+            }
+            program.setHasStackSlots(true);
+        }
+        if ((isAccess || opcode.concernsSlots()) && program.memories().isEmpty()) {
             throw in.error(start, start + " needs a memory; declare one, as in 'memory @m: min=1'");
         }
         FunctionType type = Typing.of(opcode, operation.immediate(), operation.extra(), program);

@@ -50,6 +50,7 @@ final class OperationParser {
             case CALL_INDIRECT, RETURN_CALL_INDIRECT -> indirectCall();
             case DATA_ADDRESS -> address(IndexSpace.SYMBOL);
             case FUNC_ADDRESS -> address(IndexSpace.FUNCTION);
+            case STACK_SLOT -> slot();
             case V128_CONST -> vector();
             case I32_CONST, I64_CONST, F32_CONST, F64_CONST ->
                 immediate =
@@ -85,6 +86,13 @@ final class OperationParser {
             immediate = in.literal(ValueType.I64);
         }
         extra = Immediates.symbol(symbol, in.takeAttribute("base") ? in.oneOf(Base.values(), "a base") : Base.ZERO);
+    }
+
+    private void slot() {
+        in.expectAttribute("size");
+        immediate = in.numberBelow(Integer.MAX_VALUE);
+        in.expectAttribute("align");
+        extra = Integer.numberOfTrailingZeros(alignment(Integer.MAX_VALUE));
     }
 
     private void vector() {
@@ -142,15 +150,15 @@ final class OperationParser {
                 immediate = in.literal(ValueType.I64);
             }
         }
-        int alignment = in.takeAttribute("align") ? alignment() : opcode.width();
+        int alignment = in.takeAttribute("align") ? alignment(VECTOR_BYTES + 1) : opcode.width();
         int memory = in.takeAttribute("memory") ? in.index(IndexSpace.MEMORY) : 0;
         int lane = opcode.immediate() == Immediate.LANE_ACCESS ? lane() : 0;
         extra |= Immediates.access(memory, Integer.numberOfTrailingZeros(alignment), lane);
     }
 
-    private int alignment() {
+    private int alignment(int bound) {
         Token token = in.peek();
-        int alignment = in.numberBelow(VECTOR_BYTES + 1);
+        int alignment = in.numberBelow(bound);
         if (Integer.bitCount(alignment) != 1) {
             throw in.error(token, "an alignment must be a power of two");
         }

@@ -29,6 +29,7 @@ final class OperationPrinter {
             case CALL, RETURN_CALL -> function(immediate) + parenthesized(operands) + flags(extra);
             case CALL_ADDRESS, RETURN_CALL_ADDRESS -> String.join(", ", operands) + flags(extra);
             case CODE_ADDRESS -> function(immediate);
+            case STACK_SLOT -> "size=" + immediate + " align=" + (1L << extra);
             case INSTANCE_GET, INSTANCE_SET, INSTANCE_CONSTANT -> attributed(operands, "offset=" + immediate);
             case TRAP_IF, UNREACHABLE ->
                 attributed(

@@ -8,9 +8,11 @@ import dev.sinter.ir.eval.Trap;
 import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Immediates;
+import dev.sinter.ir.ssa.StackSlots;
 import dev.sinter.ir.ssa.Typing;
 import dev.sinter.wasm.code.Feature;
 import dev.sinter.wasm.code.Immediate;
+import dev.sinter.wasm.code.InstructionReader;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.RelocationType.Base;
 import dev.sinter.wasm.type.Declarations;
@@ -73,6 +75,7 @@ final class OperationChecker {
             case DATA_ADDRESS, FUNC_ADDRESS -> checkTypes(type == I64 ? I64 : I32);
             case RESULT -> checkResult();
             case INSTANCE, CODE_ADDRESS -> throw fault("stands only in an expanded body");
+            case STACK_SLOT, STACK_BEGIN, STACK_END -> checkSlot(opcode);
             default -> {
                 FunctionType typing = typing(value);
                 checkTypes(Typing.resultType(typing.results()), typing.parameters());
@@ -124,10 +127,24 @@ final class OperationChecker {
     private FunctionType typing(int instruction) {
         Opcode opcode = body.opcode(instruction);
         FunctionType typing = Typing.of(opcode, body.immediate(instruction), body.extra(instruction), declarations);
-        if (typing == null || opcode == Opcode.NOP) {
+        if (typing == null || opcode == Opcode.NOP || opcode == Opcode.STACK_ADDRESS) {
             throw fault("is not an instruction of the SSA form");
         }
         return typing;
+    }
+
+    private void checkSlot(Opcode opcode) {
+        require(declarations.hasStackSlots(), "the program's frames are laid out already");
+        checkIndex(IndexSpace.MEMORY, 0);
+        FunctionType typing = typing(value);
+        checkTypes(Typing.resultType(typing.results()), typing.parameters());
+        if (opcode == Opcode.STACK_SLOT) {
+            require(body.block(value) == Body.ENTRY, "must stand in the entry block");
+            require(body.immediate(value) >= 0, "its size is negative");
+            checkIndex("alignment", body.extra(value), InstructionReader.MAX_SLOT_ALIGNMENT + 1);
+        } else {
+            require(StackSlots.isSlot(body, body.operand(value, 0)), "needs a stack slot");
+        }
     }
 
     private void checkTailCall(FunctionType typing) {
@@ -205,7 +222,7 @@ final class OperationChecker {
 
     private static int usedWords(Opcode opcode, int indexCount) {
         return switch (opcode.immediate()) {
-            case ACCESS, LANE_ACCESS, V128_BITS -> 2;
+            case ACCESS, LANE_ACCESS, V128_BITS, SIZE_AND_ALIGNMENT -> 2;
             case I32_BITS, I64_BITS, F32_BITS, F64_BITS, LANE, HEAP_TYPE -> 1;
             default ->
                 switch (opcode) {

@@ -1,6 +1,7 @@
 package dev.sinter.opt.calls;
 
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.StackSlots;
 import dev.sinter.ir.ssa.Substitution;
 import dev.sinter.ir.ssa.Typing;
 import dev.sinter.wasm.code.Inlining;
@@ -8,6 +9,7 @@ import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.BitSet;
 import java.util.Objects;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -72,12 +74,34 @@ final class Inliner {
             values[callee.parameter(Body.ENTRY, i)] = host.operand(call, i);
         }
         int continuation = host.opcode(call) == Opcode.CALL ? splitAfter(call) : NONE;
+        adoptSlots(call, continuation);
         host.remove(call);
         for (int block : callee.flow().order()) {
             copyBlock(block, continuation);
         }
         for (CallSite inner : plan.inlined.get(function)) {
             pending.push(values[inner.instruction()]);
+        }
+    }
+
+    /** The callee's slots become the host's, and live no longer than the call did. */
+    private void adoptSlots(int call, int continuation) {
+        IntArrayList slots = StackSlots.of(callee);
+        if (slots.isEmpty()) {
+            return;
+        }
+        BitSet isBegun = StackSlots.begun(callee);
+        host.setCurrentLocation(host.location(call));
+        for (int slot : slots) {
+            int copy = host.create(Opcode.STACK_SLOT, callee.type(slot), 0, callee.immediate(slot), callee.extra(slot));
+            host.insertBefore(host.first(Body.ENTRY), copy);
+            values[slot] = copy;
+            if (!isBegun.get(slot)) {
+                host.insertBefore(call, StackSlots.marker(host, Opcode.STACK_BEGIN, copy));
+            }
+            if (continuation != NONE) {
+                host.insertBefore(host.first(continuation), StackSlots.marker(host, Opcode.STACK_END, copy));
+            }
         }
     }
 
@@ -129,7 +153,7 @@ final class Inliner {
                 callAndJump(value, Opcode.CALL, copy, continuation);
             } else if (continuation != NONE && opcode == Opcode.RETURN_CALL_INDIRECT) {
                 callAndJump(value, Opcode.CALL_INDIRECT, copy, continuation);
-            } else {
+            } else if (opcode != Opcode.STACK_SLOT) {
                 copyInstruction(value, opcode, callee.type(value), copy);
             }
         }

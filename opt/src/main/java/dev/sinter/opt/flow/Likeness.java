@@ -1,6 +1,7 @@
 package dev.sinter.opt.flow;
 
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.StackSlots;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
 import it.unimi.dsi.fastutil.HashCommon;
@@ -16,6 +17,8 @@ final class Likeness {
                 && body.immediate(left) == body.immediate(right)
                 && body.extra(left) == body.extra(right)
                 && body.type(left) == body.type(right)
+                && (!opcode.concernsSlots()
+                        || (StackSlots.isMarker(opcode) && body.operand(left, 0) == body.operand(right, 0)))
                 && (opcode != Opcode.REF_IS_NULL
                         || body.type(body.operand(left, 0)) == body.type(body.operand(right, 0)));
     }

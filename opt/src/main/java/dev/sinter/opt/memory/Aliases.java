@@ -76,7 +76,7 @@ final class Aliases {
     }
 
     boolean mayBeInOwnFrame(Place place) {
-        return origins.nesting() != null && (place.regions() & (Regions.OPEN_FRAMES | Regions.PRIVATE_FRAMES)) != 0;
+        return origins.hasFrames() && (place.regions() & (Regions.OPEN_FRAMES | Regions.PRIVATE_FRAMES)) != 0;
     }
 
     /** Whether the instruction may read the place or write it, as {@code traits} is {@link Traits#READS} or not. */

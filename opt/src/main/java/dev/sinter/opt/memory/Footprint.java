@@ -138,6 +138,8 @@ public final class Footprint {
         mayReturn |= Effects.returns(opcode);
         if (Origins.isPlainAccess(opcode)) {
             addAccess(body, instruction, origins.target(instruction), program);
+        } else if (opcode.concernsSlots()) {
+            note(globals, program.stackPointer().orElseThrow(), READ | WRITTEN);
         } else if (Effects.isCall(opcode)) {
             boolean isDirect = opcode.immediate() == Immediate.FUNCTION;
             callees.add(isDirect ? index : ~index);

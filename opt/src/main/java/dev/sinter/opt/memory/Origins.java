@@ -50,6 +50,7 @@ final class Origins {
     private final IntArrayList leakedObjects = new IntArrayList();
     private final BitSet leakedFrames = new BitSet();
     private boolean usesStack;
+    private boolean hasSlots;
     private @Nullable Nesting nesting;
 
     private Origins(Body body, Program program) {
@@ -95,6 +96,10 @@ final class Origins {
     @Nullable
     Nesting nesting() {
         return nesting;
+    }
+
+    boolean hasFrames() {
+        return usesStack || hasSlots;
     }
 
     /** The data objects that leak here, perhaps more than once. */
@@ -241,6 +246,8 @@ final class Origins {
             } else if (!isFrame(origins[body.operand(instruction, 0)])) {
                 leakOperands(instruction, 0);
             }
+        } else if (opcode.concernsSlots()) {
+            hasSlots = true;
         } else {
             leakOperands(instruction, 0);
             if (opcode.width() != 0) {

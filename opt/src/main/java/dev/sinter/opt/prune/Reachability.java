@@ -129,6 +129,9 @@ final class Reachability {
                 reach(IndexSpace.OBJECT, object);
             }
         }
+        if (program.hasStackSlots()) {
+            reach(IndexSpace.GLOBAL, program.stackPointer().orElseThrow());
+        }
         for (MetadataSection section : program.metadataSections()) {
             followData(section.relocations());
         }

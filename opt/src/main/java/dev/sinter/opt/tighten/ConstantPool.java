@@ -4,6 +4,7 @@ import dev.sinter.ir.program.Entity;
 import dev.sinter.ir.program.Program;
 import dev.sinter.opt.Compilation;
 import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.code.Patch;
 import dev.sinter.wasm.type.GlobalType;
 import java.util.ArrayList;
 import java.util.Collections;

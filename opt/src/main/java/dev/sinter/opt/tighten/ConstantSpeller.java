@@ -8,6 +8,7 @@ import dev.sinter.ir.ssa.Constants;
 import dev.sinter.opt.Compilation;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.code.Patch;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -7,6 +7,7 @@ import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Immediate;
 import dev.sinter.wasm.code.InstructionReader;
 import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.code.Patch;
 import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.code.RelocationType.Base;
 import dev.sinter.wasm.code.RelocationType.Value;

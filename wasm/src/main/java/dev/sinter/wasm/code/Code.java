@@ -1,6 +1,8 @@
 package dev.sinter.wasm.code;
 
+import dev.sinter.wasm.io.ByteReader;
 import dev.sinter.wasm.io.Slice;
+import dev.sinter.wasm.type.ValueType;
 
 /**
  * Instructions as bytes: a function's body from its locals to its last {@code end}, or a constant expression.
@@ -9,6 +11,9 @@ import dev.sinter.wasm.io.Slice;
  * code. An index with no relocation means what it says.
  */
 public record Code(Slice bytes, Relocations relocations, Inlining inlining) {
+    /** How many locals a function with stack slots must leave for its frame. */
+    public static final int FRAME_LOCALS = 2;
+
     public Code(Slice bytes, Relocations relocations) {
         this(bytes, relocations, Inlining.NONE);
     }
@@ -27,6 +32,16 @@ public record Code(Slice bytes, Relocations relocations, Inlining inlining) {
      */
     public boolean follows(Opcode opcode, int relocation) {
         return bytes.source().bytes()[bytes.start() + relocations.offset(relocation) - 1] == (byte) opcode.code();
+    }
+
+    /** Whether a function's body has stack slots. It declares them before all else, each followed by a {@code drop}. */
+    public boolean declaresSlots() {
+        ByteReader in = bytes.reader();
+        for (int groups = in.count(); groups > 0; groups--) {
+            in.u32();
+            ValueType.read(in);
+        }
+        return in.peek() == Opcode.STACK_SLOT.prefix();
     }
 
     /** The same code with a relocation at each index that can have one. A body has locals; an expression has none. */

@@ -38,6 +38,9 @@ public enum Immediate {
     /** An access, then a lane. */
     LANE_ACCESS,
     LANE,
+    /** A stack slot's size, and the binary logarithm of its alignment. */
+    SIZE_AND_ALIGNMENT,
+    SLOT,
     I32_BITS,
     I64_BITS,
     F32_BITS,

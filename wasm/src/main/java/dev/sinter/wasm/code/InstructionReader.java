@@ -19,6 +19,9 @@ public final class InstructionReader {
     /** The most locals in a function, parameters included, that engines accept. */
     public static final int MAX_LOCALS = 50_000;
 
+    /** The binary logarithm of the largest alignment of a stack slot. */
+    public static final int MAX_SLOT_ALIGNMENT = 32;
+
     public static final int ABSENT = -1;
 
     /** The kinds of {@code try_table} clause are these bits; with neither, it catches one tag and passes its values. */
@@ -147,7 +150,7 @@ public final class InstructionReader {
         return secondType;
     }
 
-    /** An access's offset; a constant, sign-extended if it has 32 bits; the low half of 128 bits. */
+    /** An access's offset; a slot's size; a constant, sign-extended if it has 32 bits; the low half of 128 bits. */
     public long bits() {
         return bits;
     }
@@ -156,7 +159,7 @@ public final class InstructionReader {
         return highBits;
     }
 
-    /** The binary logarithm of an access's alignment. */
+    /** The binary logarithm of an access's or a slot's alignment. */
     public int alignment() {
         return alignment;
     }
@@ -183,7 +186,11 @@ public final class InstructionReader {
             }
             case BLOCK_TYPE -> readBlockType();
             case NONE -> {}
-            case LOCAL, LABEL, MEMORY -> index = in.u32();
+            case LOCAL, LABEL, MEMORY, SLOT -> index = in.u32();
+            case SIZE_AND_ALIGNMENT -> {
+                bits = in.u64();
+                alignment = readFlags(MAX_SLOT_ALIGNMENT, "malformed alignment");
+            }
             case DATA -> index = readIndex(Value.DATA_SEGMENT);
             case ELEMENT -> index = readIndex(Value.ELEMENT_SEGMENT);
             case GLOBAL -> index = readIndex(Value.GLOBAL_INDEX);

@@ -21,6 +21,8 @@ import static dev.sinter.wasm.code.Immediate.LANE;
 import static dev.sinter.wasm.code.Immediate.LANE_ACCESS;
 import static dev.sinter.wasm.code.Immediate.LOCAL;
 import static dev.sinter.wasm.code.Immediate.MEMORY;
+import static dev.sinter.wasm.code.Immediate.SIZE_AND_ALIGNMENT;
+import static dev.sinter.wasm.code.Immediate.SLOT;
 import static dev.sinter.wasm.code.Immediate.TABLE;
 import static dev.sinter.wasm.code.Immediate.TAG;
 import static dev.sinter.wasm.code.Immediate.TWO_MEMORIES;
@@ -672,10 +674,12 @@ public enum Opcode {
     I64_ATOMIC_RMW16_CMPXCHG_U(0xfe_004d, "i64.atomic.rmw16.cmpxchg_u", "all:l", ACCESS, ANY_EFFECT, 2),
     I64_ATOMIC_RMW32_CMPXCHG_U(0xfe_004e, "i64.atomic.rmw32.cmpxchg_u", "all:l", ACCESS, ANY_EFFECT, 4),
 
-    // A function's variables in memory, until they are laid out in its frame.
-    STACK_SLOT(-1, "stack.slot", ":a", READS_STORE),
-    STACK_BEGIN(-1, "stack.begin", "a:", WRITES_MEMORY),
-    STACK_END(-1, "stack.end", "a:", WRITES_MEMORY),
+    // Stack slots, until they are laid out in frames. WebAssembly will never use their prefix, and saved programs do.
+    STACK_SLOT(0xff_0000, "stack.slot", ":a", SIZE_AND_ALIGNMENT, READS_STORE),
+    STACK_BEGIN(0xff_0001, "stack.begin", "a:", WRITES_MEMORY),
+    STACK_END(0xff_0002, "stack.end", "a:", WRITES_MEMORY),
+    /** In bytes, the slot that was declared with this number. In SSA a slot's users name it directly. */
+    STACK_ADDRESS(0xff_0003, "stack.address", ":a", SLOT, CONSTANT),
 
     // Operations of the SSA form alone.
     PARAMETER(-1, "parameter", null),
@@ -705,15 +709,15 @@ public enum Opcode {
 
     private static final Opcode[] ALL = values();
     private static final int FIRST_PREFIX = 0xfb;
-    private static final int LAST_PREFIX = 0xfe;
+    private static final int PRIVATE_PREFIX = 0xff;
     private static final int PAGE_SIZE = 0x120;
 
     /** One page of unprefixed codes, then one for each prefix. */
-    private static final @Nullable Opcode[] BY_CODE = new Opcode[(2 + LAST_PREFIX - FIRST_PREFIX) * PAGE_SIZE];
+    private static final @Nullable Opcode[] BY_CODE = new Opcode[(2 + PRIVATE_PREFIX - FIRST_PREFIX) * PAGE_SIZE];
 
     static {
         for (Opcode opcode : ALL) {
-            if (opcode.isEncodable()) {
+            if (opcode.code >= 0) {
                 BY_CODE[slot(opcode.prefix(), opcode.code & 0xffff)] = opcode;
             }
         }
@@ -758,7 +762,7 @@ public enum Opcode {
     }
 
     static boolean isPrefix(int firstByte) {
-        return firstByte >= FIRST_PREFIX && firstByte <= LAST_PREFIX;
+        return firstByte >= FIRST_PREFIX;
     }
 
     /** The operation with this code after this prefix, which is 0 for none. */
@@ -770,8 +774,13 @@ public enum Opcode {
         return prefix == 0 ? code : (1 + prefix - FIRST_PREFIX) * PAGE_SIZE + code;
     }
 
+    /** Whether WebAssembly has the operation. */
     public boolean isEncodable() {
-        return code >= 0;
+        return code >= 0 && !concernsSlots();
+    }
+
+    public boolean concernsSlots() {
+        return prefix() == PRIVATE_PREFIX;
     }
 
     /** The prefix byte, or 0. */

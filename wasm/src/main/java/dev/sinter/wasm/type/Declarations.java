@@ -25,6 +25,11 @@ public interface Declarations {
 
     int dataSegmentCount();
 
+    /** Whether code may have stack slots, which no module can. */
+    default boolean hasStackSlots() {
+        return false;
+    }
+
     /** The function type at an index that is known to hold one. */
     default FunctionType signature(int typeIndex) {
         return (FunctionType) types().get(typeIndex).composite();

@@ -36,6 +36,7 @@ public final class CodeValidator {
     private final ReferenceRules references;
     private int[] locals = {};
     private int parameterCount;
+    private int slotCount;
     private Relocations relocations = Relocations.NONE;
 
     public CodeValidator(Declarations declarations) {
@@ -67,6 +68,7 @@ public final class CodeValidator {
         InstructionReader in = start(body, type.results());
         locals = in.readLocals(type.parameters());
         parameterCount = type.parameters().length;
+        slotCount = 0;
         Opcode opcode = null;
         try {
             for (int local = parameterCount; local < locals.length; local++) {
@@ -115,7 +117,7 @@ public final class CodeValidator {
             case END, I32_ADD, I32_SUB, I32_MUL, I64_ADD, I64_SUB, I64_MUL -> true;
             case STRUCT_NEW, STRUCT_NEW_DEFAULT, ARRAY_NEW, ARRAY_NEW_DEFAULT, ARRAY_NEW_FIXED -> true;
             case REF_I31, ANY_CONVERT_EXTERN, EXTERN_CONVERT_ANY -> true;
-            default -> opcode.has(Traits.CONSTANT);
+            default -> opcode.has(Traits.CONSTANT) && opcode.isEncodable();
         };
     }
 
@@ -127,6 +129,9 @@ public final class CodeValidator {
             return;
         }
         int address = opcode.immediate() == Immediate.NONE ? ValueType.VOID : checkImmediate(opcode, in);
+        if (opcode.concernsSlots()) {
+            address = checkSlot(opcode, in);
+        }
         int[] operands = signature.parameters();
         for (int i = operands.length - 1; i >= 0; i--) {
             stack.pop(operands[i] == ValueType.ADDRESS ? address : operands[i]);
@@ -165,6 +170,16 @@ public final class CodeValidator {
             default -> {}
         }
         return ValueType.VOID;
+    }
+
+    private int checkSlot(Opcode opcode, InstructionReader in) {
+        scope.stackSlots();
+        if (opcode == Opcode.STACK_SLOT) {
+            slotCount++;
+        } else if (opcode == Opcode.STACK_ADDRESS) {
+            Violation.requireIndex("stack slot", in.index(), slotCount);
+        }
+        return scope.memory(0);
     }
 
     private int checkAccess(Opcode opcode, InstructionReader in) {

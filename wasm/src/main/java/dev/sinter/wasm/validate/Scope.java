@@ -127,6 +127,12 @@ final class Scope {
         return declarations.elementSegmentType(index);
     }
 
+    void stackSlots() {
+        if (!declarations.hasStackSlots()) {
+            throw new Violation("illegal opcode 0xff");
+        }
+    }
+
     void dataSegment(int index) {
         Violation.requireIndex("data segment", index, declarations.dataSegmentCount());
         if (declarations instanceof ModuleDeclarations module && !module.hasDataCount()) {

@@ -1,23 +1,24 @@
-package dev.sinter.opt.tighten;
+package dev.sinter.wasm.code;
 
-import dev.sinter.wasm.code.Code;
-import dev.sinter.wasm.code.RelocationType;
-import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.io.ByteWriter;
 import dev.sinter.wasm.io.Slice;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 
 /** A copy of a function's code in which some instructions are replaced. Replacements are made from first to last. */
-final class Patch {
+public final class Patch {
     private final Code original;
     private final ByteWriter out;
     private final Relocations relocations;
+    private final IntArrayList stretchOffsets = new IntArrayList();
+    private final IntArrayList stretchLocations = new IntArrayList();
 
-    /** How far the original has been copied or skipped, in its source and in its relocations. */
+    /** How far the original has been copied or skipped: in its source, its relocations and its inlined stretches. */
     private int position;
 
     private int relocation;
+    private int stretch;
 
-    Patch(Code original) {
+    public Patch(Code original) {
         this.original = original;
         out = new ByteWriter(original.bytes().length());
         relocations = new Relocations(original.relocations().count());
@@ -25,7 +26,7 @@ final class Patch {
     }
 
     /** Leaves out the bytes between two offsets in the source. What is written next takes their place. */
-    void cut(int start, int end) {
+    public void cut(int start, int end) {
         Relocations old = original.relocations();
         int origin = original.bytes().start();
         for (; relocation < old.count() && origin + old.offset(relocation) < end; relocation++) {
@@ -35,21 +36,37 @@ final class Patch {
                 relocations.add(offset, old.type(relocation), old.target(relocation), old.addend(relocation));
             }
         }
+        int[] starts = original.inlining().offsets();
+        for (; stretch < starts.length && origin + starts[stretch] < end; stretch++) {
+            startStretch(out.size() + Math.min(origin + starts[stretch], start) - position);
+        }
         out.bytes(original.bytes().source().bytes(), position, start);
         position = end;
     }
 
-    ByteWriter out() {
+    private void startStretch(int offset) {
+        if (!stretchOffsets.isEmpty() && stretchOffsets.topInt() == offset) {
+            stretchOffsets.popInt();
+            stretchLocations.popInt();
+        }
+        stretchOffsets.add(offset);
+        stretchLocations.add(original.inlining().locations()[stretch]);
+    }
+
+    public ByteWriter out() {
         return out;
     }
 
-    void writeSite(RelocationType type, int target) {
+    public void writeSite(RelocationType type, int target) {
         relocations.add(out.size(), type, target, 0);
         out.u8(0);
     }
 
-    Code finish() {
+    public Code finish() {
         cut(original.bytes().end(), original.bytes().end());
-        return new Code(Slice.of(out.toArray()), relocations);
+        Inlining inlining = stretch == 0
+                ? original.inlining()
+                : new Inlining(original.inlining().calls(), stretchOffsets.toIntArray(), stretchLocations.toIntArray());
+        return new Code(Slice.of(out.toArray()), relocations, inlining);
     }
 }

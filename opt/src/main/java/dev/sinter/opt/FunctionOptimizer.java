@@ -82,6 +82,7 @@ final class FunctionOptimizer {
         if (body == null) {
             return result(Fate.CARRIED_THROUGH, input);
         }
+        body.setDistinctParameters(program.functions().get(function).promises().distinctParameters());
         phases.end(body);
         boolean isTailored = tailor.prepare(body);
         phases.end(body);
@@ -92,8 +93,9 @@ final class FunctionOptimizer {
         if (size > MAX_FUNCTION_SIZE) {
             throw new Budget.Exhausted();
         }
-        // The input of a tailored function would keep the originals of its callees alive.
-        boolean isWorse = !isTailored && !context.goal().isNative() && size > largestAcceptable(codec.size(input));
+        // The input of a tailored function would keep the originals of its callees alive, and slots lack their frame.
+        boolean isComparable = !isTailored && !context.goal().isNative() && !input.declaresSlots();
+        boolean isWorse = isComparable && size > largestAcceptable(codec.size(input));
         return isWorse ? result(Fate.KEPT, input) : result(Fate.OPTIMISED, output);
     }
 

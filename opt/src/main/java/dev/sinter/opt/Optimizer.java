@@ -82,10 +82,10 @@ public final class Optimizer {
         List<Fate> fates = List.of();
         if (options.level() != Level.O0) {
             timed("validate", this::validate);
-            Round standard = Round.standard(options, compilation.goal());
-            fates = run(standard);
-            for (int round = 1; round < options.level().rounds(); round++) {
-                run(standard);
+            int rounds = options.level().rounds();
+            for (int round = 1; round <= rounds; round++) {
+                List<Fate> found = run(Round.standard(options, compilation.goal(), round == rounds));
+                fates = round == 1 ? found : fates;
             }
         }
         if (options.level() != Level.O0 || program.hasStackSlots()) {

@@ -19,7 +19,9 @@ import dev.sinter.opt.flow.IfConverter;
 import dev.sinter.opt.flow.JumpThreader;
 import dev.sinter.opt.flow.PathMerger;
 import dev.sinter.opt.flow.SwitchShrinker;
+import dev.sinter.opt.frame.FrameBuilder;
 import dev.sinter.opt.frame.PlainFrames;
+import dev.sinter.opt.memory.Aggregates;
 import dev.sinter.opt.memory.BaseSharer;
 import dev.sinter.opt.memory.DeadEffects;
 import dev.sinter.opt.memory.Forwarder;
@@ -100,7 +102,8 @@ public final class Pipeline {
     static final List<ProgramStep> BEFORE = List.of(
             new ProgramStep(RELOCATE, FROM_O2, BareIndices::relocate),
             onProgram("prune", FROM_O2, Pruner::run),
-            new ProgramStep("fold-duplicates", FOR_WASM, Duplicates::fold));
+            new ProgramStep("fold-duplicates", FOR_WASM, Duplicates::fold),
+            new ProgramStep("split-early", FROM_O1, Aggregates::splitEarly));
 
     /** What is decided on the functions' summaries, and then carried out around each function's {@link #STEPS}. */
     static final List<PlanStep> PLAN = List.of(
@@ -110,6 +113,7 @@ public final class Pipeline {
             new PlanStep("direct-calls", FROM_O2, DirectCalls::enable));
 
     public static final List<Step> STEPS = List.of(
+            new Step("split", FROM_O2, (body, context) -> Aggregates.split(body, context.program())),
             new Step("frames", FROM_O2, Frames::run),
             new Step("thread", FROM_O2, (body, context) -> JumpThreader.run(body, context.goal())),
             new Step("equate", FOR_SIZE, (body, _) -> Equater.run(body)),
@@ -120,6 +124,7 @@ public final class Pipeline {
             new Step("decide", FROM_O2, (body, _) -> Decider.run(body)),
             new Step("fold-indices", FROM_O2, (body, context) -> IndexFolder.run(body, context.program())),
             new Step("relax", FROM_O3, Relaxer::run),
+            new Step("build-frame", FROM_O1.inLastRound(), FrameBuilder::run),
             new Step("dead-code", FROM_O2, (body, _) -> DeadCode.remove(body)),
             new Step("clean-flow", FROM_O2, (body, _) -> FlowCleaner.run(body)),
             new Step("shrink-switches", FROM_O2, (body, context) -> SwitchShrinker.run(body, context.goal())),

@@ -10,11 +10,14 @@ import java.util.Map;
  * each function.
  */
 record Round(List<Pipeline.ProgramStep> before, List<Pipeline.PlanStep> plan, List<Pipeline.Step> steps) {
-    static Round standard(Options options, Goal goal) {
-        return new Round(
-                options.enabled(Pipeline.BEFORE, goal),
-                options.enabled(Pipeline.PLAN, goal),
-                options.enabled(Pipeline.STEPS, goal));
+    static Round standard(Options options, Goal goal, boolean isLast) {
+        List<Pipeline.Step> steps = new ArrayList<>();
+        for (Pipeline.Step step : options.enabled(Pipeline.STEPS, goal)) {
+            if (isLast || !step.scope().isForLastRound()) {
+                steps.add(step);
+            }
+        }
+        return new Round(options.enabled(Pipeline.BEFORE, goal), options.enabled(Pipeline.PLAN, goal), steps);
     }
 
     /** The fewest rounds that run these passes in this order, whatever levels they usually belong to. */

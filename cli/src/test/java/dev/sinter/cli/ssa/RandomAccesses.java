@@ -13,7 +13,8 @@ import java.util.SplittableRandom;
 
 /**
  * Writes a program that keeps to the conventions of linked objects and does little but load, store and call: through
- * pointers that may be equal or out of bounds, in data objects and globals, and in frames nested as inlining leaves them.
+ * pointers that may be equal or out of bounds, in data objects and globals, and in stack slots and frames nested as
+ * inlining leaves them.
  */
 final class RandomAccesses {
     private static final int FUNCTIONS = 4;
@@ -48,6 +49,7 @@ final class RandomAccesses {
     private final SplittableRandom random;
     private final StringBuilder out = new StringBuilder(DECLARATIONS);
     private final List<String> frames = new ArrayList<>();
+    private final List<String> deadSlots = new ArrayList<>();
     private int names;
     private int function;
 
@@ -68,7 +70,9 @@ final class RandomAccesses {
             program.line("func @f%d(%%p: i32, %%q: i32, %%x: i32) -> i32 {", program.function);
             program.hash = "%x";
             program.recent = "%x";
+            program.declareSlots();
             program.statements(0);
+            program.frames.clear();
             program.line("return %s\n}", program.hash);
         }
         program.observer();
@@ -95,13 +99,14 @@ final class RandomAccesses {
 
     private void statements(int depth) {
         for (int count = random.nextInt(1, 9); count > 0; count--) {
-            switch (random.nextInt(depth < MAX_DEPTH ? 16 : 12)) {
+            switch (random.nextInt(depth < MAX_DEPTH ? 19 : 12)) {
                 case 0 -> line("global.set @g%d, %s", random.nextInt(2), stored());
                 case 1 -> mix(value("global.get @g%d", random.nextInt(2)));
                 case 2 -> call();
                 case 12 -> branch(depth + 1);
                 case 13 -> loop(depth + 1);
                 case 14, 15 -> frame(depth + 1);
+                case 16, 17, 18 -> lifetime(depth + 1);
                 default -> access(ACCESSES.get(random.nextInt(ACCESSES.size())));
             }
         }
@@ -192,23 +197,62 @@ final class RandomAccesses {
 
     private void loop(int depth) {
         int id = names++;
-        line("jump loop%d(%s, %s)", id, constant(2), hash);
-        line("loop%d(%%n%d: i32, %%h%d: i32):", id, id, id);
+        line("jump loop%d(%s, %s, %s)", id, constant(2), hash, pointer());
+        line("loop%d(%%n%d: i32, %%h%d: i32, %%at%d: i32):", id, id, id, id);
         hash = "%h" + id;
+        boolean usesPointer = random.nextInt(3) == 0;
+        if (usesPointer) {
+            frames.add("%at" + id);
+        }
         statements(depth);
+        frames.remove("%at" + id);
+        String next = random.nextBoolean() ? "%at" + id : pointer();
         String left = value("i32.sub %%n%d, %s", id, constant(1));
-        line("branch %s, loop%d(%s, %s), done%d", left, id, left, hash, id);
+        line("branch %s, loop%d(%s, %s, %s), done%d", left, id, left, hash, next, id);
         line("done%d:", id);
     }
 
-    /** Every byte is written first, since a frame's first content is undefined. */
+    /** Half the functions have slots. One of those may have no markers, and so live throughout. */
+    private void declareSlots() {
+        deadSlots.clear();
+        for (int count = random.nextInt(2) * random.nextInt(1, 6); count > 0; count--) {
+            deadSlots.add(value("stack.slot size=%d align=%d", SIZE + 4 * random.nextInt(3), 4 << random.nextInt(4)));
+        }
+        if (!deadSlots.isEmpty() && random.nextInt(3) == 0) {
+            frames.add(deadSlots.removeLast());
+            initialise(frames.getLast());
+        }
+    }
+
+    /** Markers are sometimes left out or repeated. */
+    private void lifetime(int depth) {
+        if (deadSlots.isEmpty()) {
+            return;
+        }
+        String slot = deadSlots.remove(random.nextInt(deadSlots.size()));
+        line("stack.begin %s", slot);
+        initialise(slot);
+        frames.add(slot);
+        statements(depth);
+        frames.removeLast();
+        for (int count = random.nextInt(1, 6) / 2; count > 0; count--) {
+            line("stack.end %s", slot);
+        }
+        deadSlots.add(slot);
+    }
+
+    /** Every byte is written first, since the first content of a frame or slot is undefined. */
+    private void initialise(String address) {
+        for (int offset = 0; offset < SIZE; offset += Integer.BYTES) {
+            line("i32.store %s, %s offset=%d", address, stored(), offset);
+        }
+    }
+
     private void frame(int depth) {
         String root = value("global.get @sp");
         String frame = value("i32.sub %s, %s", root, constant(SIZE));
         line("global.set @sp, %s", frame);
-        for (int offset = 0; offset < SIZE; offset += Integer.BYTES) {
-            line("i32.store %s, %s offset=%d", frame, stored(), offset);
-        }
+        initialise(frame);
         frames.add(frame);
         statements(depth);
         frames.removeLast();

@@ -6,9 +6,11 @@ import dev.sinter.ir.eval.Trap;
 import dev.sinter.ir.eval.Vector;
 import dev.sinter.ir.interpret.Instance;
 import dev.sinter.ir.interpret.Interpreter;
+import dev.sinter.ir.program.Function;
 import dev.sinter.ir.text.ParsedProgram;
 import dev.sinter.ir.text.Parser;
 import dev.sinter.opt.Level;
+import dev.sinter.opt.Optimizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -41,6 +43,19 @@ class RandomAccessesTest {
         }
     }
 
+    /** The optimiser itself also inlines, and so moves slots between functions before they get their frames. */
+    @ParameterizedTest
+    @EnumSource
+    void behaviorIsKeptByTheOptimiser(Level level) {
+        WholeProgram optimiser = new WholeProgram(level, Optimizer.passNames(), List.of("@f3", "@observe"));
+        for (long seed = FIRST_SEED; seed < FIRST_SEED + COUNT / 3; seed++) {
+            String text = RandomAccesses.generate(Level.values().length * seed + level.ordinal());
+            assertThat(behavior(optimiser.apply("random", text)))
+                    .as("-Dsinter.random.seed=%d%n%s", seed, text)
+                    .isEqualTo(behavior(Parser.parse("random", text)));
+        }
+    }
+
     @Test
     void someCallsTrapAndMostDoNot() {
         List<String> events = LongStream.range(0, 30)
@@ -53,17 +68,18 @@ class RandomAccessesTest {
     private static List<String> behavior(ParsedProgram parsed) {
         Interpreter interpreter = new Interpreter(FUEL);
         Instance instance = SymbolLayout.instantiate(interpreter, parsed);
-        int observer = parsed.program().functions().size() - 1;
+        List<String> names =
+                parsed.program().functions().stream().map(Function::name).toList();
         List<String> events = new ArrayList<>();
         for (int[] pointers : POINTERS) {
             List<Vector> arguments =
                     List.of(Vector.scalar(pointers[0]), Vector.scalar(pointers[1]), Vector.scalar(events.size()));
             try {
-                events.add("returns " + interpreter.call(instance.function(observer - 1), arguments));
+                events.add("returns " + interpreter.call(instance.function(names.indexOf("f3")), arguments));
             } catch (Trap trap) {
                 events.add("traps " + trap.kind());
             }
-            events.add("leaves " + interpreter.call(instance.function(observer), List.of()));
+            events.add("leaves " + interpreter.call(instance.function(names.indexOf("observe")), List.of()));
         }
         return events;
     }

@@ -98,6 +98,7 @@ record Route(Level level, Target target, List<Pipeline.Step> steps, boolean lowe
         Program program = parsed.program();
         Footprint[] footprints = new Footprint[program.functions().size()];
         parsed.bodies().forEach((index, body) -> {
+            body.setDistinctParameters(program.functions().get(index).promises().distinctParameters());
             verify(body, program, "as written");
             footprints[index] = Footprint.of(body, program);
         });

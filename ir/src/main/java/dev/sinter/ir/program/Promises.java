@@ -20,6 +20,19 @@ public record Promises(int traits, long distinctParameters) {
     /** It changes no memory that its caller can see, though it may use frames of its own. */
     public static final int WRITES_NO_MEMORY = 1 << 5;
 
+    /** What holds for a function that serves for two. */
+    public Promises sharedWith(Promises other) {
+        return new Promises(
+                traits & other.traits | (traits | other.traits) & NO_INLINE,
+                distinctParameters & other.distinctParameters);
+    }
+
+    /** The promises of the same function with one parameter removed. */
+    public Promises withoutParameter(int index) {
+        long below = index < Long.SIZE ? (1L << index) - 1 : -1;
+        return new Promises(traits, distinctParameters & below | distinctParameters >>> 1 & ~below);
+    }
+
     public boolean has(int anyOfTraits) {
         return (traits & anyOfTraits) != 0;
     }

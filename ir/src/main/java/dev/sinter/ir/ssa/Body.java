@@ -29,6 +29,7 @@ public final class Body {
     public static final int ENTRY = 0;
 
     private FunctionType signature;
+    private long distinctParameters;
     private final ListPool lists;
 
     private int valueCount;
@@ -84,6 +85,15 @@ public final class Body {
     /** For a caller that changes the entry's parameters and the returns to match. */
     public void setSignature(FunctionType signature) {
         this.signature = signature;
+    }
+
+    /** The parameters that its function {@linkplain dev.sinter.ir.program.Promises promises} to be distinct. */
+    public long distinctParameters() {
+        return distinctParameters;
+    }
+
+    public void setDistinctParameters(long bits) {
+        distinctParameters = bits;
     }
 
     /** What the values' locations stand for. The list is the body's own, and only grows. */

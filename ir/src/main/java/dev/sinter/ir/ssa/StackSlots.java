@@ -29,14 +29,25 @@ public final class StackSlots {
         return slots;
     }
 
+    /** The body's markers, in reverse postorder. */
+    public static IntArrayList markers(Body body) {
+        IntArrayList markers = new IntArrayList();
+        for (int block : body.flow().order()) {
+            for (int value = body.first(block); value != Body.NONE; value = body.next(value)) {
+                if (isMarker(body.opcode(value))) {
+                    markers.add(value);
+                }
+            }
+        }
+        return markers;
+    }
+
     /** The slots that do not live from the function's start. */
     public static BitSet begun(Body body) {
         BitSet begun = new BitSet();
-        for (int block : body.flow().order()) {
-            for (int value = body.first(block); value != Body.NONE; value = body.next(value)) {
-                if (body.opcode(value) == Opcode.STACK_BEGIN) {
-                    begun.set(body.operand(value, 0));
-                }
+        for (int marker : markers(body)) {
+            if (body.opcode(marker) == Opcode.STACK_BEGIN) {
+                begun.set(body.operand(marker, 0));
             }
         }
         return begun;

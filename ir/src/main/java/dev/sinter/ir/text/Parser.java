@@ -196,6 +196,7 @@ public final class Parser {
         int typeIndex = typeIndex(signature);
         ImportName importName = importName(IndexSpace.FUNCTION);
         program.functions().add(new Function(name, typeIndex, importName));
+        program.functions().getLast().setPromises(PromiseText.parse(in));
         if (importName == null && in.take("{")) {
             if (parameters.size() != signature.parameters().length) {
                 throw in.error(start, "a function with a body must name its parameters, as in '%x: i32'");

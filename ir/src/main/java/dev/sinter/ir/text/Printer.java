@@ -90,11 +90,15 @@ public final class Printer {
         boolean isImplied = firstTypeIndices.getOrDefault(signature, Body.NONE) == function.typeIndex();
         String type =
                 results(signature) + (isImplied ? "" : " type=" + names.of(IndexSpace.TYPE, function.typeIndex()));
+        String promises = PromiseText.print(function.promises());
         if (body == null) {
-            out.append(types(signature.parameters())).append(type).append(importing(function.importName()));
+            out.append(types(signature.parameters()))
+                    .append(type)
+                    .append(importing(function.importName()))
+                    .append(promises);
             return out.append('\n').toString();
         }
-        return definition(out, new BodyPrinter(body, program, operations), type, notes);
+        return definition(out, new BodyPrinter(body, program, operations), type + promises, notes);
     }
 
     /** The body of a symbol after expansion for a processor. It need not be a function of the program. */

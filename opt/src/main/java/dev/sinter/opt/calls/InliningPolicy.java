@@ -1,5 +1,6 @@
 package dev.sinter.opt.calls;
 
+import dev.sinter.ir.program.Promises;
 import dev.sinter.opt.Level;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -42,12 +43,16 @@ public final class InliningPolicy {
     /** What a constant argument is expected to fold away. */
     private static final int CONSTANT_ARGUMENT_BYTES = 8;
 
+    /** Larger stack slots stay in a frame of their own, or the caller's other calls would all run on top of them. */
+    private static final int MAX_SLOT_BYTES = 512;
+
     private final Plan plan;
     private final Survey survey;
 
     /** The bytes that each function has gained by inlining, and whether that brought loops. */
     private final int[] growth;
 
+    private final long[] absorbedSlotBytes;
     private final BitSet hasLoops = new BitSet();
     private final BitSet isSettled = new BitSet();
 
@@ -55,6 +60,7 @@ public final class InliningPolicy {
         this.plan = plan;
         this.survey = plan.survey;
         this.growth = new int[survey.functionCount()];
+        this.absorbedSlotBytes = new long[survey.functionCount()];
     }
 
     public static void choose(Plan plan) {
@@ -73,7 +79,7 @@ public final class InliningPolicy {
         hasLoops.set(caller, summary.hasLoops);
         for (CallSite call : summary.calls) {
             Summary callee = survey.summary(call.callee());
-            if (callee == null || !isSettled.get(call.callee())) {
+            if (callee == null || !isSettled.get(call.callee()) || !isAllowed(caller, call.callee(), callee)) {
                 continue;
             }
             int added = callee.inlinedSize + growth[call.callee()] - callSize(call.callee());
@@ -81,9 +87,11 @@ public final class InliningPolicy {
             if (isTooLarge || (added > 0 && summary.size + growth[caller] + added > MAX_HOST_SIZE)) {
                 continue;
             }
-            boolean savesBytes = savesBytes(call.callee(), callee, added);
-            if (savesBytes || (added <= allowance && added <= worthInBytes(call, callee))) {
-                allowance -= savesBytes ? 0 : added;
+            boolean isFree =
+                    savesBytes(call.callee(), callee, added) || promises(call.callee(), Promises.ALWAYS_INLINE);
+            if (isFree || (added <= allowance && added <= worthInBytes(caller, call, callee))) {
+                allowance -= isFree ? 0 : added;
+                absorbedSlotBytes[caller] = Math.max(absorbedSlotBytes[caller], slotBytes(call.callee(), callee));
                 // Counting every copy as a byte at least bounds the work by the size.
                 growth[caller] += Math.max(added, 1);
                 hasLoops.set(caller, hasLoops.get(caller) || hasLoops.get(call.callee()));
@@ -93,6 +101,23 @@ public final class InliningPolicy {
         }
         plan.inlined.set(caller, chosen);
         isSettled.set(caller);
+    }
+
+    private boolean promises(int function, int anyOfTraits) {
+        return survey.program().functions().get(function).promises().has(anyOfTraits);
+    }
+
+    /** Closing a frame would undo what a function that moves the stack pointer for its caller has done. */
+    private boolean isAllowed(int caller, int function, Summary callee) {
+        long slotBytes = slotBytes(function, callee);
+        return !promises(function, Promises.NO_INLINE)
+                && (slotBytes == 0 || !survey.effects().movesStack(caller))
+                && (slotBytes <= MAX_SLOT_BYTES || promises(function, Promises.ALWAYS_INLINE));
+    }
+
+    /** The calls that a function absorbs follow each other, so their slots share bytes. */
+    private long slotBytes(int function, Summary summary) {
+        return summary.slotBytes + absorbedSlotBytes[function];
     }
 
     private int callSize(int callee) {
@@ -107,13 +132,15 @@ public final class InliningPolicy {
     }
 
     /** How much growth the call's time is worth. It hardly counts beside a loop, or on the way to a trap. */
-    private int worthInBytes(CallSite call, Summary callee) {
+    private int worthInBytes(int caller, CallSite call, Summary callee) {
         Level level = plan.goal.level();
-        if (level.favoursSize() || !callee.returns) {
+        boolean isCold = promises(caller, Promises.COLD | Promises.SMALL) || promises(call.callee(), Promises.COLD);
+        if (level.favoursSize() || !callee.returns || isCold) {
             return 0;
         }
         int[] worth = worthByDepth(level == Level.O3);
         int bytes = worth[Math.min(call.loopDepth(), worth.length - 1)];
+        bytes += promises(call.callee(), Promises.INLINE_HINT) ? bytes / 2 : 0;
         int bonus = bytes == 0 ? 0 : CONSTANT_ARGUMENT_BYTES * call.constantArguments();
         return (hasLoops.get(call.callee()) ? bytes / 2 : bytes) + bonus;
     }

@@ -2,6 +2,7 @@ package dev.sinter.opt.calls;
 
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
+import dev.sinter.ir.program.Promises;
 import dev.sinter.opt.Goal;
 import dev.sinter.wasm.type.FunctionType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -82,9 +83,18 @@ public final class Plan {
                 Function original = program.functions().get(function);
                 Function variant = new Function(original.name(), type, null);
                 variant.setOrigin(original.origin());
+                variant.setPromises(promisesOfVariant(function));
                 program.functions().add(variant);
             }
         }
+    }
+
+    private Promises promisesOfVariant(int function) {
+        Promises promises = survey.program().functions().get(function).promises();
+        for (int i = survey.program().functionType(function).parameters().length - 1; i >= 0; i--) {
+            promises = dropsParameter(function, i) ? promises.withoutParameter(i) : promises;
+        }
+        return promises;
     }
 
     private FunctionType signatureOfVariant(int function) {

@@ -3,6 +3,7 @@ package dev.sinter.opt.calls;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.ByteSizes;
 import dev.sinter.ir.ssa.ControlFlow;
+import dev.sinter.ir.ssa.StackSlots;
 import dev.sinter.ir.ssa.Uses;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
@@ -25,6 +26,12 @@ final class Summary {
     /** The bytes of the {@code block} that a second return needs once it is inlined. */
     private static final int BLOCK_BYTES = 3;
 
+    /** What a frame removes: a slot's declaration, a marker with the rest of its operand, and a byte of each address. */
+    private static final int SLOT_BYTES = 5;
+
+    private static final int MARKER_BYTES = 4;
+    private static final int SAVED_ON_SLOT_USE = 1;
+
     /** The bytes of its code. */
     final int size;
 
@@ -36,6 +43,9 @@ final class Summary {
 
     /** About how many bytes it would take in a caller, beyond those of the arguments. */
     int inlinedSize;
+
+    /** The bytes of its stack slots. */
+    long slotBytes;
 
     boolean hasLoops;
     boolean makesTailCalls;
@@ -101,6 +111,11 @@ final class Summary {
             makesTailCalls |= opcode == Opcode.RETURN_CALL || opcode == Opcode.RETURN_CALL_INDIRECT;
             if (opcode == Opcode.CALL || opcode == Opcode.RETURN_CALL) {
                 visitCall(instruction, block);
+            } else if (opcode == Opcode.STACK_SLOT) {
+                slotBytes += Math.clamp(StackSlots.size(body, instruction), 1, Integer.MAX_VALUE);
+                inlinedSize -= SLOT_BYTES + SAVED_ON_SLOT_USE * uses[instruction];
+            } else if (StackSlots.isMarker(opcode)) {
+                inlinedSize -= MARKER_BYTES;
             } else if (opcode == Opcode.RETURN) {
                 returnCount++;
                 if (body.operandCount(instruction) == 1) {

@@ -5,6 +5,7 @@ import dev.sinter.ir.ssa.Constants;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
 import dev.sinter.wasm.type.ValueType;
+import it.unimi.dsi.fastutil.ints.IntList;
 
 /** Small changes to a body that several passes make. */
 public final class Edits {
@@ -77,6 +78,27 @@ public final class Edits {
     public static int appendJump(Body body, int block, int target) {
         body.append(block, body.create(Opcode.JUMP, ValueType.VOID, 0, 0, 0));
         return body.addEdge(block, target);
+    }
+
+    /** Sends edges that have one target through a new block, which does nothing yet, and returns that. */
+    public static int funnel(Body body, IntList edges) {
+        int first = edges.getInt(0);
+        int target = body.target(first);
+        body.setCurrentLocation(body.location(body.last(body.source(first))));
+        int block = body.addBlock();
+        int jump = appendJump(body, block, target);
+        if (edges.size() == 1) {
+            redirect(body, jump, target, argumentsOf(body, first));
+            body.redirect(first, block);
+            return block;
+        }
+        for (int i = 0; i < body.parameterCount(target); i++) {
+            body.addArgument(jump, body.addParameter(block, body.type(body.parameter(target, i))));
+        }
+        for (int i = 0; i < edges.size(); i++) {
+            retarget(body, edges.getInt(i), block);
+        }
+        return block;
     }
 
     /** A new operation without immediates, before an instruction. */

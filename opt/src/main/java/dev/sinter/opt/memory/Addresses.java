@@ -2,6 +2,8 @@ package dev.sinter.opt.memory;
 
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Constants;
+import dev.sinter.ir.ssa.Immediates;
+import dev.sinter.wasm.code.Immediate;
 import dev.sinter.wasm.code.Opcode;
 
 /** Recognises the instructions that addresses are made of. */
@@ -25,5 +27,12 @@ public final class Addresses {
     public static long step(Body body, int value) {
         long constant = body.immediate(body.operand(value, 1));
         return isSum(body, value) ? constant : -constant;
+    }
+
+    /** Whether the instruction accesses memory 0 at its first operand plus a plain offset. */
+    public static boolean isAccessToFirstMemory(Body body, int instruction) {
+        Immediate kind = body.opcode(instruction).immediate();
+        return (kind == Immediate.ACCESS || kind == Immediate.LANE_ACCESS)
+                && Immediates.withoutAlignmentOrLane(body.extra(instruction)) == 0;
     }
 }

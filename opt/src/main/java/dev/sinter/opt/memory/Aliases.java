@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tells where one body's accesses go, and which of its other instructions may touch the same bytes.
  *
- * <p>Two accesses are apart if they lie in different data objects or frames, if their {@link Regions} do not meet, or if
+ * <p>Two accesses are apart if they lie in different data objects, frames or stack slots, if their {@link Regions} do not meet, or if
  * their offsets from one pointer say so. A call is known by its {@link CallEffect}.
  */
 final class Aliases {
@@ -37,7 +37,9 @@ final class Aliases {
         this.body = body;
         program = context.program();
         effects = context.effects();
-        origins = Origins.of(body, program, effects);
+        boolean isShared =
+                !program.memories().isEmpty() && program.memoryType(0).limits().shared();
+        origins = isShared ? Origins.of(body, program, effects) : Origins.withParameters(body, program, effects);
         long regions = Regions.NONE;
         for (int i = 0; i < origins.leakedObjects().size(); i++) {
             regions |= effects.regionsOf(origins.leakedObjects().getInt(i), false);
@@ -63,7 +65,7 @@ final class Aliases {
         long regions = Regions.ofGlobal(program, global);
         // Two imports may be one global, so each has a base of its own.
         long anchor = regions == Regions.IMPORTED_GLOBALS ? -2L - global : -1;
-        return new Place(Origins.UNKNOWN, NONE, anchor, global, 1, regions, true);
+        return new Place(Origins.UNKNOWN, Origins.UNKNOWN, NONE, anchor, global, 1, regions, true);
     }
 
     /** Whether another thread may touch the place. Objects do not mark volatile accesses, so any may be one. */
@@ -82,7 +84,7 @@ final class Aliases {
     /** Whether the instruction may read the place or write it, as {@code traits} is {@link Traits#READS} or not. */
     boolean mayTouch(int instruction, int traits, Place place) {
         Opcode opcode = body.opcode(instruction);
-        if (!opcode.has(traits)) {
+        if (!opcode.has(traits) || opcode.concernsSlots()) {
             return false;
         }
         Place own = place(instruction);
@@ -102,7 +104,8 @@ final class Aliases {
     private Place placeOfAccess(int access, int width) {
         Origins.Target target = origins.target(access);
         if (target != null && target.offset() != Origins.INDEXED) {
-            return new Place(target.origin(), NONE, 0, target.offset(), width, regionsOf(target), true);
+            return new Place(
+                    target.origin(), target.origin(), NONE, 0, target.offset(), width, regionsOf(target), true);
         }
         int pointer = body.operand(access, 0);
         long offset = body.immediate(access);
@@ -124,7 +127,8 @@ final class Aliases {
             pointer = NONE;
         }
         offset = body.type(body.operand(access, 0)) == ValueType.I32 ? (int) offset : offset;
-        return new Place(Origins.UNKNOWN, pointer, anchor, offset, width, regions, isWithinFirstPages(access));
+        int owner = target != null && Origins.isLocal(target.origin()) ? target.origin() : Origins.UNKNOWN;
+        return new Place(owner, Origins.UNKNOWN, pointer, anchor, offset, width, regions, isWithinFirstPages(access));
     }
 
     /** A memory never shrinks. */
@@ -142,7 +146,7 @@ final class Aliases {
     }
 
     private long regionsOf(Origins.Target target) {
-        if (Origins.isFrame(target.origin())) {
+        if (Origins.isLocal(target.origin())) {
             return origins.hasLeaked(~target.origin()) ? Regions.OPEN_FRAMES : Regions.PRIVATE_FRAMES;
         }
         long regions = effects.regionsOf(target.origin() - 1, target.offset() == Origins.INDEXED);

@@ -2,6 +2,7 @@ package dev.sinter.opt.memory;
 
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.ControlFlow;
+import dev.sinter.ir.ssa.StackSlots;
 import dev.sinter.ir.ssa.Uses;
 import dev.sinter.opt.Context;
 import dev.sinter.wasm.code.Opcode;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Removes effects that nobody can notice: stores that are never read, unused loads that cannot fault, unused calls that
  * do nothing, and whatever follows a call that never returns.
  *
- * <p>A store is dead if on every path its bytes are overwritten, or its frame ends, before anything may read them. After
+ * <p>A store is dead if on every path its bytes are overwritten, or its frame or stack slot ends, before anything may read them. After
  * a trap the host can read everything but frames, so a possible trap counts as a read, and so does a loop. A store that
  * may itself fault goes only if the next effect to matter is one that faults in just the same cases.
  */
@@ -151,6 +152,9 @@ public final class DeadEffects {
         Opcode opcode = body.opcode(instruction);
         if (opcode.isPure()) {
             return Verdict.UNSEEN_SO_FAR;
+        }
+        if (StackSlots.isMarker(opcode)) {
+            return place.origin() == ~body.operand(instruction, 0) ? Verdict.GONE : Verdict.UNSEEN_SO_FAR;
         }
         Place own = aliases.place(instruction);
         if (own != null

@@ -5,7 +5,6 @@ import dev.sinter.ir.program.DataObject;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.opt.prune.Exposure;
-import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Immediate;
 import dev.sinter.wasm.code.Opcode;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -46,9 +45,7 @@ public final class Effects {
         Footprint[] footprints = new Footprint[byFunction.length];
         for (int function = 0; function < footprints.length; function++) {
             Footprint known = byFunction[function];
-            Code code = program.functions().get(function).code();
-            footprints[function] =
-                    known != null ? known : Footprint.ofOpaque(code, program, program.functionType(function));
+            footprints[function] = known != null ? known : Footprint.ofOpaque(function, program);
             effects.addUses(footprints[function]);
         }
         CallClosure closure = new CallClosure(program, footprints, effects, exposure);
@@ -76,7 +73,7 @@ public final class Effects {
                 || opcode == Opcode.RETURN_CALL_INDIRECT;
     }
 
-    static boolean returns(Opcode opcode) {
+    public static boolean returns(Opcode opcode) {
         return opcode == Opcode.RETURN || opcode == Opcode.RETURN_CALL || opcode == Opcode.RETURN_CALL_INDIRECT;
     }
 
@@ -85,6 +82,23 @@ public final class Effects {
         CallEffect[] summaries = body.opcode(call).immediate() == Immediate.FUNCTION ? byFunction : byType;
         long index = body.immediate(call);
         return index < summaries.length ? summaries[(int) index] : CallEffect.UNKNOWN;
+    }
+
+    /** Whether an instruction, or anything that it calls, may touch the stack pointer. */
+    public boolean mayUseStack(Body body, int instruction) {
+        Opcode opcode = body.opcode(instruction);
+        if (isCall(opcode)) {
+            return Origins.stackPointer(program) == Body.NONE
+                    || (of(body, instruction).reads() & Regions.STACK_POINTER) != 0
+                    || of(body, instruction).movesStack();
+        }
+        return opcode.immediate() == Immediate.GLOBAL
+                && body.immediate(instruction) == program.stackPointer().orElse(Body.NONE);
+    }
+
+    /** Whether the function may return with the stack pointer changed. */
+    public boolean movesStack(int function) {
+        return function < byFunction.length && byFunction[function].movesStack();
     }
 
     /** Whether the global always has its first value. */

@@ -2,9 +2,11 @@ package dev.sinter.opt.memory;
 
 import dev.sinter.ir.program.DataObject;
 import dev.sinter.ir.program.DataSymbol;
+import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.program.MetadataSection;
 import dev.sinter.ir.program.Program;
+import dev.sinter.ir.program.Promises;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Immediates;
 import dev.sinter.wasm.code.Code;
@@ -16,7 +18,6 @@ import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.code.Traits;
 import dev.sinter.wasm.module.Export;
 import dev.sinter.wasm.type.ExternalType;
-import dev.sinter.wasm.type.FunctionType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -63,17 +64,20 @@ public final class Footprint {
     }
 
     /** The footprint of a function that is known by its bytes alone, or that has none. */
-    static Footprint ofOpaque(@Nullable Code code, Program program, FunctionType signature) {
+    static Footprint ofOpaque(int index, Program program) {
+        Function function = program.functions().get(index);
+        Code code = function.code();
         Footprint footprint = new Footprint();
         footprint.reads = Regions.ALL;
-        footprint.writes = Regions.ALL;
+        boolean onlyReads = function.importName() != null && function.promises().has(Promises.WRITES_NO_MEMORY);
+        footprint.writes = onlyReads ? Regions.NONE : Regions.ALL;
         footprint.mayTrap = true;
         footprint.mayLoop = true;
         footprint.mayReturn = true;
         if (code != null) {
             footprint.leak(code.relocations(), program);
             InstructionReader in = new InstructionReader(code);
-            in.readLocals(signature.parameters());
+            in.readLocals(program.functionType(index).parameters());
             while (in.hasMore()) {
                 Opcode opcode = in.next();
                 footprint.noteGlobal(opcode, in.index());
@@ -171,7 +175,7 @@ public final class Footprint {
             long regions = Regions.ofMemory(program, Immediates.memory(body.extra(access)));
             reads |= isStore ? Regions.NONE : regions;
             writes |= isStore ? regions : Regions.NONE;
-        } else if (!Origins.isFrame(target.origin())) {
+        } else if (!Origins.isLocal(target.origin())) {
             note(objects, target.origin() - 1, (isStore ? WRITTEN : READ) | (isExact ? 0 : INDEXED));
         }
     }

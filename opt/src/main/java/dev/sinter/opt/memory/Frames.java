@@ -61,12 +61,11 @@ public final class Frames {
         for (int i = 0; i < instructions.size(); i++) {
             int instruction = instructions.getInt(i);
             Origins.Target target = origins.target(instruction);
-            if (target != null && Origins.isFrame(target.origin())) {
+            if (target != null && origins.isFrame(target.origin())) {
                 use(~target.origin());
-            } else if (origins.hasLeaked(instruction)) {
+            } else if (origins.hasLeaked(instruction) && origins.isFrame(~instruction)) {
                 use(instruction);
-            } else if (Effects.isCall(body.opcode(instruction))
-                    && (effects.of(body, instruction).reads() & Regions.STACK_POINTER) != 0) {
+            } else if (Effects.isCall(body.opcode(instruction)) && effects.mayUseStack(body, instruction)) {
                 buildOnOpenFrames(instruction);
             }
         }

@@ -136,7 +136,7 @@ final class Nesting {
             isRegular = false;
             return before[state];
         }
-        if (!Origins.isFrame(origins.origin(address)) || offset == Origins.INDEXED || offset > 0) {
+        if (!origins.isFrame(origins.origin(address)) || offset == Origins.INDEXED || offset > 0) {
             return LOST;
         }
         int root = ~origins.origin(address);

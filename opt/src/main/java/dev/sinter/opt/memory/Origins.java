@@ -7,6 +7,8 @@ import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Constants;
 import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.ir.ssa.Immediates;
+import dev.sinter.ir.ssa.Negations;
+import dev.sinter.ir.ssa.StackSlots;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.code.Traits;
@@ -16,7 +18,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which data object or stack frame each address in a body is made from, found in one sweep.
+ * Which data object, stack slot or frame each address in a body is made from, found in one sweep.
  *
  * <p>An address keeps its origin through additions, and through a block parameter whose arguments agree. Any use other
  * than those or as the address of a plain load or store <em>leaks</em> the origin. What has not leaked cannot be reached
@@ -24,10 +26,12 @@ import org.jspecify.annotations.Nullable;
  * that is not assumed of what has leaked, since {@code a + (b - a)} is a lawful way to reach {@code b}.
  *
  * <p>A frame is the memory below what one {@code global.get} of the stack pointer gave, which is its <em>root</em>.
- * Nothing tells where one variable in it ends and the next begins, so a frame leaks as a whole.
+ * Nothing tells where one variable in it ends and the next begins, so a frame leaks as a whole. A stack slot is
+ * the root of its own bytes, and a parameter that is promised to be distinct is that of all that it points to. Addresses
+ * from these two can also be compared, and carried around a loop, without leaking.
  */
 final class Origins {
-    /** An origin is this, one more than the index of a data object, or the complement of a frame's root. */
+    /** An origin is this, one more than the index of a data object, or the complement of a root. */
     static final int UNKNOWN = 0;
 
     /** The offset of an address that has a variable part. */
@@ -35,7 +39,6 @@ final class Origins {
 
     private static final int NONE = Body.NONE;
     private static final int MAX_OFFSET = 1 << 30;
-    private static final int STACK_ALIGNMENT = 16;
 
     /** Where a load or store goes. Unless the offset is {@link #INDEXED}, all its bytes lie within the origin. */
     record Target(int origin, int offset) {}
@@ -48,27 +51,52 @@ final class Origins {
     private final @Nullable Target[] targets;
     private final IntArrayList effects = new IntArrayList();
     private final IntArrayList leakedObjects = new IntArrayList();
-    private final BitSet leakedFrames = new BitSet();
+    private final BitSet leakedRoots = new BitSet();
     private boolean usesStack;
     private boolean hasSlots;
     private @Nullable Nesting nesting;
 
-    private Origins(Body body, Program program) {
+    private Origins(Body body, Program program, int stackPointer) {
         this.body = body;
         this.program = program;
-        stackPointer = stackPointer(program);
+        this.stackPointer = stackPointer;
         origins = new int[body.valueCount()];
         offsets = new int[body.valueCount()];
         targets = new Target[body.valueCount()];
     }
 
     static Origins of(Body body, Program program, Effects effects) {
-        Origins origins = new Origins(body, program);
-        for (int block : body.flow().order()) {
-            origins.visit(block);
-        }
-        origins.nesting = origins.usesStack ? new Nesting(body, origins, effects) : null;
+        Origins origins = new Origins(body, program, stackPointer(program));
+        origins.sweep(effects);
         return origins;
+    }
+
+    /** The same with the body's {@linkplain Body#distinctParameters distinct parameters} as origins too. */
+    static Origins withParameters(Body body, Program program, Effects effects) {
+        Origins origins = new Origins(body, program, stackPointer(program));
+        for (int i = 0; i < Math.min(body.parameterCount(Body.ENTRY), Long.SIZE); i++) {
+            if ((body.distinctParameters() >>> i & 1) != 0) {
+                int parameter = body.parameter(Body.ENTRY, i);
+                origins.origins[parameter] = ~parameter;
+                origins.offsets[parameter] = INDEXED;
+            }
+        }
+        origins.sweep(effects);
+        return origins;
+    }
+
+    /** Origins that know nothing of frames, for a caller that wants only stack slots. */
+    static Origins ofSlots(Body body, Program program) {
+        Origins origins = new Origins(body, program, NONE);
+        origins.sweep(Effects.unknown(program));
+        return origins;
+    }
+
+    private void sweep(Effects callEffects) {
+        for (int block : body.flow().order()) {
+            visit(block);
+        }
+        nesting = usesStack ? new Nesting(body, this, callEffects) : null;
     }
 
     /** The global that frames are known to hang from, or {@link Body#NONE}. */
@@ -83,8 +111,17 @@ final class Origins {
         return opcode.width() != 0 && (opcode.traits() == Traits.LOADS || opcode.traits() == Traits.STORES);
     }
 
-    static boolean isFrame(int origin) {
+    /** Whether the origin means something in this body alone, as all but data objects do. */
+    static boolean isLocal(int origin) {
         return origin < UNKNOWN;
+    }
+
+    boolean isFrame(int origin) {
+        return isLocal(origin) && body.opcode(~origin) == Opcode.GLOBAL_GET;
+    }
+
+    private boolean isSlotOrParameter(int origin) {
+        return isLocal(origin) && !isFrame(origin);
     }
 
     /** The instructions that are not pure, terminators included, in reverse postorder. */
@@ -108,7 +145,7 @@ final class Origins {
     }
 
     boolean hasLeaked(int root) {
-        return leakedFrames.get(root);
+        return leakedRoots.get(root);
     }
 
     int origin(int address) {
@@ -123,11 +160,13 @@ final class Origins {
     @Nullable
     Target target(int access) {
         Target target = targets[access];
-        if (target == null || !isFrame(target.origin)) {
+        if (target == null || !isLocal(target.origin)) {
             return target;
         }
         boolean mayStray = target.offset == INDEXED && hasLeaked(~target.origin);
-        return mayStray || !Objects.requireNonNull(nesting).isRegular() ? null : target;
+        boolean isLost =
+                isFrame(target.origin) && !Objects.requireNonNull(nesting).isRegular();
+        return mayStray || isLost ? null : target;
     }
 
     /** Looks again at an access whose address may have been rewritten to a constant. */
@@ -167,11 +206,16 @@ final class Origins {
         for (int successor = 0; successor < body.successorCount(block); successor++) {
             int edge = body.edge(block, successor);
             for (int i = flow.isRetreating(edge) ? body.argumentCount(edge) - 1 : -1; i >= 0; i--) {
-                leak(origins[body.argument(edge, i)]);
+                int assumed = origins[body.parameter(body.target(edge), i)];
+                if (origins[body.argument(edge, i)] != assumed) {
+                    leak(origins[body.argument(edge, i)]);
+                    leak(assumed);
+                }
             }
         }
     }
 
+    /** Where an origin is assumed to come around a loop unchanged, {@link #visit} checks that at the end of the loop. */
     private void merge(ControlFlow flow, int block, int index) {
         int first = body.argument(flow.incomingEdge(block, 0), index);
         int origin = origins[first];
@@ -179,7 +223,9 @@ final class Origins {
         for (int p = 1; p < flow.predecessorCount(block); p++) {
             int edge = flow.incomingEdge(block, p);
             int argument = body.argument(edge, index);
-            if (origins[argument] != origin || flow.isRetreating(edge)) {
+            if (flow.isRetreating(edge) && isSlotOrParameter(origin)) {
+                offset = INDEXED;
+            } else if (origins[argument] != origin || flow.isRetreating(edge)) {
                 leak(origin);
                 leak(origins[argument]);
                 origin = UNKNOWN;
@@ -201,8 +247,14 @@ final class Origins {
         for (int i = body.operandCount(instruction) - 1; i >= 0; i--) {
             any |= origins[body.operand(instruction, i)];
         }
-        if (any != UNKNOWN && !derive(instruction, opcode)) {
-            leakOperands(instruction, 0);
+        if (any == UNKNOWN || derive(instruction, opcode)) {
+            return;
+        }
+        for (int i = body.operandCount(instruction) - 1; i >= 0; i--) {
+            int origin = origins[body.operand(instruction, i)];
+            if (!Negations.isComparison(opcode) || !isSlotOrParameter(origin)) {
+                leak(origin);
+            }
         }
     }
 
@@ -225,7 +277,7 @@ final class Origins {
         } else if (isFrame(origins[address])
                 && offsets[address] != INDEXED
                 && amount >= 0
-                && amount < STACK_ALIGNMENT) {
+                && amount < StackSlots.STACK_ALIGNMENT) {
             offsets[instruction] = offsets[address] | amount;
         } else {
             return false;
@@ -248,6 +300,7 @@ final class Origins {
             }
         } else if (opcode.concernsSlots()) {
             hasSlots = true;
+            origins[instruction] = opcode == Opcode.STACK_SLOT ? ~instruction : UNKNOWN;
         } else {
             leakOperands(instruction, 0);
             if (opcode.width() != 0) {
@@ -277,14 +330,19 @@ final class Origins {
         if (origin == UNKNOWN) {
             return null;
         }
-        long end = isFrame(origin)
-                ? 0
-                : program.dataObjects().get(origin - 1).bytes().length();
-        if (Immediates.memory(body.extra(access)) != 0 || (offset != INDEXED && offset + width > end)) {
+        if (Immediates.memory(body.extra(access)) != 0 || (offset != INDEXED && !holds(origin, offset, width))) {
             leak(origin);
             return null;
         }
         return new Target(origin, offset);
+    }
+
+    private boolean holds(int origin, int offset, int width) {
+        if (!isLocal(origin)) {
+            return offset + width
+                    <= program.dataObjects().get(origin - 1).bytes().length();
+        }
+        return isFrame(origin) ? offset + width <= 0 : offset >= 0 && offset + width <= StackSlots.size(body, ~origin);
     }
 
     private int originOfSymbol(long extra) {
@@ -327,8 +385,8 @@ final class Origins {
     }
 
     private void leak(int origin) {
-        if (isFrame(origin)) {
-            leakedFrames.set(~origin);
+        if (isLocal(origin)) {
+            leakedRoots.set(~origin);
         } else if (origin != UNKNOWN) {
             leakedObjects.add(origin - 1);
         }

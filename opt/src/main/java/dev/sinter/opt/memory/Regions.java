@@ -22,7 +22,7 @@ final class Regions {
     /** The memories that the program defines beside memory 0. Imported ones may all be memory 0. */
     static final long OTHER_MEMORIES = 1 << 3;
 
-    /** The current function's frames whose addresses it keeps to itself. */
+    /** The current function's frames, stack slots and distinct parameters whose addresses it keeps to itself. */
     static final long PRIVATE_FRAMES = 1 << 4;
 
     private static final int FIRST_GLOBAL = 5;

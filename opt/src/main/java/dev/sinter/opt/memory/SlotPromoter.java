@@ -1,6 +1,7 @@
 package dev.sinter.opt.memory;
 
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Constants;
 import dev.sinter.ir.ssa.Substitution;
 import dev.sinter.ir.ssa.Variables;
 import dev.sinter.wasm.code.Opcode;
@@ -12,23 +13,25 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
 import it.unimi.dsi.fastutil.ints.IntSet;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Objects;
 
 /**
- * Replaces the loads and stores of private frames by values. A frame qualifies if it has not leaked and all its accesses
+ * Replaces the loads and stores of private frames and stack slots by values. One qualifies if it has not leaked and all its accesses
  * have constant offsets, so that they are all there is to its bytes.
  *
- * <p>Accesses that overlap form a <em>slot</em>. It is cut wherever one of them starts or ends, and each piece becomes a
+ * <p>Accesses that overlap form a <em>cluster</em>. It is cut wherever one of them starts or ends, and each piece becomes a
  * variable whose low bytes are the piece's. What is read before it is written is undefined, and becomes zero.
  */
 final class SlotPromoter {
-    /** A slot stays in memory if its accesses would be cut more often than this, for each one that there is. */
+    /** A cluster stays in memory if its accesses would be cut more often than this, for each one that there is. */
     private static final int MAX_CUTS_PER_ACCESS = 1;
 
     /** Piece {@code i} lies between {@code cuts[i]} and the next cut, and is the variable {@code firstVariable + i}. */
-    private record Slot(int[] cuts, int[] types, int firstVariable) {
+    private record Cluster(int[] cuts, int[] types, int firstVariable) {
         int pieceAt(int offset) {
             return Arrays.binarySearch(cuts, offset);
         }
@@ -39,7 +42,12 @@ final class SlotPromoter {
     private final Variables variables;
     private final Substitution loads;
     private final Bytes bytes = new Bytes(this::insert);
-    private final Int2ObjectMap<Slot> slots = new Int2ObjectOpenHashMap<>();
+    private final Int2ObjectMap<Cluster> clusters = new Int2ObjectOpenHashMap<>();
+    private final Int2ObjectMap<List<Cluster>> clustersByRoot = new Int2ObjectOpenHashMap<>();
+
+    /** How many more variables may be reset where a slot begins. */
+    private int forgettable;
+
     private int position;
 
     private SlotPromoter(Body body, Origins origins) {
@@ -47,6 +55,7 @@ final class SlotPromoter {
         this.origins = origins;
         variables = new Variables(body);
         loads = new Substitution(body);
+        forgettable = body.valueCount();
     }
 
     /** Returns whether it changed the body, whose origins are then out of date. */
@@ -56,14 +65,16 @@ final class SlotPromoter {
         if (accesses.length == 0 || !body.flow().dominators().isReducible()) {
             return false;
         }
-        promoter.findSlots(accesses.clone());
-        if (promoter.slots.isEmpty()) {
+        promoter.findClusters(accesses);
+        if (promoter.clusters.isEmpty()) {
             return false;
         }
-        for (int access : accesses) {
-            Slot slot = promoter.slots.get(access);
-            if (slot != null) {
-                promoter.replace(access, slot);
+        for (int effect : origins.effects()) {
+            Cluster cluster = promoter.clusters.get(effect);
+            if (cluster != null) {
+                promoter.replace(effect, cluster);
+            } else if (body.opcode(effect) == Opcode.STACK_BEGIN) {
+                promoter.forget(effect);
             }
         }
         promoter.loads.apply();
@@ -71,14 +82,14 @@ final class SlotPromoter {
         return true;
     }
 
-    /** The accesses to the frames that qualify, in reverse postorder. */
+    /** The accesses to the frames and slots that qualify. */
     private int[] privateAccesses() {
         IntArrayList accesses = new IntArrayList();
         BitSet isIndexed = new BitSet();
         IntArrayList effects = origins.effects();
         for (int i = 0; i < effects.size(); i++) {
             Origins.Target target = origins.target(effects.getInt(i));
-            if (target != null && Origins.isFrame(target.origin()) && !origins.hasLeaked(~target.origin())) {
+            if (target != null && Origins.isLocal(target.origin()) && !origins.hasLeaked(~target.origin())) {
                 accesses.add(effects.getInt(i));
                 if (target.offset() == Origins.INDEXED) {
                     isIndexed.set(~target.origin());
@@ -89,7 +100,7 @@ final class SlotPromoter {
         return accesses.toIntArray();
     }
 
-    private void findSlots(int[] accesses) {
+    private void findClusters(int[] accesses) {
         IntArrays.stableSort(
                 accesses,
                 (a, b) -> root(a) != root(b) ? Integer.compare(root(a), root(b)) : Integer.compare(start(a), start(b)));
@@ -102,11 +113,11 @@ final class SlotPromoter {
                     next++) {
                 end = Math.max(end, end(accesses[next]));
             }
-            addSlot(Arrays.copyOfRange(accesses, first, next));
+            addCluster(Arrays.copyOfRange(accesses, first, next));
         }
     }
 
-    private void addSlot(int[] accesses) {
+    private void addCluster(int[] accesses) {
         int[] cuts = cutsOf(accesses);
         int[] types = new int[cuts.length - 1];
         int extraPieces = 0;
@@ -130,9 +141,12 @@ final class SlotPromoter {
             types[piece] = types[piece] != 0 ? types[piece] : Bytes.integerOfSize(cuts[piece + 1] - cuts[piece]);
             lastVariable = variables.declare(types[piece]);
         }
-        Slot slot = new Slot(cuts, types, lastVariable + 1 - types.length);
+        Cluster cluster = new Cluster(cuts, types, lastVariable + 1 - types.length);
+        clustersByRoot
+                .computeIfAbsent(root(accesses[0]), _ -> new ArrayList<>())
+                .add(cluster);
         for (int access : accesses) {
-            slots.put(access, slot);
+            clusters.put(access, cluster);
         }
     }
 
@@ -147,39 +161,54 @@ final class SlotPromoter {
         return cuts;
     }
 
-    private void replace(int access, Slot slot) {
+    private void replace(int access, Cluster cluster) {
         position = access;
         body.setCurrentLocation(body.location(access));
         Opcode opcode = body.opcode(access);
-        int first = slot.pieceAt(start(access));
-        int end = slot.pieceAt(end(access));
+        int first = cluster.pieceAt(start(access));
+        int end = cluster.pieceAt(end(access));
         if (opcode.has(Traits.WRITES)) {
             int value = loads.resolve(body.operand(access, 1));
             for (int piece = first; piece < end; piece++) {
-                int skipped = slot.cuts[piece] - start(access);
-                int part = bytes.extract(value, Bytes.typeOf(opcode), skipped, slot.types[piece]);
-                variables.write(body.block(access), slot.firstVariable + piece, part);
+                int skipped = cluster.cuts[piece] - start(access);
+                int part = bytes.extract(value, Bytes.typeOf(opcode), skipped, cluster.types[piece]);
+                variables.write(body.block(access), cluster.firstVariable + piece, part);
             }
         } else {
             int type = Bytes.typeOf(opcode);
             loads.replace(
                     access,
-                    bytes.finish(opcode, end == first + 1 ? read(slot, first, type) : join(slot, first, end, type)));
+                    bytes.finish(
+                            opcode, end == first + 1 ? read(cluster, first, type) : join(cluster, first, end, type)));
         }
         body.remove(access);
     }
 
-    private int read(Slot slot, int piece, int type) {
-        return bytes.extract(
-                variables.read(body.block(position), slot.firstVariable + piece), slot.types[piece], 0, type);
+    /** A slot's old values need not live around a loop that begins it anew. */
+    private void forget(int begin) {
+        for (Cluster cluster : clustersByRoot.getOrDefault(body.operand(begin, 0), List.of())) {
+            for (int piece = 0; piece < cluster.types.length && forgettable-- > 0; piece++) {
+                int zero = Constants.zero(body, cluster.types[piece]);
+                body.insertBefore(begin, zero);
+                variables.write(body.block(begin), cluster.firstVariable + piece, zero);
+            }
+            if (forgettable <= 0) {
+                return;
+            }
+        }
     }
 
-    private int join(Slot slot, int first, int end, int type) {
-        int[] cuts = slot.cuts;
+    private int read(Cluster cluster, int piece, int type) {
+        return bytes.extract(
+                variables.read(body.block(position), cluster.firstVariable + piece), cluster.types[piece], 0, type);
+    }
+
+    private int join(Cluster cluster, int first, int end, int type) {
+        int[] cuts = cluster.cuts;
         int integer = Bytes.integerOfSize(Bytes.sizeOf(type));
-        int value = bytes.keepLow(read(slot, first, integer), integer, cuts[first + 1] - cuts[first]);
+        int value = bytes.keepLow(read(cluster, first, integer), integer, cuts[first + 1] - cuts[first]);
         for (int piece = first + 1; piece < end; piece++) {
-            int high = read(slot, piece, integer);
+            int high = read(cluster, piece, integer);
             value = bytes.join(value, cuts[piece] - cuts[first], high, cuts[piece + 1] - cuts[piece], integer);
         }
         return bytes.extract(value, integer, 0, type);

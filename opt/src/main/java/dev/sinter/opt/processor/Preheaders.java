@@ -32,23 +32,8 @@ final class Preheaders {
                 entries.add(flow.incomingEdge(header, p));
             }
         }
-        int first = entries.getInt(0);
-        if (entries.size() == 1 && body.successorCount(body.source(first)) == 1) {
-            return;
-        }
-        body.setCurrentLocation(body.location(body.last(body.source(first))));
-        int preheader = body.addBlock();
-        int jump = Edits.appendJump(body, preheader, header);
-        if (entries.size() == 1) {
-            Edits.redirect(body, jump, header, Edits.argumentsOf(body, first));
-            body.redirect(first, preheader);
-            return;
-        }
-        for (int i = 0; i < body.parameterCount(header); i++) {
-            body.addArgument(jump, body.addParameter(preheader, body.type(body.parameter(header, i))));
-        }
-        for (int i = 0; i < entries.size(); i++) {
-            Edits.retarget(body, entries.getInt(i), preheader);
+        if (entries.size() > 1 || body.successorCount(body.source(entries.getInt(0))) > 1) {
+            Edits.funnel(body, entries);
         }
     }
 }

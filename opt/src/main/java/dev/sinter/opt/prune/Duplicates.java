@@ -42,6 +42,11 @@ public final class Duplicates {
         Exposure exposure = Exposure.of(program);
         BitSet addressed = program.addressTakenFunctions();
         int[] originals = originals(classes, exposure, addressed);
+        for (int index = 0; index < originals.length; index++) {
+            Function original = program.functions().get(originals[index]);
+            original.setPromises(original.promises()
+                    .sharedWith(program.functions().get(index).promises()));
+        }
         if (favoursSize) {
             Trampolines.make(program, originals);
         }

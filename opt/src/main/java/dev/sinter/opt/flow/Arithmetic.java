@@ -1,52 +1,55 @@
-package dev.sinter.opt.processor;
+package dev.sinter.opt.flow;
 
 import dev.sinter.ir.ssa.Body;
-import dev.sinter.opt.flow.Edits;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.type.ValueType;
 import java.util.Objects;
 
 /** Writes integer operations before one instruction. Each takes its width from its first operand. */
-final class Arithmetic {
+public final class Arithmetic {
     private final Body body;
     private final int position;
 
-    Arithmetic(Body body, int position) {
+    public Arithmetic(Body body, int position) {
         this.body = body;
         this.position = position;
         body.setCurrentLocation(body.location(position));
     }
 
     /** A constant with the type of a value. */
-    int like(int value, long bits) {
+    public int like(int value, long bits) {
         int type = body.type(value);
         return Edits.insertInteger(body, position, type, type == ValueType.I32 ? (int) bits : bits);
     }
 
-    int apply(Opcode opcode, int... operands) {
+    public int apply(Opcode opcode, int... operands) {
         int type = Objects.requireNonNull(opcode.signature()).results()[0];
         return Edits.insert(body, position, opcode, type, operands);
     }
 
-    int add(int a, int b) {
+    public int add(int a, int b) {
         return either(Opcode.I32_ADD, Opcode.I64_ADD, a, b);
     }
 
-    int subtract(int a, int b) {
+    public int subtract(int a, int b) {
         return either(Opcode.I32_SUB, Opcode.I64_SUB, a, b);
     }
 
-    int multiply(int a, long factor) {
+    public int and(int a, int b) {
+        return either(Opcode.I32_AND, Opcode.I64_AND, a, b);
+    }
+
+    public int multiply(int a, long factor) {
         return Long.bitCount(factor) == 1
                 ? shift(Opcode.I32_SHL, Opcode.I64_SHL, a, Long.numberOfTrailingZeros(factor))
                 : either(Opcode.I32_MUL, Opcode.I64_MUL, a, like(a, factor));
     }
 
-    int shiftUnsigned(int a, int distance) {
+    public int shiftUnsigned(int a, int distance) {
         return shift(Opcode.I32_SHR_U, Opcode.I64_SHR_U, a, distance);
     }
 
-    int shiftSigned(int a, int distance) {
+    public int shiftSigned(int a, int distance) {
         return shift(Opcode.I32_SHR_S, Opcode.I64_SHR_S, a, distance);
     }
 

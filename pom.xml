@@ -28,6 +28,7 @@
     <module>link</module>
     <module>x64</module>
     <module>elf</module>
+    <module>api</module>
     <module>runtime</module>
     <module>cli</module>
   </modules>

@@ -39,6 +39,11 @@
     </dependency>
     <dependency>
       <groupId>dev.sinter</groupId>
+      <artifactId>sinter-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.sinter</groupId>
       <artifactId>sinter-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>

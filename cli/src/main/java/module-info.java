@@ -1,5 +1,6 @@
 /** The command line. */
 module dev.sinter.cli {
+    requires dev.sinter.api;
     requires dev.sinter.codec;
     requires dev.sinter.elf;
     requires dev.sinter.ir;

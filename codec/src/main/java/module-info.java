@@ -6,5 +6,6 @@ module dev.sinter.codec {
 
     exports dev.sinter.codec to
             dev.sinter.x64,
+            dev.sinter.api,
             dev.sinter.cli;
 }

@@ -5,7 +5,9 @@ module dev.sinter.elf {
     requires static org.jspecify;
 
     exports dev.sinter.elf to
+            dev.sinter.api,
             dev.sinter.cli;
     exports dev.sinter.elf.header to
+            dev.sinter.api,
             dev.sinter.cli;
 }

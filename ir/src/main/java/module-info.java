@@ -19,6 +19,7 @@ module dev.sinter.ir {
             dev.sinter.link,
             dev.sinter.x64,
             dev.sinter.elf,
+            dev.sinter.api,
             dev.sinter.runtime,
             dev.sinter.cli;
     exports dev.sinter.ir.interpret to
@@ -38,5 +39,6 @@ module dev.sinter.ir {
             dev.sinter.codec,
             dev.sinter.link,
             dev.sinter.x64,
+            dev.sinter.api,
             dev.sinter.cli;
 }

@@ -5,11 +5,17 @@ module dev.sinter.link {
     requires it.unimi.dsi.fastutil.core;
 
     exports dev.sinter.link to
+            dev.sinter.api,
             dev.sinter.runtime,
             dev.sinter.cli;
     exports dev.sinter.link.options to
+            dev.sinter.api,
             dev.sinter.cli;
     exports dev.sinter.link.output to
+            dev.sinter.api,
             dev.sinter.runtime,
+            dev.sinter.cli;
+    exports dev.sinter.link.saved to
+            dev.sinter.api,
             dev.sinter.cli;
 }

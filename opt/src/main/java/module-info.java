@@ -7,6 +7,7 @@ module dev.sinter.opt {
 
     exports dev.sinter.opt.rulebook to
             dev.sinter.x64,
+            dev.sinter.api,
             dev.sinter.runtime,
             dev.sinter.cli;
     exports dev.sinter.opt.facts to
@@ -14,6 +15,7 @@ module dev.sinter.opt {
             dev.sinter.cli;
     exports dev.sinter.opt to
             dev.sinter.x64,
+            dev.sinter.api,
             dev.sinter.runtime,
             dev.sinter.cli;
     exports dev.sinter.opt.egraph to

@@ -12,6 +12,7 @@ module dev.sinter.wasm {
             dev.sinter.link,
             dev.sinter.x64,
             dev.sinter.elf,
+            dev.sinter.api,
             dev.sinter.runtime,
             dev.sinter.cli;
     exports dev.sinter.wasm.custom to
@@ -33,6 +34,7 @@ module dev.sinter.wasm {
             dev.sinter.link,
             dev.sinter.x64,
             dev.sinter.elf,
+            dev.sinter.api,
             dev.sinter.runtime,
             dev.sinter.cli;
     exports dev.sinter.wasm.module to
@@ -43,6 +45,7 @@ module dev.sinter.wasm {
             dev.sinter.link,
             dev.sinter.x64,
             dev.sinter.elf,
+            dev.sinter.api,
             dev.sinter.runtime,
             dev.sinter.cli;
     exports dev.sinter.wasm.type to
@@ -54,6 +57,7 @@ module dev.sinter.wasm {
             dev.sinter.link,
             dev.sinter.x64,
             dev.sinter.elf,
+            dev.sinter.api,
             dev.sinter.runtime,
             dev.sinter.cli;
     exports dev.sinter.wasm.validate to
@@ -64,6 +68,7 @@ module dev.sinter.wasm {
             dev.sinter.link,
             dev.sinter.x64,
             dev.sinter.elf,
+            dev.sinter.api,
             dev.sinter.runtime,
             dev.sinter.cli;
 }

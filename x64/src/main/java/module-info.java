@@ -9,16 +9,19 @@ module dev.sinter.x64 {
 
     exports dev.sinter.x64 to
             dev.sinter.elf,
+            dev.sinter.api,
             dev.sinter.runtime,
             dev.sinter.cli;
     exports dev.sinter.x64.abi to
             dev.sinter.elf,
+            dev.sinter.api,
             dev.sinter.runtime,
             dev.sinter.cli;
     exports dev.sinter.x64.select to
             dev.sinter.cli;
     exports dev.sinter.x64.image to
             dev.sinter.elf,
+            dev.sinter.api,
             dev.sinter.runtime,
             dev.sinter.cli;
 }

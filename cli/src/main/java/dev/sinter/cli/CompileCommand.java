@@ -1,10 +1,13 @@
 package dev.sinter.cli;
 
+import dev.sinter.driver.Job;
+import dev.sinter.driver.Stages;
 import dev.sinter.elf.Executable;
 import dev.sinter.elf.NativeObject;
 import dev.sinter.elf.WasiCommand;
 import dev.sinter.elf.header.Prefix;
 import dev.sinter.ir.program.Program;
+import dev.sinter.link.options.UserFiles;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.x64.Settings;
 import dev.sinter.x64.image.Image;
@@ -25,7 +28,7 @@ import picocli.CommandLine.Parameters;
         customSynopsis = "sinter compile [OPTION]... MODULE -o FILE",
         sortOptions = false)
 final class CompileCommand implements Commands.Action {
-    @Parameters(paramLabel = "MODULE", description = "A module in the binary format.")
+    @Parameters(paramLabel = "MODULE", description = "A module in the binary format, or a saved program.")
     Path input = Path.of("");
 
     @Option(
@@ -126,7 +129,7 @@ final class CompileCommand implements Commands.Action {
     }
 
     private Program load(Job job, Console console) {
-        Program program = job.load(input);
+        Program program = job.load(job.asModule(Job.read(input), Stages.NONE));
         if (WasiCommand.hidesMemory(program)) {
             console.warn(input + " exports no memory named 'memory', so WASI calls that take a pointer will fail");
         }
@@ -145,7 +148,7 @@ final class CompileCommand implements Commands.Action {
         if (header == null && Output.isStream(output)) {
             throw new InputException("the header cannot go beside " + output, "name its file with --header");
         }
-        Path path = header != null ? header : output.resolveSibling(stemOf(output) + ".h");
+        Path path = header != null ? header : output.resolveSibling(UserFiles.stem(output) + ".h");
         checkOutput(path, "--header");
         if (Output.collide(path, output)) {
             throw new InputException(
@@ -165,7 +168,7 @@ final class CompileCommand implements Commands.Action {
 
     private Prefix prefix(Path headerPath) {
         if (prefix == null) {
-            return Prefix.near(stemOf(Output.isStream(headerPath) ? input : headerPath));
+            return Prefix.near(UserFiles.stem(Output.isStream(headerPath) ? input : headerPath));
         }
         if (!Prefix.isValid(prefix)) {
             throw new InputException(
@@ -177,11 +180,5 @@ final class CompileCommand implements Commands.Action {
 
     private static String nameOf(Path path) {
         return String.valueOf(path.getFileName());
-    }
-
-    private static String stemOf(Path path) {
-        String name = nameOf(path);
-        int dot = name.lastIndexOf('.');
-        return dot > 0 ? name.substring(0, dot) : name;
     }
 }

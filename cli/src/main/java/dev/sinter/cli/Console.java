@@ -1,6 +1,6 @@
 package dev.sinter.cli;
 
-import dev.sinter.link.Linker;
+import dev.sinter.driver.Job;
 import dev.sinter.wasm.io.InputException;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -10,7 +10,7 @@ import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 
 /** Standard output, for results, and standard error, for all else. Text is UTF-8, and each call's comes out whole. */
-final class Console implements Linker.Messages {
+final class Console implements Job.Messages {
     private final OutputStream out;
     private final PrintStream err;
 
@@ -37,8 +37,8 @@ final class Console implements Linker.Messages {
         }
     }
 
-    /** Timings, statistics and dumps: lines that are no part of the result. */
-    void report(String text) {
+    @Override
+    public void report(String text) {
         err.print(text);
     }
 
@@ -48,7 +48,7 @@ final class Console implements Linker.Messages {
     }
 
     void error(InputException fault) {
-        report("sinter: error: " + fault.getMessage() + "\n");
+        report("sinter: error: " + String.join("\nsinter: error: ", fault.messages()) + "\n");
     }
 
     void internalError(Throwable bug) {

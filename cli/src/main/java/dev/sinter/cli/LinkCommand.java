@@ -1,8 +1,13 @@
 package dev.sinter.cli;
 
+import dev.sinter.driver.Job;
+import dev.sinter.driver.Stages;
 import dev.sinter.link.Linker;
 import dev.sinter.link.options.LinkArguments;
 import dev.sinter.link.options.LinkOptions;
+import dev.sinter.link.saved.MergedProgram;
+import dev.sinter.link.saved.ProgramFile;
+import java.nio.file.Path;
 import java.util.List;
 
 /** {@code sinter link}. */
@@ -24,12 +29,23 @@ final class LinkCommand {
 
     private static void link(LinkOptions options, Console console) {
         Job job = new Job(options.optimisation(), console);
-        Linker.Result result = Linker.link(options, job::optimise, console);
-        job.endPhases(result.timings());
-        for (Linker.OutputFile report : result.reports()) {
+        Path output = options.output().path();
+        Stages stages = Temporaries.beside(output, options.steps().keepsStages(), console);
+        Linker linker = job.linker(options);
+        MergedProgram merged = linker.merge();
+        if (!linker.isResumed()) {
+            stages.keep("merged", merged);
+        }
+        boolean savesProgram = options.steps().savesProgram();
+        byte[] content = savesProgram ? ProgramFile.write(merged) : linker.finish(job.complete(merged, stages));
+        for (Linker.OutputFile report : linker.reports()) {
             Output.write(report.path(), report.content(), console);
         }
-        Output.writeExecutable(result.module().path(), result.module().content(), console);
+        if (savesProgram) {
+            Output.write(output, content, console);
+        } else {
+            Output.writeExecutable(output, content, console);
+        }
         job.endPhase("write");
         job.report("");
     }

@@ -1,5 +1,6 @@
 package dev.sinter.cli;
 
+import dev.sinter.driver.Job;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.x64.Settings;
 import dev.sinter.x64.abi.Bounds;

@@ -1,5 +1,6 @@
 package dev.sinter.cli;
 
+import dev.sinter.driver.Job;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.options.Stripping;
 import dev.sinter.opt.rulebook.RuleBook;
@@ -19,14 +20,17 @@ import picocli.CommandLine.Parameters;
 /** {@code sinter opt}. */
 @Command(
         name = "opt",
-        description = "Validate and optimise finished modules.",
+        description = "Validate and optimise finished modules, or saved programs.",
         customSynopsis = {
             "sinter opt [OPTION]... MODULE -o FILE",
             "       sinter opt [OPTION]... MODULE... --out-dir DIR"
         },
         sortOptions = false)
 final class OptCommand implements Commands.Action {
-    @Parameters(paramLabel = "MODULE", arity = "1..*", description = "A module in the binary format.")
+    @Parameters(
+            paramLabel = "MODULE",
+            arity = "1..*",
+            description = "A module in the binary format, or a saved program.")
     List<Path> inputs = new ArrayList<>();
 
     @Option(
@@ -50,6 +54,9 @@ final class OptCommand implements Commands.Action {
             description = "Leave out DWARF.")
     boolean stripDebug;
 
+    @Option(names = "--passes", paramLabel = "PASS", split = ",", description = "Run only these passes, in this order.")
+    List<String> passes = new ArrayList<>();
+
     @Mixin
     OptimiserFlags flags = new OptimiserFlags("2");
 
@@ -58,15 +65,18 @@ final class OptCommand implements Commands.Action {
     public int run(Console console) {
         LinkOptions.Optimisation settings = flags.settings();
         RuleBook rules = Job.rules(settings);
+        Job.checkPasses("--passes", passes);
         Map<Path, Path> inputsByOutput = inputsByOutput();
         if (folder != null) {
             Output.createFolder(folder);
         }
+        Stripping stripping = Stripping.of(stripAll, stripDebug, Set.of());
         int status = Main.SUCCESS;
         for (Map.Entry<Path, Path> pair : inputsByOutput.entrySet()) {
             Job job = new Job(settings, rules, console);
             try {
-                job.rewrite(pair.getValue(), pair.getKey(), Stripping.of(stripAll, stripDebug, Set.of()));
+                Output.write(pair.getKey(), job.rewrite(Job.read(pair.getValue()), passes, stripping), console);
+                job.endPhase("write");
                 job.report(inputs.size() > 1 ? pair.getValue() + ":\n" : "");
             } catch (InputException fault) {
                 console.error(fault);

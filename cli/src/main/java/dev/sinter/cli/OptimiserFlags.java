@@ -5,18 +5,20 @@ import dev.sinter.wasm.io.InputException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The optimiser's flags, spelled as {@code link} spells them. */
 final class OptimiserFlags {
-    private static final List<String> LEVELS = List.of("0", "1", "2", "3", "s", "z");
+    private final String defaultLevel;
 
     @Option(
             names = "-O",
             paramLabel = "LEVEL",
-            description = "Optimise at level 0, 1, 2, 3, s or z, as in -Oz (default: ${DEFAULT-VALUE}).")
-    String level;
+            description = "Optimise at level 0, 1, 2, 3, s or z, as in -Oz (default: 2, but 0 for print).")
+    @Nullable
+    String givenLevel;
 
     @Option(names = "--threads", paramLabel = "N", description = "Work on N threads (default: all processors).")
     @Nullable
@@ -44,19 +46,25 @@ final class OptimiserFlags {
     boolean verifyIr;
 
     OptimiserFlags(String defaultLevel) {
-        this.level = defaultLevel;
+        this.defaultLevel = defaultLevel;
+    }
+
+    private String level() {
+        return Objects.requireNonNullElse(givenLevel, defaultLevel);
     }
 
     LinkOptions.Optimisation settings() {
-        if (!LEVELS.contains(level)) {
+        List<String> levels = LinkOptions.Optimisation.LEVELS;
+        if (!levels.contains(level())) {
             throw new InputException(
-                    "invalid value for -O: '" + level + "'", "give one of " + String.join(", ", LEVELS));
+                    "invalid value for -O: '" + level() + "'", "give one of " + String.join(", ", levels));
         }
         if (threads != null) {
             checkThreads(threads);
         }
         return new LinkOptions.Optimisation(
-                level.charAt(0),
+                level().charAt(0),
+                givenLevel != null,
                 threads == null ? 0 : threads,
                 rules,
                 timePasses,
@@ -68,7 +76,7 @@ final class OptimiserFlags {
 
     /** These flags as the beginning of a link's arguments. */
     List<String> asLinkArguments() {
-        List<String> arguments = new ArrayList<>(List.of("-O" + level));
+        List<String> arguments = new ArrayList<>(List.of("-O" + level()));
         rules.forEach(file -> arguments.add("--rules=" + file));
         printAfter.forEach(pass -> arguments.add("--print-after=" + pass));
         skipPasses.forEach(pass -> arguments.add("--skip-pass=" + pass));

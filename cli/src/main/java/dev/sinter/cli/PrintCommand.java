@@ -1,16 +1,22 @@
 package dev.sinter.cli;
 
 import dev.sinter.codec.WasmCodec;
+import dev.sinter.driver.Job;
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.BodyCodec;
 import dev.sinter.ir.ssa.Budget;
 import dev.sinter.ir.text.Printer;
+import dev.sinter.link.options.LinkOptions;
+import dev.sinter.link.saved.MergedProgram;
+import dev.sinter.link.saved.ProgramFile;
 import dev.sinter.opt.facts.FactNotes;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.io.Source;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -25,7 +31,7 @@ import picocli.CommandLine.Parameters;
         customSynopsis = "sinter print [OPTION]... MODULE",
         sortOptions = false)
 final class PrintCommand implements Commands.Action {
-    @Parameters(paramLabel = "MODULE", description = "A module in the binary format.")
+    @Parameters(paramLabel = "MODULE", description = "A module in the binary format, or a saved program.")
     Path input = Path.of("");
 
     @Option(names = "--function", paramLabel = "NAME", description = "Print only the function with this name or index.")
@@ -40,17 +46,24 @@ final class PrintCommand implements Commands.Action {
 
     @Override
     public int run(Console console) {
-        Job job = new Job(flags.settings(), console);
-        Program program = job.load(input);
+        LinkOptions.Optimisation settings = flags.settings();
+        Job job = new Job(settings, console);
+        Source file = Job.read(input);
+        MergedProgram saved = ProgramFile.isOne(file.bytes()) ? job.open(file) : null;
+        Program program = saved != null ? saved.program() : job.load(file);
+        if (saved == null) {
+            job.optimise(program, List.of());
+        } else if (settings.isEnabled()) {
+            job.optimise(saved, settings.level(), List.of());
+        }
         int[] chosen = IntStream.range(0, program.functions().size())
                 .filter(index -> isChosen(index, program.functions().get(index)))
                 .toArray();
         if (wanted != null && chosen.length == 0) {
             throw new InputException(
-                    input + " has no function " + wanted, "give a name from its name section, or an index");
+                    input + " has no function " + wanted + (settings.isEnabled() ? " at -O" + settings.level() : ""),
+                    "give a name from its name section, or an index");
         }
-        job.optimise(program);
-        job.endPhase("optimise");
         print(program, chosen, console);
         job.endPhase("print");
         job.report("");
@@ -78,6 +91,9 @@ final class PrintCommand implements Commands.Action {
 
     private String text(Program program, int index, BodyCodec codec, Printer printer) {
         Code code = program.functions().get(index).code();
+        if (code != null) {
+            codec.validate(program.functionType(index), code);
+        }
         try {
             Body body = code == null ? null : codec.lift(program.functionType(index), code);
             String note = code != null && body == null ? "; uses a feature that the SSA form does not cover\n" : "";

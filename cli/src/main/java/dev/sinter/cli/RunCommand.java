@@ -1,5 +1,7 @@
 package dev.sinter.cli;
 
+import dev.sinter.driver.Job;
+import dev.sinter.driver.Stages;
 import dev.sinter.runtime.Caps;
 import dev.sinter.runtime.CompiledModule;
 import dev.sinter.runtime.TrapException;
@@ -7,6 +9,7 @@ import dev.sinter.runtime.Wasi;
 import dev.sinter.runtime.WasmException;
 import dev.sinter.runtime.compile.Images;
 import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.io.Source;
 import dev.sinter.x64.Settings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,7 +36,7 @@ final class RunCommand implements Commands.Action {
     private static final int INNER_FRAMES = 24;
     private static final int OUTER_FRAMES = 8;
 
-    @Parameters(index = "0", paramLabel = "MODULE", description = "A module in the binary format.")
+    @Parameters(index = "0", paramLabel = "MODULE", description = "A module in the binary format, or a saved program.")
     Path input = Path.of("");
 
     @Parameters(index = "1..*", paramLabel = "ARGUMENT", description = "An argument for the program.")
@@ -128,9 +131,11 @@ final class RunCommand implements Commands.Action {
 
     private CompiledModule compile(Job job, boolean isInterruptible) {
         Settings settings = flags.settings(job, isInterruptible);
+        Source file = job.asModule(Job.read(input), Stages.NONE);
         try {
-            CompiledModule module =
-                    cache == null ? Images.load(job.compile(job.load(input), settings)) : throughCache(settings, cache);
+            CompiledModule module = cache == null
+                    ? Images.load(job.compile(job.load(file), settings))
+                    : throughCache(file, settings, cache);
             job.endPhase("load");
             job.report("");
             return module;
@@ -139,12 +144,12 @@ final class RunCommand implements Commands.Action {
         }
     }
 
-    private CompiledModule throughCache(Settings settings, Path folder) {
+    private CompiledModule throughCache(Source file, Settings settings, Path folder) {
         if (!flags.optimiser.rules.isEmpty()) {
             throw new InputException("the cache holds no code that was made with --rules", "leave out --cache");
         }
         try {
-            return Images.compile(Job.read(input), settings, folder);
+            return Images.compile(file, settings, folder);
         } catch (UncheckedIOException failure) {
             throw new InputException(
                     String.valueOf(failure.getMessage()), "give --cache a folder that you may write to");

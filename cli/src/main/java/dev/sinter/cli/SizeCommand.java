@@ -1,9 +1,12 @@
 package dev.sinter.cli;
 
+import dev.sinter.driver.Job;
+import dev.sinter.driver.Stages;
 import dev.sinter.link.Linker;
 import dev.sinter.link.SizeReport;
 import dev.sinter.link.options.LinkArguments;
 import dev.sinter.link.options.LinkOptions;
+import dev.sinter.link.saved.ProgramFile;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
 import java.nio.charset.StandardCharsets;
@@ -22,7 +25,10 @@ import picocli.CommandLine.Parameters;
         customSynopsis = {"sinter size [OPTION]... MODULE", "       sinter size [OPTION]... --link ARGUMENT..."},
         sortOptions = false)
 final class SizeCommand implements Commands.Action {
-    @Parameters(paramLabel = "MODULE", arity = "0..1", description = "A module in the binary format.")
+    @Parameters(
+            paramLabel = "MODULE",
+            arity = "0..1",
+            description = "A module in the binary format, or a saved program.")
     @Nullable
     Path input;
 
@@ -88,15 +94,22 @@ final class SizeCommand implements Commands.Action {
     private SizeReport measure(Console console) {
         if (input != null && linkArguments == null) {
             Source file = Job.read(input);
-            return SizeReport.of(file, new Job(new OptimiserFlags("0").settings(), console).load(file));
+            return ProgramFile.isOne(file.bytes())
+                    ? measureLink(List.of(input.toAbsolutePath().toString()), console)
+                    : SizeReport.of(file, new Job(new OptimiserFlags("0").settings(), console).load(file));
         }
         if (input != null || linkArguments == null) {
             throw new InputException(
                     input == null ? "nothing to measure" : "--link takes the place of a module",
                     "give one module, or --link and then a link's arguments");
         }
-        LinkOptions options = LinkArguments.parse(linkArguments);
-        Job job = new Job(options.optimisation(), console);
-        return Linker.measure(options, job::optimise, console.withoutStandardOutput());
+        return measureLink(linkArguments, console);
+    }
+
+    private static SizeReport measureLink(List<String> arguments, Console console) {
+        LinkOptions options = LinkArguments.parse(arguments);
+        Job job = new Job(options.optimisation(), console.withoutStandardOutput());
+        Linker linker = job.linker(options);
+        return linker.measure(job.complete(linker.merge(), Stages.NONE));
     }
 }

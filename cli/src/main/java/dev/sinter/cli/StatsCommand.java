@@ -1,5 +1,7 @@
 package dev.sinter.cli;
 
+import dev.sinter.driver.Job;
+import dev.sinter.driver.Stages;
 import dev.sinter.link.Linker;
 import dev.sinter.link.options.LinkArguments;
 import dev.sinter.link.options.LinkOptions;
@@ -57,7 +59,7 @@ final class StatsCommand implements Commands.Action {
         RuleBook rules = RuleBook.with(Job.read(settings.rules()), true);
         for (Path input : inputs) {
             Job job = new Job(settings, rules, console);
-            job.optimise(job.load(input));
+            job.optimise(job.load(Job.read(input)), List.of());
             job.report(inputs.size() > 1 ? input + ":\n" : "");
         }
         return rules;
@@ -68,7 +70,8 @@ final class StatsCommand implements Commands.Action {
                 Stream.concat(flags.asLinkArguments().stream(), link.stream()).toList());
         RuleBook rules = RuleBook.with(Job.read(options.optimisation().rules()), true);
         Job job = new Job(options.optimisation(), rules, console);
-        job.endPhases(Linker.link(options, job::optimise, console).timings());
+        Linker linker = job.linker(options);
+        linker.finish(job.complete(linker.merge(), Stages.NONE));
         job.report("");
         return rules;
     }

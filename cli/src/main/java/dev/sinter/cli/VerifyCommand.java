@@ -1,5 +1,6 @@
 package dev.sinter.cli;
 
+import dev.sinter.driver.Job;
 import dev.sinter.ir.program.Workers;
 import dev.sinter.opt.rulebook.RuleBook;
 import dev.sinter.prover.Claim;

@@ -25,8 +25,11 @@ class LayeringTest {
             Map.entry("link", Set.of("wasm", "ir")),
             Map.entry("x64", Set.of("wasm", "ir", "rules", "opt", "codec")),
             Map.entry("elf", Set.of("wasm", "ir", "x64")),
+            Map.entry("api", Set.of("wasm", "ir", "opt", "codec", "link", "x64", "elf")),
             Map.entry("runtime", Set.of("wasm", "ir", "opt", "link", "x64")),
-            Map.entry("cli", Set.of("wasm", "ir", "rules", "prover", "opt", "codec", "link", "x64", "elf", "runtime")));
+            Map.entry(
+                    "cli",
+                    Set.of("wasm", "ir", "rules", "prover", "opt", "codec", "link", "x64", "elf", "api", "runtime")));
 
     static List<String> modules() throws IOException {
         return find("<module>(\\w+)</module>", Workspace.ROOT.resolve("pom.xml"));

@@ -4,9 +4,9 @@ import dev.sinter.ir.program.DataObject;
 import dev.sinter.ir.program.DataSymbol;
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
+import dev.sinter.link.demangle.Demangler;
 import dev.sinter.link.layout.MemoryMap;
 import dev.sinter.link.layout.OutputSection;
-import dev.sinter.link.report.Diagnostics;
 import dev.sinter.wasm.io.ByteWriter;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.io.Source;
@@ -30,12 +30,16 @@ final class LinkMap {
     private static final String INTERNAL = "<internal>";
 
     private final Program program;
-    private final Diagnostics diagnostics;
+    private final boolean demangles;
     private final StringBuilder text = new StringBuilder("    Addr      Off     Size Out     In      Symbol\n");
 
-    LinkMap(Program program, Diagnostics diagnostics) {
+    LinkMap(Program program, boolean demangles) {
         this.program = program;
-        this.diagnostics = diagnostics;
+        this.demangles = demangles;
+    }
+
+    private String display(String symbol) {
+        return demangles ? Demangler.demangle(symbol) : symbol;
     }
 
     private static String file(@Nullable String origin) {
@@ -69,7 +73,7 @@ final class LinkMap {
             Function function = program.functions().get(index++);
             Slice bytes = body.code().bytes();
             int start = bytes.start() - ByteWriter.unsignedSize(bytes.length());
-            String name = diagnostics.display(Objects.requireNonNullElse(function.name(), ""));
+            String name = display(Objects.requireNonNullElse(function.name(), ""));
             line(NOWHERE, start, bytes.end() - start, 1, file(function.origin()) + ":(" + name + ")");
             line(NOWHERE, start, bytes.end() - start, 2, name);
         }
@@ -92,7 +96,7 @@ final class LinkMap {
                 line(address, fileOffset(placed, address), object.bytes().length(), 1, name);
                 for (DataSymbol.InObject symbol : symbols.getOrDefault(index, List.of())) {
                     long at = memory.addressOf(symbol);
-                    line(at, fileOffset(placed, at), symbol.size(), 2, diagnostics.display(symbol.name()));
+                    line(at, fileOffset(placed, at), symbol.size(), 2, display(symbol.name()));
                 }
             }
         }

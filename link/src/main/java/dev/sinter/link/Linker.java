@@ -3,6 +3,7 @@ package dev.sinter.link;
 import dev.sinter.ir.program.Program;
 import dev.sinter.link.build.ProgramBuilder;
 import dev.sinter.link.build.TargetFeatures;
+import dev.sinter.link.input.InputFile;
 import dev.sinter.link.layout.Layout;
 import dev.sinter.link.layout.MemoryMap;
 import dev.sinter.link.options.LinkOptions;
@@ -11,6 +12,8 @@ import dev.sinter.link.report.Diagnostics;
 import dev.sinter.link.resolve.Liveness;
 import dev.sinter.link.resolve.Resolution;
 import dev.sinter.link.resolve.Resolver;
+import dev.sinter.link.saved.MergedProgram;
+import dev.sinter.link.saved.ProgramFile;
 import dev.sinter.link.size.Sizes;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
@@ -21,8 +24,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** The whole link, from a command line's meaning to the bytes of a module. */
+/**
+ * The whole link, from a command line's meaning to the bytes of a module, in two steps: {@link #merge} and {@link
+ * #finish}. Between them the caller may optimise the program, or save it.
+ */
 public final class Linker {
     /** Where the linker talks to the user. Errors are thrown instead, all in one {@link InputException}. */
     public interface Messages {
@@ -36,49 +43,66 @@ public final class Linker {
     /** Something for the caller to write. */
     public record OutputFile(Path path, byte[] content) {}
 
-    /** How long a phase took. */
-    public record Timing(String phase, long nanoseconds) {}
-
-    /** The module, the reports that go to files, and the linker's own phases in order. */
-    public record Result(OutputFile module, List<OutputFile> reports, List<Timing> timings) {}
-
-    private record Linked(Program program, MemoryMap memory, byte[] bytes) {}
+    private record Linked(MemoryMap memory, byte[] bytes) {}
 
     private final LinkOptions options;
     private final Messages messages;
+    private final Consumer<String> phases;
     private final Diagnostics diagnostics;
     private final List<OutputFile> reports = new ArrayList<>();
-    private final List<Timing> timings = new ArrayList<>();
-    private long phaseStart = System.nanoTime();
+    private boolean isResumed;
 
-    private Linker(LinkOptions options, Messages messages) {
+    /** {@code phases} is told the name of each phase as it ends. */
+    public Linker(LinkOptions options, Messages messages, Consumer<String> phases) {
         this.options = options;
         this.messages = messages;
+        this.phases = phases;
         this.diagnostics = new Diagnostics(options.reports(), messages::warn, messages::print);
     }
 
-    /** Links, and from {@code -O1} up lets {@code optimise} edit the program before it is laid out. */
-    public static Result link(LinkOptions options, Consumer<Program> optimise, Messages messages) {
-        Linker linker = new Linker(options, messages);
-        Linked linked = linker.link(optimise);
+    /** Joins the inputs into one program, or takes up the saved program that is the only input. */
+    public MergedProgram merge() {
+        Source saved = savedInput();
+        isResumed = saved != null;
+        return saved != null ? resume(saved) : mergeObjects();
+    }
+
+    /** Whether {@link #merge} found a saved program. */
+    public boolean isResumed() {
+        return isResumed;
+    }
+
+    /** The module. This uses the program up. */
+    public byte[] finish(MergedProgram merged) {
+        Linked linked = assemble(merged, fileName(), phases);
         Path mapFile = options.reports().map();
         if (mapFile != null) {
-            linker.report(
+            report(
                     mapFile,
-                    new LinkMap(linked.program(), linker.diagnostics).describe(linked.bytes(), linked.memory()));
+                    new LinkMap(merged.program(), merged.form().demangles()).describe(linked.bytes(), linked.memory()));
         }
-        return new Result(new OutputFile(options.output().path(), linked.bytes()), linker.reports, linker.timings);
+        return linked.bytes();
     }
 
-    /** Links in the same way, but only to see where the bytes go. */
-    public static SizeReport measure(LinkOptions options, Consumer<Program> optimise, Messages messages) {
-        Linked linked = new Linker(options, messages).link(optimise);
+    /** As {@link #finish(MergedProgram)}, for a program that has no command line. */
+    public static byte[] finish(MergedProgram merged, String fileName, Consumer<String> phases) {
+        return assemble(merged, fileName, phases).bytes();
+    }
+
+    /** Finishes in the same way, but only to see where the bytes go. */
+    public SizeReport measure(MergedProgram merged) {
+        Linked linked = assemble(merged, fileName(), phases);
         Source file = new Source(options.output().path().toString(), linked.bytes());
-        return new SizeReport(new Sizes(
-                file, linked.program(), linked.memory(), options.reports().demangles()));
+        return new SizeReport(
+                new Sizes(file, merged.program(), linked.memory(), merged.form().demangles()));
     }
 
-    private Linked link(Consumer<Program> optimise) {
+    /** The reports so far that go to files. */
+    public List<OutputFile> reports() {
+        return reports;
+    }
+
+    private MergedProgram mergeObjects() {
         for (String keyword : options.reports().unknownKeywords()) {
             diagnostics.warn("unknown -z value: " + keyword);
         }
@@ -95,28 +119,50 @@ public final class Linker {
         diagnostics.stopOnErrors();
         endPhase("build-program");
 
-        if (options.optimisation().isEnabled()) {
-            optimise.accept(program);
-            endPhase("optimise");
+        return MergedProgram.of(program, options);
+    }
+
+    private @Nullable Source savedInput() {
+        LinkOptions.Inputs inputs = options.inputs();
+        if (inputs.files().size() != 1) {
+            return null;
         }
+        try (InputFile file = InputFile.open(inputs.files().getFirst(), inputs.libraryPath())) {
+            return file.savedProgram();
+        }
+    }
 
-        Layout layout = Layout.of(program, options);
-        endPhase("lay-out");
+    private MergedProgram resume(Source saved) {
+        String flag = options.steps().mergingFlag();
+        if (flag != null) {
+            throw new InputException(
+                    flag + " comes too late for " + saved.name() + ", which is a saved program",
+                    "give that flag to the link that saves it");
+        }
+        MergedProgram merged = ProgramFile.read(saved).resumed(options, messages::warn);
+        endPhase("read");
+        return merged;
+    }
 
+    private static Linked assemble(MergedProgram merged, String fileName, Consumer<String> phases) {
+        Layout layout = Layout.of(merged, fileName);
+        phases.accept("lay-out");
         WasmModule module = Assembler.assemble(
-                program,
+                merged.program(),
                 layout.addresses(),
-                options.output().compact(),
-                options.reports().demangles());
+                merged.form().compact(),
+                merged.form().demangles());
         byte[] bytes = ModuleWriter.write(module);
-        endPhase("assemble");
-        return new Linked(program, layout.memory(), bytes);
+        phases.accept("assemble");
+        return new Linked(layout.memory(), bytes);
+    }
+
+    private String fileName() {
+        return String.valueOf(options.output().path().getFileName());
     }
 
     private void endPhase(String name) {
-        long now = System.nanoTime();
-        timings.add(new Timing(name, now - phaseStart));
-        phaseStart = now;
+        phases.accept(name);
     }
 
     private void reportExtractions(Resolution resolution) {

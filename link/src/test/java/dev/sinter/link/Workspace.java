@@ -4,6 +4,7 @@ import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
 import dev.sinter.link.options.LinkArguments;
 import dev.sinter.link.output.ModuleImporter;
+import dev.sinter.link.saved.MergedProgram;
 import dev.sinter.wasm.code.InstructionReader;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.io.Source;
@@ -54,9 +55,12 @@ final class Workspace implements Linker.Messages {
     }
 
     byte[] linkUnchecked(Consumer<Program> optimise, String... arguments) {
-        return Linker.link(LinkArguments.parse(arguments), optimise, this)
-                .module()
-                .content();
+        Linker linker = new Linker(LinkArguments.parse(arguments), this, _ -> {});
+        MergedProgram merged = linker.merge();
+        if (merged.awaitsPasses()) {
+            optimise.accept(merged.program());
+        }
+        return linker.finish(merged);
     }
 
     /** The names of the module's functions, by index. */

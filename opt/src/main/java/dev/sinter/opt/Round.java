@@ -47,6 +47,7 @@ record Round(List<Pipeline.ProgramStep> before, List<Pipeline.PlanStep> plan, Li
             }
         }
         rows.remove(Pipeline.RELOCATE);
+        rows.remove(Pipeline.PLAIN_FRAMES);
         return rows;
     }
 

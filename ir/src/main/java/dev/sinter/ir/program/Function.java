@@ -50,7 +50,8 @@ public final class Function {
         return isStandIn;
     }
 
-    int slotContent() {
+    /** What a stand-in's slot holds. */
+    public int slotContent() {
         return slotContent;
     }
 

@@ -210,7 +210,7 @@ public final class Program implements Declarations {
         return isRenumbered;
     }
 
-    void markRenumbered() {
+    public void markRenumbered() {
         isRenumbered = true;
     }
 

@@ -16,7 +16,6 @@ import java.util.List;
  * under each function offsets into its body, which stay true as long as bodies are copied exactly.
  */
 final class CodeMetadata {
-    static final String PREFIX = "metadata.code.";
 
     private final Placement placement;
     private final ByteWriter entries = new ByteWriter();

@@ -7,8 +7,6 @@ import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.options.Stripping;
 import dev.sinter.link.report.Diagnostics;
 import dev.sinter.link.resolve.Unit;
-import dev.sinter.wasm.code.RelocationType;
-import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.custom.NameSection;
 import dev.sinter.wasm.custom.ProducersSection;
 import dev.sinter.wasm.custom.TargetFeaturesSection;
@@ -91,24 +89,15 @@ final class CustomSections {
         boolean movesCode = options.output().compact();
         if (movesCode && Stripping.isDwarf(name)) {
             losingDwarf.add(unit);
-        } else if (movesCode && (name.startsWith(CodeMetadata.PREFIX) || pointsIntoCode(unit, piece))) {
+        } else if (movesCode
+                && (Stripping.isCodeMetadata(name)
+                        || unit.file().readRelocations(piece).pointsIntoCode())) {
             losingCodeMetadata.add(unit);
-        } else if (name.startsWith(CodeMetadata.PREFIX)) {
+        } else if (Stripping.isCodeMetadata(name)) {
             codeMetadata.computeIfAbsent(name, _ -> new CodeMetadata(placement)).add(unit, piece);
         } else {
             joinedSection(name).add(unit, piece);
         }
-    }
-
-    /** The offset of a function's start stays true when code moves; that of a place inside it does not. */
-    private static boolean pointsIntoCode(Unit unit, Piece piece) {
-        Relocations relocations = unit.file().readRelocations(piece);
-        for (int i = 0; i < relocations.count(); i++) {
-            if (relocations.type(i).value() == RelocationType.Value.CODE_OFFSET && relocations.addend(i) != 0) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private JoinedSection joinedSection(String name) {

@@ -3,6 +3,7 @@ package dev.sinter.link.input;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.options.UserFiles;
 import dev.sinter.link.report.Diagnostics;
+import dev.sinter.link.saved.ProgramFile;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
 import java.nio.file.Files;
@@ -116,5 +117,11 @@ public final class InputFile implements AutoCloseable {
             }
         }
         return definitions;
+    }
+
+    /** The whole file if it is a saved program, and otherwise null. */
+    public @Nullable Source savedProgram() {
+        boolean isOne = ProgramFile.isOne(file.read(0, Math.min(Integer.BYTES, file.size())));
+        return isOne ? new Source(file.name(), file.read(0, file.size())) : null;
     }
 }

@@ -22,9 +22,6 @@ public final class LinkArguments {
     private static final String MULTIPLE_DEFINITIONS = "muldefs";
     private static final int STACK_ALIGNMENT = 16;
 
-    /** The most elements in a table that engines accept. */
-    private static final int MAX_TABLE_SIZE = 10_000_000;
-
     private final CommandLine line;
 
     private LinkArguments(CommandLine line) {
@@ -60,7 +57,8 @@ public final class LinkArguments {
                 features(),
                 output(optimisation),
                 reports(),
-                optimisation);
+                optimisation,
+                steps());
     }
 
     private Action action(boolean hasInputs) {
@@ -88,11 +86,12 @@ public final class LinkArguments {
                 supportOnly(argument, !value.equals("import-dynamic"));
                 expectOneOf(argument, "report-all", "ignore-all");
             }
+            case EMIT -> expectOneOf(argument, "wasm", "program");
             case MACHINE -> expectOneOf(argument, "wasm32", "wasm64");
             case RSP_QUOTING -> expectOneOf(argument, "posix", "windows");
-            case LEVEL -> expectOneOf(argument, "0", "1", "2", "3", "s", "z");
+            case LEVEL -> expectOneOf(argument, LinkOptions.Optimisation.LEVELS.toArray(new String[0]));
             case THREADS -> expectInRange(argument, LinkOptions.Optimisation.MAX_THREADS);
-            case TABLE_BASE -> expectInRange(argument, MAX_TABLE_SIZE);
+            case TABLE_BASE -> expectInRange(argument, LinkOptions.Table.MAX_SIZE);
             case INITIAL_HEAP, INITIAL_MEMORY, MAX_MEMORY -> expectMultiple(argument, MemoryType.PAGE_SIZE);
             case OUTPUT, MAP, WHY_EXTRACT -> {
                 if (value.isEmpty()) {
@@ -262,7 +261,7 @@ public final class LinkArguments {
         Set<String> kept = Set.copyOf(line.values(Option.KEEP_SECTION));
         return new LinkOptions.Output(
                 path,
-                Objects.requireNonNullElse(line.value(Option.SONAME), String.valueOf(path.getFileName())),
+                line.value(Option.SONAME),
                 Stripping.of(line.has(Option.STRIP_ALL), line.has(Option.STRIP_DEBUG), kept),
                 optimisation.isEnabled() || line.has(Option.COMPRESS_RELOCATIONS),
                 !"0".equals(line.value(Option.LEVEL)));
@@ -305,6 +304,7 @@ public final class LinkArguments {
         }
         return new LinkOptions.Optimisation(
                 Objects.requireNonNullElse(line.value(Option.LEVEL), "0").charAt(0),
+                line.has(Option.LEVEL),
                 (int) line.number(Option.THREADS, 0),
                 rules,
                 line.has(Option.TIME_PASSES),
@@ -312,5 +312,22 @@ public final class LinkArguments {
                 line.items(Option.SKIP_PASS),
                 line.has(Option.VERIFY_IR),
                 line.has(Option.STATISTICS));
+    }
+
+    private LinkOptions.Steps steps() {
+        boolean savesProgram = "program".equals(line.value(Option.EMIT));
+        Argument map = line.lastOf(Option.MAP, Option.PRINT_MAP);
+        if (savesProgram && map != null) {
+            throw new InputException(
+                    "a saved program has no addresses for " + map.name() + " to show",
+                    "give that flag to the link that finishes it");
+        }
+        String mergingFlag = null;
+        for (Argument argument : line.arguments()) {
+            if (mergingFlag == null && !argument.option().appliesAfterMerging()) {
+                mergingFlag = argument.name();
+            }
+        }
+        return new LinkOptions.Steps(savesProgram, line.has(Option.SAVE_TEMPS), mergingFlag);
     }
 }

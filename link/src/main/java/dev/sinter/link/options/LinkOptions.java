@@ -17,7 +17,8 @@ public record LinkOptions(
         Features features,
         Output output,
         Reports reports,
-        Optimisation optimisation) {
+        Optimisation optimisation,
+        Steps steps) {
 
     public enum Action {
         LINK,
@@ -89,7 +90,10 @@ public record LinkOptions(
             boolean mergesSegments) {}
 
     /** The shape of the indirect function table, whose first function goes in the slot {@code base}. */
-    public record Table(boolean imported, boolean exported, boolean growable, int base) {}
+    public record Table(boolean imported, boolean exported, boolean growable, int base) {
+        /** The most elements in a table that engines accept. */
+        public static final int MAX_SIZE = 10_000_000;
+    }
 
     /** The target features: {@code only} those listed, or if that is null those of the inputs; and {@code extra}. */
     public record Features(@Nullable List<String> only, List<String> extra, boolean checked) {}
@@ -97,10 +101,12 @@ public record LinkOptions(
     /**
      * The module's file and form.
      *
+     * @param soname the module's name; null if that is to be its file's
      * @param compact whether relocated numbers take their shortest form, which moves code
      * @param mergesStrings whether strings share bytes, in data and in DWARF; only an explicit {@code -O0} says no
      */
-    public record Output(Path path, String moduleName, Stripping stripping, boolean compact, boolean mergesStrings) {}
+    public record Output(
+            Path path, @Nullable String soname, Stripping stripping, boolean compact, boolean mergesStrings) {}
 
     /** What the linker tells the user. A report's file is {@link #STANDARD_OUTPUT}, or null if it is not wanted. */
     public record Reports(
@@ -120,11 +126,13 @@ public record LinkOptions(
      * What the linker carries for the optimiser.
      *
      * @param level what followed the last {@code -O}: one of {@code 0123sz}
+     * @param isLevelGiven whether there was an {@code -O}, or else the level is the command's default
      * @param threads 0 if the user did not say
      * @param rules files of rules to apply as well as the standard ones
      */
     public record Optimisation(
             char level,
+            boolean isLevelGiven,
             int threads,
             List<Path> rules,
             boolean timePasses,
@@ -132,10 +140,22 @@ public record LinkOptions(
             List<String> skipPasses,
             boolean verifyIr,
             boolean statistics) {
+        public static final List<String> LEVELS = List.of("0", "1", "2", "3", "s", "z");
         public static final int MAX_THREADS = 1024;
 
         public boolean isEnabled() {
             return level != '0';
         }
     }
+
+    /**
+     * How the link is taken in steps.
+     *
+     * @param savesProgram whether it stops once the program is merged, and writes that
+     * @param mergingFlag a flag that was given and that only merging heeds, so that a saved program cannot; or null
+     */
+    public record Steps(
+            boolean savesProgram,
+            boolean keepsStages,
+            @Nullable String mergingFlag) {}
 }

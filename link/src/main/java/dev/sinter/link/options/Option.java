@@ -6,6 +6,8 @@ import java.util.StringJoiner;
 /** The option table: wasm-ld's flags as LLD 22 has them, then Sinter's own. */
 enum Option {
     OUTPUT("o", "FILE", "Write the module to FILE (default: a.out)"),
+    EMIT("emit", "KIND", "Write a module (wasm, the default), or save the merged program (program)"),
+    SAVE_TEMPS("save-temps", "Also save the program at each stage, beside the output"),
     LIBRARY("l library", "NAME", "Link libNAME.a, or with :NAME that very file"),
     LIBRARY_PATH("L library-path", "DIR", "Search DIR for libraries"),
     MACHINE("m", "TARGET", "Link for wasm32 (default) or wasm64"),
@@ -95,7 +97,7 @@ enum Option {
     // These choose a driver, or steer dynamic linking, LLVM's code generator or LLD's log: nothing that a static link
     // of object files depends on.
     IGNORED("Bdynamic Bstatic Bsymbolic call_shared dn dy non_shared static no-pie experimental-pic no-shlib-sigcheck"
-            + " no-color-diagnostics verbose save-temps disable-verify lto-debug-pass-manager start-group end-group"),
+            + " no-color-diagnostics verbose disable-verify lto-debug-pass-manager start-group end-group"),
     IGNORED_WITH_VALUE(
             "flavor mllvm rpath lto-partitions thinlto-cache-dir thinlto-cache-policy thinlto-jobs", Syntax.VALUE),
     IGNORED_WITH_OPTIONAL_VALUE("color-diagnostics", Syntax.OPTIONAL_VALUE),
@@ -155,6 +157,19 @@ enum Option {
 
     Syntax syntax() {
         return syntax;
+    }
+
+    /** Whether a link that finishes a saved program can do as it says, or has no need to. */
+    boolean appliesAfterMerging() {
+        return switch (this) {
+            case FILE, LIBRARY_PATH, RSP_QUOTING, OUTPUT, EMIT, SAVE_TEMPS, MAP, PRINT_MAP -> true;
+            case LEVEL, THREADS, TIME_PASSES, PRINT_AFTER, RULES, SKIP_PASS, VERIFY_IR, STATISTICS -> true;
+            case STRIP_ALL, STRIP_DEBUG, KEEP_SECTION, COMPRESS_RELOCATIONS, SONAME, BUILD_ID, DEMANGLE, NO_DEMANGLE ->
+                true;
+            case FATAL_WARNINGS, NO_FATAL_WARNINGS, ERROR_LIMIT, VERSION_FIRST -> true;
+            case IGNORED, IGNORED_WITH_VALUE, IGNORED_WITH_OPTIONAL_VALUE, IGNORED_PREFIX -> true;
+            default -> false;
+        };
     }
 
     static String withDashes(String name) {

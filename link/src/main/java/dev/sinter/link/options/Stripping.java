@@ -26,6 +26,11 @@ public record Stripping(Scope scope, Set<String> kept) {
         return section.startsWith(".debug_");
     }
 
+    /** Whether a section annotates instructions by their offsets, as branch hints do. */
+    public static boolean isCodeMetadata(String section) {
+        return section.startsWith("metadata.code.");
+    }
+
     public boolean keeps(String section) {
         if (scope == Scope.NONE || kept.contains(section)) {
             return true;

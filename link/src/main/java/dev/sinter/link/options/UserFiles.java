@@ -27,6 +27,13 @@ public final class UserFiles {
         }
     }
 
+    /** A file's name without its folder and its last extension. */
+    public static String stem(Path path) {
+        String name = String.valueOf(path.getFileName());
+        int dot = name.lastIndexOf('.');
+        return dot > 0 ? name.substring(0, dot) : name;
+    }
+
     public static InputException cannotRead(Path path, IOException cause) {
         String reason = switch (cause) {
             case NoSuchFileException _ -> "no such file";

@@ -124,6 +124,6 @@ final class CarriedSections {
         if (name.equals(SOURCE_MAP)) {
             return "the source map's URL";
         }
-        return name.startsWith("metadata.code.") || name.startsWith("reloc.") ? name : null;
+        return Stripping.isCodeMetadata(name) || name.startsWith("reloc.") ? name : null;
     }
 }

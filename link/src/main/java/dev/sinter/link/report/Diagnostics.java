@@ -10,9 +10,6 @@ import java.util.function.Consumer;
 
 /** Passes warnings on at once, and gathers errors so that the user sees them all together. */
 public final class Diagnostics {
-    /** The caller prints this before the first error; the others need their own. */
-    private static final String ERROR_PREFIX = "sinter: error: ";
-
     private final LinkOptions.Reports options;
     private final Consumer<String> warnings;
     private final Consumer<String> output;
@@ -43,7 +40,7 @@ public final class Diagnostics {
 
     /** A warning that wasm-ld would not give. It is never fatal, or a driver's --fatal-warnings would fail sound links. */
     public void advise(String cause, String remedy) {
-        warnings.accept(withHint(cause, remedy));
+        warnings.accept(InputException.withHint(cause, remedy));
     }
 
     public void error(String cause, String remedy) {
@@ -51,16 +48,12 @@ public final class Diagnostics {
     }
 
     public void report(Severity severity, String cause, String remedy) {
-        String message = withHint(cause, remedy);
+        String message = InputException.withHint(cause, remedy);
         switch (severity) {
             case IGNORE -> {}
             case WARNING -> warn(message);
             case ERROR -> errors.add(message);
         }
-    }
-
-    private static String withHint(String cause, String remedy) {
-        return cause + "\n  hint: " + remedy;
     }
 
     /** Ends the link if there has been an error. */
@@ -73,6 +66,6 @@ public final class Diagnostics {
         if (shown < errors.size()) {
             messages.add((errors.size() - shown) + " more not shown; --error-limit=0 shows all");
         }
-        throw new InputException(String.join("\n" + ERROR_PREFIX, messages));
+        throw new InputException(messages);
     }
 }

@@ -48,7 +48,10 @@ class LinkArgumentsTest {
             -lto-CGO3 --color-diagnostics     | --gc-sections
             """)
     void spellingsMeanTheSame(String one, String other) {
-        assertThat(parse("a.o " + one)).isEqualTo(parse("a.o " + other));
+        assertThat(parse("a.o " + one))
+                .usingRecursiveComparison()
+                .ignoringFields("steps.mergingFlag")
+                .isEqualTo(parse("a.o " + other));
     }
 
     @Test
@@ -68,7 +71,7 @@ class LinkArgumentsTest {
         assertThat(parse("a.o -O1 -Oz --threads=3 --skip-pass=a --skip-pass b --verify-ir")
                         .optimisation())
                 .isEqualTo(new LinkOptions.Optimisation(
-                        'z', 3, List.of(), false, List.of(), List.of("a", "b"), true, false));
+                        'z', true, 3, List.of(), false, List.of(), List.of("a", "b"), true, false));
     }
 
     @Test

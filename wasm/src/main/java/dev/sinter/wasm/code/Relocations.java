@@ -79,4 +79,14 @@ public final class Relocations {
     public long addend(int relocation) {
         return addends[relocation];
     }
+
+    /** Whether any stands for a place inside a function. The offset of its start stays true when code moves; that does not. */
+    public boolean pointsIntoCode() {
+        for (int i = 0; i < count; i++) {
+            if (type(i).value() == RelocationType.Value.CODE_OFFSET && addends[i] != 0) {
+                return true;
+            }
+        }
+        return false;
+    }
 }

@@ -7,7 +7,10 @@ import dev.sinter.wasm.io.Source;
 import java.nio.ByteBuffer;
 
 /** The eight bytes that start a module, and what a file is likely to be when it starts with others. */
-final class Preamble {
+public final class Preamble {
+    /** The first four bytes of a saved program, in the order of the file. */
+    public static final int SAVED_PROGRAM = 0x0073_6e74;
+
     private static final int MAGIC = 0x6d73_6100;
     private static final int VERSION = 1;
     private static final int COMPONENT_LAYER = 1;
@@ -53,6 +56,8 @@ final class Preamble {
                 mistaken(source, "it is a Mach-O file", RETARGET);
             case 0x4243_c0de, 0xdec0_170b -> mistaken(source, "it is LLVM bitcode", "compile it without -flto");
             case 0x213c_6172, 0x213c_7468 -> mistaken(source, "it is an archive", "pass it to `sinter link`");
+            case SAVED_PROGRAM ->
+                mistaken(source, "it is a saved program", "finish it with `sinter link`, as the only input");
             case 0x1f8b_0800, 0x1f8b_0808 -> mistaken(source, "it is compressed with gzip", "decompress it first");
             default ->
                 looksLikeText(bytes)

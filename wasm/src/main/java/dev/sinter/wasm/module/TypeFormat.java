@@ -36,7 +36,7 @@ public final class TypeFormat {
 
     private TypeFormat() {}
 
-    static void readTypeSection(ByteReader in, List<DefinedType> types) {
+    public static void readTypeSection(ByteReader in, List<DefinedType> types) {
         for (int groups = in.count(); groups > 0; groups--) {
             int groupSize = 1;
             if (in.peek() == RECURSION_GROUP) {
@@ -177,7 +177,7 @@ public final class TypeFormat {
         return in.source().error(in.position() - 1, "malformed " + role + " 0x" + Integer.toHexString(value));
     }
 
-    static void writeTypeSection(ByteWriter out, List<DefinedType> types) {
+    public static void writeTypeSection(ByteWriter out, List<DefinedType> types) {
         int groups = 0;
         for (int index = 0; index < types.size(); index += types.get(index).groupSize()) {
             groups++;

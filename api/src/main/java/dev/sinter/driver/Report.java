@@ -1,6 +1,5 @@
-package dev.sinter.cli;
+package dev.sinter.driver;
 
-import dev.sinter.link.Linker;
 import dev.sinter.opt.Fate;
 import dev.sinter.opt.Statistics;
 import dev.sinter.x64.image.Image;
@@ -10,6 +9,9 @@ import java.util.Map;
 
 /** The text of {@code --time-passes} and {@code --stats}: a column of figures, each with its label. */
 final class Report {
+    /** How long a phase took. */
+    record Timing(String phase, long nanoseconds) {}
+
     private static final double NANOSECONDS_PER_MILLISECOND = 1e6;
 
     private final StringBuilder text;
@@ -18,10 +20,10 @@ final class Report {
         text = new StringBuilder(heading);
     }
 
-    void addPhases(List<Linker.Timing> phases) {
+    void addPhases(List<Timing> phases) {
         text.append("phases, in milliseconds\n");
         long total = 0;
-        for (Linker.Timing timing : phases) {
+        for (Timing timing : phases) {
             addTime(timing.phase(), timing.nanoseconds());
             total += timing.nanoseconds();
         }

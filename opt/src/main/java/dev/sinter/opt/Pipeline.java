@@ -113,7 +113,7 @@ public final class Pipeline {
             new PlanStep("direct-calls", FROM_O2, DirectCalls::enable));
 
     public static final List<Step> STEPS = List.of(
-            new Step("split", FROM_O2, (body, context) -> Aggregates.split(body, context.program())),
+            new Step("split", FROM_O2, (body, context) -> Aggregates.split(body, context.program(), context.goal())),
             new Step("frames", FROM_O2, Frames::run),
             new Step("thread", FROM_O2, (body, context) -> JumpThreader.run(body, context.goal())),
             new Step("equate", FOR_SIZE, (body, _) -> Equater.run(body)),

@@ -103,6 +103,7 @@ final class RandomAccesses {
                 case 0 -> line("global.set @g%d, %s", random.nextInt(2), stored());
                 case 1 -> mix(value("global.get @g%d", random.nextInt(2)));
                 case 2 -> call();
+                case 3 -> move();
                 case 12 -> branch(depth + 1);
                 case 13 -> loop(depth + 1);
                 case 14, 15 -> frame(depth + 1);
@@ -118,6 +119,15 @@ final class RandomAccesses {
             if (random.nextBoolean()) {
                 mix(result);
             }
+        }
+    }
+
+    private void move() {
+        String length = constant(random.nextInt(1, SIZE + 1));
+        if (random.nextBoolean()) {
+            line("memory.copy @m, @m, %s, %s, %s", pointer(), pointer(), length);
+        } else {
+            line("memory.fill @m, %s, %s, %s", pointer(), stored(), length);
         }
     }
 

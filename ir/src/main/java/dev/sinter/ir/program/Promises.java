@@ -20,6 +20,11 @@ public record Promises(int traits, long distinctParameters) {
     /** It changes no memory that its caller can see, though it may use frames of its own. */
     public static final int WRITES_NO_MEMORY = 1 << 5;
 
+    /** It is the C library's {@code memcpy} or {@code memmove}, with that signature. */
+    public static final int COPIES = 1 << 6;
+    /** It is the C library's {@code memset}, with that signature. */
+    public static final int FILLS = 1 << 7;
+
     /** What holds for a function that serves for two. */
     public Promises sharedWith(Promises other) {
         return new Promises(

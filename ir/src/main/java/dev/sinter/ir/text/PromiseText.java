@@ -7,8 +7,8 @@ import java.util.StringJoiner;
 /** Spells a function's {@link Promises}, as in {@code cold distinct=[0, 2]}. */
 final class PromiseText {
     /** In the order of their bits. */
-    private static final List<String> TRAITS =
-            List.of("always_inline", "inline_hint", "no_inline", "cold", "small", "writes_no_memory");
+    private static final List<String> TRAITS = List.of(
+            "always_inline", "inline_hint", "no_inline", "cold", "small", "writes_no_memory", "copies", "fills");
 
     private PromiseText() {}
 

@@ -6,7 +6,9 @@ import dev.sinter.ir.ssa.Budget;
 import dev.sinter.ir.ssa.StackSlots;
 import dev.sinter.ir.ssa.Uses;
 import dev.sinter.opt.Compilation;
+import dev.sinter.opt.Goal;
 import dev.sinter.opt.flow.DeadCode;
+import dev.sinter.opt.frame.BlockMoves;
 import it.unimi.dsi.fastutil.ints.IntList;
 
 /** Scalar replacement of aggregates: turns as much of each stack slot as possible into values. */
@@ -25,7 +27,7 @@ public final class Aggregates {
         compilation.forEachFunction("split-early", (function, code, codec) -> {
             try {
                 Body body = code.declaresSlots() ? codec.lift(program.functionType(function), code) : null;
-                if (body != null && split(body, program)) {
+                if (body != null && split(body, program, compilation.goal())) {
                     program.functions().get(function).setCode(codec.lower(body));
                 }
             } catch (Budget.Exhausted tooLarge) {
@@ -35,12 +37,13 @@ public final class Aggregates {
     }
 
     /** Returns whether any access became a value. */
-    public static boolean split(Body body, Program program) {
+    public static boolean split(Body body, Program program, Goal goal) {
         int promotions = 0;
         while (promotions < MAX_PROMOTIONS
                 && program.hasStackSlots()
                 && !StackSlots.of(body).isEmpty()) {
             NullTests.fold(body);
+            BlockMoves.expand(body, program, goal);
             if (!SlotPromoter.run(body, Origins.ofSlots(body, program))) {
                 break;
             }

@@ -25,6 +25,7 @@
     <module>prover</module>
     <module>opt</module>
     <module>codec</module>
+    <module>bitcode</module>
     <module>link</module>
     <module>x64</module>
     <module>elf</module>

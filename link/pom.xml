@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.sinter</groupId>
-      <artifactId>sinter-ir</artifactId>
+      <artifactId>sinter-bitcode</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -5,6 +5,7 @@ module dev.sinter.codec {
     requires it.unimi.dsi.fastutil.core;
 
     exports dev.sinter.codec to
+            dev.sinter.bitcode,
             dev.sinter.x64,
             dev.sinter.api,
             dev.sinter.cli;

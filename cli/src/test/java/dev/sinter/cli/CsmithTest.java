@@ -10,29 +10,33 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Random C programs, compiled at {@code -O0} and at {@code -O2}, print the same after Sinter's link as after wasm-ld's, and as native code. */
+/** Random C programs, as objects and as bitcode, print the same after Sinter's link as after wasm-ld's, and as native code. */
 class CsmithTest {
     private static final int FIRST = Integer.getInteger("sinter.seed", 1);
     private static final int COUNT = Integer.getInteger("sinter.programs", 15);
 
-    /** An object file that {@code scripts/prepare-csmith} made, in a folder that is named for its seed. */
+    /** An object or bitcode file that {@code scripts/prepare-csmith} made, in a folder that is named for its seed. */
     private record Program(Path object) implements Campaign.Subject {
         int seed() {
             return Integer.parseInt(object.getName(object.getNameCount() - 2).toString());
         }
 
-        /** The two objects of one program meet different levels. */
+        /** The files of one program meet different levels. */
         int turn() {
-            return seed() + (stem().equals("O0") ? 0 : 1);
+            return seed() + Integer.parseInt(stem().substring(1));
         }
 
         private String stem() {
-            return object.getFileName().toString().replace(".o", "");
+            return object.getFileName().toString().substring(0, 2);
+        }
+
+        private boolean isBitcode() {
+            return object.toString().endsWith(".bc");
         }
 
         @Override
         public String name() {
-            return "csmith-" + seed() + "-clang" + stem();
+            return "csmith-" + seed() + "-clang" + stem() + (isBitcode() ? "-flto" : "");
         }
 
         @Override
@@ -42,7 +46,7 @@ class CsmithTest {
 
         @Override
         public String expected(Engine engine, Path folder) throws IOException {
-            return Files.readString(object.resolveSibling(stem() + ".expected"));
+            return Files.readString(object.resolveSibling((isBitcode() ? "O0" : stem()) + ".expected"));
         }
 
         @Override
@@ -53,18 +57,25 @@ class CsmithTest {
 
     @Test
     void programsKeepTheirChecksums(@TempDir Path scratch) throws Exception {
-        Campaign.assertNoFailures(prepare(scratch), program -> Campaign.levelsOf(program.turn()), scratch);
+        Campaign.assertNoFailures(prepare(scratch, false), program -> Campaign.levelsOf(program.turn()), scratch);
+    }
+
+    @Test
+    void bitcodeHasTheSameChecksums(@TempDir Path scratch) throws Exception {
+        List<String> levels = List.of("-O0", "-O1", "-O2", "-O3", "-Os", "-Oz");
+        Campaign.assertNoFailures(
+                prepare(scratch, true), program -> Campaign.levelsOf(program.turn(), levels), scratch);
     }
 
     @Test
     void nativeCodeHasTheSameChecksums(@TempDir Path scratch) throws Exception {
-        List<NativeSubject> programs = prepare(scratch).stream()
+        List<NativeSubject> programs = prepare(scratch, false).stream()
                 .map(program -> new NativeSubject(program, program.turn()))
                 .toList();
         Campaign.assertNoFailures(programs, NativeSubject::levels, scratch);
     }
 
-    private static List<Program> prepare(Path scratch) throws IOException {
+    private static List<Program> prepare(Path scratch, boolean asBitcode) throws IOException {
         Tools.require(Path.of("/usr/bin/csmith"));
         List<Program> programs = new Workspace(scratch)
                 .run(Workspace.ROOT.resolve("scripts/prepare-csmith"), COUNT, "--first-seed", FIRST)
@@ -72,8 +83,9 @@ class CsmithTest {
                 .text()
                 .lines()
                 .map(line -> new Program(Path.of(line)))
+                .filter(program -> program.isBitcode() == asBitcode)
                 .toList();
-        assertThat(programs).hasSize(2 * COUNT);
+        assertThat(programs).hasSize((asBitcode ? 3 : 2) * COUNT);
         return programs;
     }
 }

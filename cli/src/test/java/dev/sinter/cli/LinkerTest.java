@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Runs the files in {@code src/test/resources/linker}. Each link is made by Sinter at -O0 and -O2 and by wasm-ld 19 and
- * 22. All must fail, or all must give modules that have the same imports and exports and behave as the file says;
+ * 22, and by Sinter again from bitcode. All must fail, or all must give modules that have the same imports and exports and behave as the file says;
  * but -O2 may find that it needs fewer imports.
  */
 class LinkerTest {
@@ -39,18 +39,25 @@ class LinkerTest {
     private static DynamicNode testsIn(Path file, Workspace here) {
         try {
             LinkerCase test = LinkerCase.read(file);
-            buildInputs(test, here);
+            Workspace lto = new Workspace(here.file("lto"));
+            buildInputs(test, here, List.of());
+            buildInputs(test, lto, List.of("-flto"));
             return DynamicContainer.dynamicContainer(
                     file.getFileName().toString(), test.stanzas().stream().map(stanza -> {
                         String name = file.getFileName() + ": " + stanza.one("link", "");
-                        return DynamicTest.dynamicTest(name, () -> new Link(name, stanza, here).check());
+                        return DynamicTest.dynamicTest(name, () -> {
+                            List<String> items = new Link(name, stanza, here).check();
+                            if (stanza.all("objects").isEmpty()) {
+                                new Link(name + " as bitcode", stanza, lto).checkBitcode(items);
+                            }
+                        });
                     }));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private static void buildInputs(LinkerCase test, Workspace here) throws IOException {
+    private static void buildInputs(LinkerCase test, Workspace here, List<String> common) throws IOException {
         for (Member member : test.members()) {
             here.write(
                     member.name(),
@@ -58,7 +65,7 @@ class LinkerTest {
         }
         for (Member member : test.members()) {
             if (member.isSource()) {
-                List<String> flags = new ArrayList<>();
+                List<String> flags = new ArrayList<>(member.name().endsWith(".s") ? List.of() : common);
                 test.everywhere("clang").forEach(flags::addAll);
                 flags.addAll(member.flags());
                 here.compile(member.name(), flags);
@@ -70,7 +77,8 @@ class LinkerTest {
     }
 
     private record Link(String name, Stanza stanza, Workspace here) {
-        void check() throws IOException {
+        /** Returns the imports and exports. */
+        List<String> check() throws IOException {
             Map<String, List<String>> interfaces = new LinkedHashMap<>();
             for (String version : LinkerCase.words(stanza.one("references", "19 22"))) {
                 if (!version.equals("none")) {
@@ -90,6 +98,12 @@ class LinkerTest {
                     .isSubsetOf(optimised);
             stanza.checkPasses(
                     here, Stream.concat(Stream.of("link"), arguments().stream()).toList(), module(), name);
+            return plain;
+        }
+
+        void checkBitcode(List<String> ofObjects) throws IOException {
+            assertThat(linkWithSinter("-O0")).as(name).containsExactlyInAnyOrderElementsOf(ofObjects);
+            assertThat(linkWithSinter("-O2")).as(name).isSubsetOf(ofObjects);
         }
 
         /** The wording of wasm-ld's messages is its own affair. */

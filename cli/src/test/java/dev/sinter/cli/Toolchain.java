@@ -20,6 +20,15 @@ final class Toolchain {
         return llvm("clang");
     }
 
+    /** The command for a clang that compiles for WASI: 15 is the oldest whose bitcode is read, and 23 the newest. */
+    static List<String> clang(String version) {
+        Path clang = version.equals("23")
+                ? Tools.HOME.resolve("clang-23/bin/clang-23")
+                : Path.of("/usr/bin/clang-" + version);
+        return List.of(
+                Tools.require(clang), "--target=wasm32-wasi", "-nostdlibinc", "-isystem/usr/include/wasm32-wasi");
+    }
+
     static String rustc() {
         return Tools.require(Tools.HOME.resolve("rust/bin/rustc"));
     }

@@ -107,6 +107,12 @@ public final class Linker {
             diagnostics.warn("unknown -z value: " + keyword);
         }
         Resolution resolution = Resolver.resolve(options, diagnostics);
+        String flag = options.bitcode().unsupportedFlag();
+        if (flag != null && resolution.hasBitcode()) {
+            diagnostics.error(
+                    "-mllvm " + flag + " is not supported in a link that has bitcode",
+                    "compile without -flto; the flag then takes effect in the compiler");
+        }
         TargetFeatures features = TargetFeatures.of(resolution, options, diagnostics);
         reportExtractions(resolution);
         endPhase("resolve");
@@ -115,11 +121,12 @@ public final class Linker {
         diagnostics.stopOnErrors();
         endPhase("mark-live");
 
-        Program program = ProgramBuilder.build(resolution, features, options, diagnostics);
+        LinkOptions actual = resolution.hasBitcode() ? options.forBitcode() : options;
+        Program program = ProgramBuilder.build(resolution, features, actual, diagnostics);
         diagnostics.stopOnErrors();
         endPhase("build-program");
 
-        return MergedProgram.of(program, options);
+        return MergedProgram.of(program, actual);
     }
 
     private @Nullable Source savedInput() {

@@ -128,12 +128,12 @@ class ArchiveTest {
     }
 
     @Test
-    void refusesBitcodeByName() {
+    void namesTheMemberWhoseBitcodeIsCut() {
         byte[] bitcode = {'B', 'C', (byte) 0xc0, (byte) 0xde};
         String archive = files.write(
                 "lto.a",
                 new ArchiveBuilder(Form.GNU).add("x.o", bitcode, "needed").build());
         assertThatThrownBy(() -> files.link(main, archive))
-                .hasMessageContainingAll("lto.a(x.o) is LLVM bitcode", "-flto");
+                .hasMessageContainingAll("lto.a(x.o)", "malformed bitcode", "rebuild it");
     }
 }

@@ -1,6 +1,7 @@
 package dev.sinter.link.build;
 
 import dev.sinter.ir.program.Program;
+import dev.sinter.link.input.Bitcode;
 import dev.sinter.link.input.Piece;
 import dev.sinter.link.input.SymbolType;
 import dev.sinter.link.options.LinkOptions;
@@ -13,6 +14,8 @@ import dev.sinter.wasm.custom.TargetFeaturesSection;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.module.CustomSection;
 import dev.sinter.wasm.module.SectionId;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -34,6 +37,7 @@ final class CustomSections {
     private final Map<String, StringTable> stringTables = new HashMap<>();
     private final Map<String, CodeMetadata> codeMetadata = new LinkedHashMap<>();
     private final Set<Unit> losingDwarf = new LinkedHashSet<>();
+    private final List<Unit> losingBitcodeDwarf = new ArrayList<>();
     private final Set<Unit> losingCodeMetadata = new LinkedHashSet<>();
 
     CustomSections(Program program, Placement placement, LinkOptions options, Diagnostics diagnostics) {
@@ -45,6 +49,12 @@ final class CustomSections {
 
     void add(List<Unit> units, TargetFeatures features) {
         for (Unit unit : units) {
+            Bitcode bitcode = unit.file().bitcode();
+            if (bitcode != null
+                    && bitcode.hasDebugInformation()
+                    && options.output().stripping().keeps(".debug_info")) {
+                losingBitcodeDwarf.add(unit);
+            }
             for (Piece piece : unit.file().pieces()) {
                 if (piece.kind() == SymbolType.Kind.SECTION && !unit.isDiscarded(piece)) {
                     consider(unit, piece);
@@ -59,6 +69,12 @@ final class CustomSections {
         }
         for (Map.Entry<String, CodeMetadata> entry : codeMetadata.entrySet()) {
             program.customSections().add(entry.getValue().section(entry.getKey()));
+        }
+        if (!losingBitcodeDwarf.isEmpty()) {
+            diagnostics.advise(
+                    "no DWARF is made from bitcode, so the debug information in "
+                            + describe(losingBitcodeDwarf.getFirst(), losingBitcodeDwarf) + " is dropped",
+                    "--strip-debug silences this; to keep it, compile without -flto and link with -O0");
         }
         warnOfLoss(
                 losingDwarf,
@@ -130,13 +146,17 @@ final class CustomSections {
             return;
         }
         boolean optimises = options.optimisation().isEnabled();
-        int others = losers.size() - 1;
+
         diagnostics.advise(
                 (optimises ? "-O" + options.optimisation().level() : "--compress-relocations")
-                        + " moves code, so the " + what + " in " + example.name()
-                        + (others == 0 ? "" : " and " + others + (others == 1 ? " other file" : " other files"))
+                        + " moves code, so the " + what + " in " + describe(example, losers)
                         + " is dropped",
                 remedy + ", link " + (optimises ? "with -O0" : "without that flag"));
+    }
+
+    private static String describe(Unit example, Collection<Unit> all) {
+        int others = all.size() - 1;
+        return example.name() + (others == 0 ? "" : " and " + others + (others == 1 ? " other file" : " other files"));
     }
 
     private void addProducers(List<Unit> units) {

@@ -61,6 +61,7 @@ public final class ProgramBuilder {
             program.conventions().remove(Convention.UNUSED_LOW_MEMORY);
         }
         features.addTo(program);
+program.setHasStackSlots(resolution.hasBitcode());
         addMemory();
         addImports();
         addBuiltins();
@@ -130,6 +131,7 @@ public final class ProgramBuilder {
             if (importName != null) {
                 placement.set(symbol, placement.add(symbol.name(), symbol.type(), importName, null));
                 program.importOrder().add(symbol.type().kind().external());
+if (symbol.type().kind() == Kind.FUNCTION) { program.functions().getLast().setPromises(symbol.promises()); }
             }
         }
         if (!options.table().imported()) {
@@ -195,6 +197,7 @@ public final class ProgramBuilder {
             if (piece.kind() == Kind.FUNCTION) {
                 program.functions().get(index).setCode(new Code(piece.bytes(), references.retarget(unit, piece)));
                 program.functions().get(index).setOrigin(unit.name());
+program.functions().get(index).setPromises(piece.promises());
             } else if (piece.relocations().count() > 0) {
                 program.dataObjects().set(index, dataObject(unit, piece, references.retarget(unit, piece)));
             }

@@ -1,5 +1,7 @@
 package dev.sinter.link.input;
 
+import dev.sinter.bitcode.BitcodeFile;
+
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.module.Sections;
@@ -9,10 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** A file that may join the link: one named on the command line, or one in an archive. It is read on first use. */
 public abstract class Member {
     private static final int WASM_MAGIC = 0x0061_736d;
-    private static final int BITCODE_MAGIC = 0x4243_c0de;
-    private static final int WRAPPED_BITCODE_MAGIC = 0xdec0_170b;
-
-    private @Nullable Source source;
+    
+private @Nullable Source source;
     private @Nullable ObjectFile object;
 
     static Member of(Source source) {
@@ -38,17 +38,13 @@ public abstract class Member {
 
     public final ObjectFile object() {
         if (object == null) {
-            if (isBitcode()) {
-                throw new InputException(
-                        name() + " is LLVM bitcode, which is not supported yet", "compile it without -flto");
-            }
-            object = ObjectFile.read(source());
+            object = isBitcode() ? Bitcode.read(source()) : ObjectFile.read(source());
         }
         return object;
     }
 
     private boolean isBitcode() {
-        return magic() == BITCODE_MAGIC || magic() == WRAPPED_BITCODE_MAGIC;
+        return BitcodeFile.hasMagic(magic());
     }
 
     private int magic() {

@@ -23,11 +23,13 @@ public final class ObjectFile {
     /** Pieces that the link takes from the first file that has a group of this name, and from no other. */
     public record Comdat(String name, List<Piece> pieces) {}
 
-    private final Sections sections;
+    private final String name;
+
 
     final List<FunctionType> types = new ArrayList<>();
     final List<Piece> pieces = new ArrayList<>();
-    final List<ObjectSymbol> symbols = new ArrayList<>();
+    final List<Piece> sections = new ArrayList<>();
+final List<ObjectSymbol> symbols = new ArrayList<>();
     final List<Constructor> constructors = new ArrayList<>();
     final List<Comdat> comdats = new ArrayList<>();
     final BitSet called = new BitSet();
@@ -37,9 +39,9 @@ public final class ObjectFile {
 
     boolean needsTableZero;
 
-    ObjectFile(Sections sections) {
-        this.sections = sections;
-    }
+    @Nullable Bitcode bitcode;
+
+ObjectFile(String name) { this.name = name;  }
 
     public static ObjectFile read(Source source) {
         return ObjectReader.read(Sections.split(source));
@@ -47,8 +49,10 @@ public final class ObjectFile {
 
     /** Its path, or {@code archive(member)}. */
     public String name() {
-        return sections.source().name();
-    }
+        return name; }
+
+/** Where its functions and data come from, if it is LLVM bitcode. */
+public @Nullable Bitcode bitcode() { return bitcode; }
 
     public List<FunctionType> types() {
         return types;
@@ -85,9 +89,8 @@ public final class ObjectFile {
         return needsTableZero;
     }
 
-    public @Nullable Slice customSection(String name) {
-        Section section = sections.findCustom(name);
-        return section == null ? null : section.payload();
+    public @Nullable Slice customSection(String section) {
+        for (Piece piece : sections) { if ( piece.name.equals(section)) { return piece.bytes; } } return null;
     }
 
     /** Reads the relocations of one of its custom sections. */

@@ -47,7 +47,7 @@ final class ObjectReader {
     private ObjectReader(Sections sections) {
         this.sections = sections;
         this.module = ModuleReader.read(sections);
-        this.file = new ObjectFile(sections);
+        this.file = new ObjectFile(sections.source().name());
         for (Kind kind : Kind.values()) {
             spaces.put(kind, new ArrayList<>());
         }
@@ -149,8 +149,8 @@ final class ObjectReader {
             add(SymbolType.DATA, segment.bytes(), null);
         }
         for (Section section : sections.all()) {
-            add(SymbolType.SECTION, section.payload(), null).name = section.name();
-        }
+            add(SymbolType.SECTION, section.payload(), null).name = section.name(); }
+file.sections.addAll(space(Kind.SECTION));
     }
 
     private static void requireSelfContained(Code initializer) {

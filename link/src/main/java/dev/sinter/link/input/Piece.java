@@ -1,5 +1,7 @@
 package dev.sinter.link.input;
 
+import dev.sinter.ir.program.Promises;
+
 import dev.sinter.ir.program.ImportName;
 import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.io.Slice;
@@ -10,16 +12,18 @@ import org.jspecify.annotations.Nullable;
  * file. An import is a piece with no content. The readers fill a piece in as they meet the sections that describe it.
  */
 public final class Piece {
-    private static final int STRINGS = 1;
-    private static final int THREAD_LOCAL = 2;
-    private static final int RETAINED = 4;
+    static final int STRINGS = 1;
+static final int THREAD_LOCAL = 2;
+static final int RETAINED = 4;
 
     private final int id;
     private final SymbolType type;
-    private final Slice bytes;
+    
     private final @Nullable ImportName importName;
 
-    String name = "";
+    Slice bytes;
+Promises promises = Promises.NONE;
+String name = "";
 
     @Nullable
     String exportName;
@@ -57,7 +61,11 @@ public final class Piece {
         return bytes;
     }
 
-    public @Nullable ImportName importName() {
+    public Promises promises() {
+return promises;
+}
+
+public @Nullable ImportName importName() {
         return importName;
     }
 

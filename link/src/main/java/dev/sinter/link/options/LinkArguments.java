@@ -58,7 +58,8 @@ public final class LinkArguments {
                 output(optimisation),
                 reports(),
                 optimisation,
-                steps());
+                steps(),
+                bitcode());
     }
 
     private Action action(boolean hasInputs) {
@@ -89,7 +90,7 @@ public final class LinkArguments {
             case EMIT -> expectOneOf(argument, "wasm", "program");
             case MACHINE -> expectOneOf(argument, "wasm32", "wasm64");
             case RSP_QUOTING -> expectOneOf(argument, "posix", "windows");
-            case LEVEL -> expectOneOf(argument, LinkOptions.Optimisation.LEVELS.toArray(new String[0]));
+            case LEVEL, BITCODE_LEVEL -> expectOneOf(argument, LinkOptions.Optimisation.LEVELS.toArray(new String[0]));
             case THREADS -> expectInRange(argument, LinkOptions.Optimisation.MAX_THREADS);
             case TABLE_BASE -> expectInRange(argument, LinkOptions.Table.MAX_SIZE);
             case INITIAL_HEAP, INITIAL_MEMORY, MAX_MEMORY -> expectMultiple(argument, MemoryType.PAGE_SIZE);
@@ -312,6 +313,19 @@ public final class LinkArguments {
                 line.items(Option.SKIP_PASS),
                 line.has(Option.VERIFY_IR),
                 line.has(Option.STATISTICS));
+    }
+
+    private LinkOptions.Bitcode bitcode() {
+        String unsupported = null;
+        for (String flag : line.values(Option.LLVM_FLAG)) {
+            unsupported = flag.matches("--?(enable-emscripten-(cxx-exceptions|sjlj)|wasm-enable-sjlj)(=(1|true))?")
+                    ? flag
+                    : unsupported;
+        }
+        return new LinkOptions.Bitcode(
+                Objects.requireNonNullElse(line.value(Option.BITCODE_LEVEL), "2")
+                        .charAt(0),
+                unsupported);
     }
 
     private LinkOptions.Steps steps() {

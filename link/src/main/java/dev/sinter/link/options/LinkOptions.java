@@ -18,7 +18,27 @@ public record LinkOptions(
         Output output,
         Reports reports,
         Optimisation optimisation,
-        Steps steps) {
+        Steps steps,
+        Bitcode bitcode) {
+    /** The options for a link that turns out to have bitcode, which is optimised even if no level is given. */
+    public LinkOptions forBitcode() {
+        if (optimisation.isLevelGiven || bitcode.level == '0') {
+            return this;
+        }
+        Output compact = new Output(output.path, output.soname, output.stripping, true, output.mergesStrings);
+        return new LinkOptions(
+                action,
+                inputs,
+                symbols,
+                memory,
+                table,
+                features,
+                compact,
+                reports,
+                optimisation.at(bitcode.level),
+                steps,
+                bitcode);
+    }
 
     public enum Action {
         LINK,
@@ -146,7 +166,20 @@ public record LinkOptions(
         public boolean isEnabled() {
             return level != '0';
         }
+
+        Optimisation at(char other) {
+            return new Optimisation(
+                    other, isLevelGiven, threads, rules, timePasses, printAfter, skipPasses, verifyIr, statistics);
+        }
     }
+
+    /**
+     * What matters only if an input is LLVM bitcode.
+     *
+     * @param level the level to optimise at if there is no {@code -O}
+     * @param unsupportedFlag an {@code -mllvm} value that would have LLVM change what the code means; or null
+     */
+    public record Bitcode(char level, @Nullable String unsupportedFlag) {}
 
     /**
      * How the link is taken in steps.

@@ -18,6 +18,9 @@ enum Option {
     RSP_QUOTING("rsp-quoting", "STYLE", "Read @FILE with posix (default) or windows quoting"),
 
     LEVEL("O", "LEVEL", "Optimise at level 1, 2, 3, s or z; with 0, do not even merge strings"),
+    BITCODE_LEVEL(
+            "lto-O", Syntax.PREFIX, "LEVEL", "Without -O, optimise a link that has bitcode at this level (default: 2)"),
+    LLVM_FLAG("mllvm", Syntax.VALUE),
     THREADS("threads", "N", "Optimise on N threads (default: all processors)"),
     TIME_PASSES("time-passes", "Print the time that each pass takes"),
     PRINT_AFTER("print-after", "PASS", "Print each function after PASS"),
@@ -98,10 +101,9 @@ enum Option {
     // of object files depends on.
     IGNORED("Bdynamic Bstatic Bsymbolic call_shared dn dy non_shared static no-pie experimental-pic no-shlib-sigcheck"
             + " no-color-diagnostics verbose disable-verify lto-debug-pass-manager start-group end-group"),
-    IGNORED_WITH_VALUE(
-            "flavor mllvm rpath lto-partitions thinlto-cache-dir thinlto-cache-policy thinlto-jobs", Syntax.VALUE),
+    IGNORED_WITH_VALUE("flavor rpath lto-partitions thinlto-cache-dir thinlto-cache-policy thinlto-jobs", Syntax.VALUE),
     IGNORED_WITH_OPTIONAL_VALUE("color-diagnostics", Syntax.OPTIONAL_VALUE),
-    IGNORED_PREFIX("lto-O lto-CGO", Syntax.PREFIX),
+    IGNORED_PREFIX("lto-CGO", Syntax.PREFIX),
 
     UNSUPPORTED("r i relocatable q emit-relocs shared pie lto-emit-asm thinlto-emit-imports-files"),
     UNSUPPORTED_WITH_VALUE("reproduce lto-obj-path", Syntax.VALUE),
@@ -166,7 +168,7 @@ enum Option {
             case LEVEL, THREADS, TIME_PASSES, PRINT_AFTER, RULES, SKIP_PASS, VERIFY_IR, STATISTICS -> true;
             case STRIP_ALL, STRIP_DEBUG, KEEP_SECTION, COMPRESS_RELOCATIONS, SONAME, BUILD_ID, DEMANGLE, NO_DEMANGLE ->
                 true;
-            case FATAL_WARNINGS, NO_FATAL_WARNINGS, ERROR_LIMIT, VERSION_FIRST -> true;
+            case BITCODE_LEVEL, LLVM_FLAG, FATAL_WARNINGS, NO_FATAL_WARNINGS, ERROR_LIMIT, VERSION_FIRST -> true;
             case IGNORED, IGNORED_WITH_VALUE, IGNORED_WITH_OPTIONAL_VALUE, IGNORED_PREFIX -> true;
             default -> false;
         };

@@ -1,5 +1,9 @@
 package dev.sinter.link.resolve;
 
+import dev.sinter.link.input.Bitcode;
+import java.util.Arrays;
+import java.util.function.Consumer;
+
 import dev.sinter.ir.program.DataSymbol;
 import dev.sinter.link.input.ObjectFile;
 import dev.sinter.link.input.Piece;
@@ -34,7 +38,10 @@ public final class Liveness {
     private final Set<String> walkedSections = new HashSet<>();
     private final Map<Symbol, List<Place>> undefinedUses = new LinkedHashMap<>();
 
-    private Liveness(Resolution resolution, Diagnostics diagnostics) {
+    private final List<Place> untranslated = new ArrayList<>();
+private final Map<Symbol, Place> discardedUses = new LinkedHashMap<>();
+
+private Liveness(Resolution resolution, Diagnostics diagnostics) {
         this.resolution = resolution;
         this.diagnostics = diagnostics;
         this.functionTable = resolution.symbols().global(ObjectFile.FUNCTION_TABLE);
@@ -45,9 +52,33 @@ public final class Liveness {
         Liveness liveness = new Liveness(resolution, diagnostics);
         liveness.reachRoots(!options.symbols().removesUnreachable());
         liveness.propagate();
+liveness.discardedUses.forEach(liveness::reportDiscarded);
         new UndefinedSymbols(resolution, options, diagnostics).settle(liveness.undefinedUses);
         if (options.reports().printsRemoved()) {
             liveness.printRemoved();
+        }
+    }
+
+    /**
+     * Follows the same references, has the bitcode that they lead to translated a wave at a time, and leaves no marks.
+     */
+    static void explore(Resolution resolution, LinkOptions options, Diagnostics diagnostics, Consumer<List<Place>> translator) {
+        Liveness liveness = new Liveness(resolution, diagnostics);
+        liveness.reachRoots(!options.symbols().removesUnreachable());
+        for (liveness.propagate(); !liveness.untranslated.isEmpty(); liveness.propagate()) {
+            translator.accept(liveness.untranslated);
+            liveness.unscanned.addAll(liveness.untranslated);
+            liveness.untranslated.clear();
+        }
+        for (Symbol symbol : resolution.symbols().globals()) {
+            symbol.isLive = false;
+        }
+        for (Unit unit : resolution.units()) {
+            unit.isLive = false;
+            Arrays.fill(unit.live, false);
+            for (Symbol symbol : unit.symbols) {
+                symbol.isLive = false;
+            }
         }
     }
 
@@ -143,7 +174,9 @@ public final class Liveness {
 
     private void scan(Place place) {
         Unit unit = place.unit();
-        Relocations relocations = place.piece().relocations();
+        Bitcode bitcode = unit.file().bitcode();
+if (bitcode != null && !bitcode.isTranslated(place.piece())) { untranslated.add(place); return; }
+Relocations relocations = place.piece().relocations();
         for (int i = 0; i < relocations.count(); i++) {
             Value value = relocations.type(i).value();
             int target = relocations.target(i);
@@ -169,16 +202,19 @@ public final class Liveness {
             }
             users.add(user);
         } else if (symbol.definition != null && symbol.unit().isDiscarded(symbol.piece())) {
-            diagnostics.error(
-                    diagnostics.display(user.piece().name()) + " in "
-                            + user.unit().name() + " refers to the local symbol " + diagnostics.display(symbol.name())
-                            + ", whose comdat comes from another file",
-                    "the files disagree about an inline function or template; rebuild them all");
+            discardedUses.putIfAbsent(symbol, user);
         }
         reach(symbol);
     }
 
-    private void printRemoved() {
+    private void reportDiscarded(Symbol symbol, Place user) {
+        diagnostics.error(
+                diagnostics.display(user.piece().name()) + " in " + user.unit().name() + " refers to the local symbol " + diagnostics.display(symbol.name())
+                        + ", whose comdat comes from another file",
+                "the files disagree about an inline function or template; rebuild them all");
+    }
+
+private void printRemoved() {
         for (Unit unit : resolution.units()) {
             for (Piece piece : unit.file().pieces()) {
                 if (isRemovable(piece) && !unit.isLive(piece)) {

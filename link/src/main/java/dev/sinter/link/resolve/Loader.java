@@ -1,5 +1,7 @@
 package dev.sinter.link.resolve;
 
+import dev.sinter.ir.program.Promises;
+
 import dev.sinter.ir.program.ImportName;
 import dev.sinter.link.input.InputFile;
 import dev.sinter.link.input.Member;
@@ -88,6 +90,17 @@ final class Loader implements AutoCloseable {
         return symbol;
     }
 
+    /** Takes note that newly translated code uses an entry of its file, which translation may just have added. */
+    void use(Unit unit, int index) {
+        if (index >= unit.symbols.length) {
+            unit.grow();
+            bind(unit, index);
+        } else if (unit.file().calls(index) && !unit.symbols[index].isDefined()) {
+            refer(unit.symbols[index], unit, unit.file().symbols().get(index), true);
+        }
+        finish();
+    }
+
     void reportDuplicates() {
         for (Map.Entry<Symbol, StringBuilder> entry : duplicates.entrySet()) {
             diagnostics.report(
@@ -112,7 +125,7 @@ final class Loader implements AutoCloseable {
 
     private void extract(Symbol symbol, String referrer) {
         Member member = symbol.offer;
-        if (symbol.definition == null && member != null && !loaded.contains(member)) {
+        if (!symbol.isDefined() && member != null && !loaded.contains(member)) {
             extractions.add(new Resolution.Extraction(referrer, member.name(), symbol.name()));
             begin(member, true);
         }
@@ -178,6 +191,7 @@ final class Loader implements AutoCloseable {
         ObjectSymbol earlier = symbol.definition;
         if (earlier == null || (earlier.isWeak() && !entry.isWeak())) {
             symbol.definition = entry;
+symbol.builtin = null;
             symbol.type = entry.type();
             symbol.unit = unit;
         } else if (!entry.isWeak()) {
@@ -189,11 +203,8 @@ final class Loader implements AutoCloseable {
     }
 
     private void refer(Symbol symbol, Unit unit, ObjectSymbol entry, boolean isCall) {
-        if (symbol.definition == null) {
-            if (!symbol.isReferenced || (isCall && !symbol.isCalled)) {
-                symbol.type = entry.type();
-                symbol.unit = unit;
-            }
+        if (!symbol.isDefined()) { if (!symbol.isReferenced || (isCall && !symbol.isCalled)) { symbol.type = entry.type(); symbol.unit = unit;
+symbol.promises = entry.piece() == null ? Promises.NONE : entry.piece().promises(); }
             mergeImportName(symbol, unit, entry);
         }
         symbol.isReferenced = true;

@@ -19,4 +19,9 @@ public record Resolution(
 
     /** Why an archive member joined the link. The referrer is a file or a flag. */
     public record Extraction(String referrer, String member, String symbol) {}
+
+    public boolean hasBitcode() {
+        for (Unit unit : units) { if (unit.file().bitcode() != null) { return true; } }
+        return false;
+    }
 }

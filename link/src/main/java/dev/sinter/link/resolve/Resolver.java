@@ -44,23 +44,33 @@ public final class Resolver {
         if (wishes.entry() != null) {
             named.add(loader.demand(wishes.entry(), "--entry"));
         }
-        Map<Symbol, Symbol> redirections = demandWrappers();
+        demandWrappers();
         Symbol constructors = loader.symbols.global(Builtin.CALL_CONSTRUCTORS);
         boolean isCommand = !constructors.isReferenced && !named.contains(constructors);
         Symbol destructors = isCommand ? demandDestructors() : null;
-        loader.reportDuplicates();
 
-        Builtins.define(loader.units, loader.symbols, options, diagnostics);
+        // Translated bitcode may need further members, which may be bitcode too.
+        Resolution resolution;
+        do {
+            Map<Symbol, Symbol> redirections = demandWrappers();
+            Builtins.define(loader.units, loader.symbols, options, diagnostics);
+            for (Unit unit : loader.units) {
+                redirect(unit, redirections);
+            }
+            markExports(named);
+            boolean wrapsExports = !constructors.isReferenced && !constructors.isExported;
+            resolution = new Resolution(loader.units, loader.symbols, loader.extractions, wrapsExports, destructors);
+        } while (resolution.hasBitcode() && new Translator(loader, options, diagnostics).translateLive(resolution));
+
+        loader.reportDuplicates();
         for (Unit unit : loader.units) {
-            redirect(unit, redirections);
             checkTypes(unit);
         }
-        markExports(named);
-        boolean wrapsExports = !constructors.isReferenced && !constructors.isExported;
-        return new Resolution(loader.units, loader.symbols, loader.extractions, wrapsExports, destructors);
+        reportMissingExports();
+        return resolution;
     }
 
-    private List<Symbol> demandAll(List<String> names, String flag) {
+private List<Symbol> demandAll(List<String> names, String flag) {
         List<Symbol> symbols = new ArrayList<>();
         for (String name : names) {
             symbols.add(loader.demand(name, flag));
@@ -102,7 +112,9 @@ public final class Resolver {
     }
 
     private static void redirect(Unit unit, Map<Symbol, Symbol> redirections) {
-        for (int i = 0; i < unit.symbols.length && !redirections.isEmpty(); i++) {
+        int first = unit.redirected;
+unit.redirected = unit.symbols.length;
+for (int i = first; i < unit.symbols.length && !redirections.isEmpty(); i++) {
             Symbol target = redirections.get(unit.symbols[i]);
             if (target == null) {
                 continue;
@@ -173,9 +185,7 @@ public final class Resolver {
         table.isExported = options.table().exported()
                 || (exports.all() && table.isReferenced && !options.table().imported());
         for (Symbol symbol : named) {
-            symbol.isExported = symbol.isDefined();
-        }
-        reportMissingExports();
+            symbol.isExported = symbol.isDefined(); }
     }
 
     private void reportMissingExports() {

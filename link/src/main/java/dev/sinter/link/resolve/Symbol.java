@@ -1,5 +1,7 @@
 package dev.sinter.link.resolve;
 
+import dev.sinter.ir.program.Promises;
+
 import dev.sinter.ir.program.ImportName;
 import dev.sinter.link.input.Member;
 import dev.sinter.link.input.ObjectSymbol;
@@ -41,7 +43,10 @@ public final class Symbol {
     @Nullable
     ImportName importName;
 
-    boolean isExplicitImport;
+    /** What bitcode that declares it says of it. */
+Promises promises = Promises.NONE;
+
+boolean isExplicitImport;
     boolean isReferenced;
     boolean isCalled;
     boolean isKept;
@@ -89,7 +94,9 @@ public final class Symbol {
         return builtin;
     }
 
-    public boolean isLive() {
+    public Promises promises() { return promises; }
+
+public boolean isLive() {
         return isLive;
     }
 

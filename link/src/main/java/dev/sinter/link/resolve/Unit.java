@@ -1,5 +1,7 @@
 package dev.sinter.link.resolve;
 
+import java.util.Arrays;
+
 import dev.sinter.link.input.ObjectFile;
 import dev.sinter.link.input.Piece;
 import org.jspecify.annotations.Nullable;
@@ -9,15 +11,18 @@ public final class Unit {
     private final int id;
     private final ObjectFile file;
 
-    final Symbol[] symbols;
-    final boolean[] discarded;
-    final boolean[] live;
-    final boolean[] miscalled;
+    Symbol[] symbols;
+    boolean[] discarded;
+    boolean[] live;
+    boolean[] miscalled;
 
     /** Whether it joined only because something needed it. Its constructors then run only if some of it is live. */
     final boolean wasExtracted;
 
     boolean isLive;
+
+/** How many of its symbols {@code --wrap} has been applied to. */
+int redirected;
 
     Unit(int id, ObjectFile file, boolean wasExtracted) {
         this.id = id;
@@ -27,6 +32,14 @@ public final class Unit {
         this.miscalled = new boolean[symbols.length];
         this.discarded = new boolean[file.pieces().size()];
         this.live = new boolean[discarded.length];
+    }
+
+    /** Makes room for what translation has added to a bitcode file. */
+    void grow() {
+        symbols = Arrays.copyOf(symbols, file.symbols().size());
+        miscalled = Arrays.copyOf(miscalled, symbols.length);
+        discarded = Arrays.copyOf(discarded, file.pieces().size());
+        live = Arrays.copyOf(live, discarded.length);
     }
 
     /** A dense number, for side tables. */

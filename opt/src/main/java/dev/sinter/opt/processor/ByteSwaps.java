@@ -4,6 +4,7 @@ import dev.sinter.ir.eval.Evaluator;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Constants;
 import dev.sinter.ir.ssa.Substitution;
+import dev.sinter.opt.flow.Arithmetic;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.type.ValueType;
 

@@ -3,6 +3,7 @@ package dev.sinter.opt.processor;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Constants;
 import dev.sinter.ir.ssa.Substitution;
+import dev.sinter.opt.flow.Arithmetic;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
 import dev.sinter.wasm.type.ValueType;

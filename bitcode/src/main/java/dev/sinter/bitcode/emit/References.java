@@ -1,0 +1,139 @@
+package dev.sinter.bitcode.emit;
+
+import dev.sinter.bitcode.abi.Reference;
+import dev.sinter.bitcode.abi.Target;
+import dev.sinter.bitcode.llvm.Global;
+import dev.sinter.bitcode.stream.Refusal;
+import dev.sinter.wasm.type.Declarations;
+import dev.sinter.wasm.type.DefinedType;
+import dev.sinter.wasm.type.ExternalType;
+import dev.sinter.wasm.type.FunctionType;
+import dev.sinter.wasm.type.GlobalType;
+import dev.sinter.wasm.type.Limits;
+import dev.sinter.wasm.type.MemoryType;
+import dev.sinter.wasm.type.TableType;
+import dev.sinter.wasm.type.ValueType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/** What one function or variable refers to. All kinds of index count in this one list until the linker maps them. */
+public final class References implements Declarations {
+    private final Target target;
+    private final List<Reference> list = new ArrayList<>();
+    private final Map<Reference, Integer> indices = new HashMap<>();
+
+    /** By reference, the signature of those that have one. */
+    private final List<DefinedType> signatures = new ArrayList<>();
+
+    public References(Target target) {
+        this.target = target;
+    }
+
+    public List<Reference> list() {
+        return list;
+    }
+
+    public int address(Global global) {
+        return add(new Reference.Declared(symbolOf(global), null), FunctionType.NOTHING);
+    }
+
+    public int callee(Global function, FunctionType signature) {
+        return add(new Reference.Declared(symbolOf(function), signature), signature);
+    }
+
+    public int libraryFunction(String name, FunctionType signature) {
+        return add(new Reference.Library(name, signature), signature);
+    }
+
+    public int libraryVariable(String name) {
+        return add(new Reference.Library(name, null), FunctionType.NOTHING);
+    }
+
+    public int global(String name, boolean isMutable) {
+        return add(
+                new Reference.LinkerGlobal(name, new GlobalType(target.addressType(), isMutable)),
+                FunctionType.NOTHING);
+    }
+
+    public int type(FunctionType signature) {
+        return add(new Reference.Signature(signature), signature);
+    }
+
+    public int table() {
+        return add(Reference.FUNCTION_TABLE, FunctionType.NOTHING);
+    }
+
+    private static int symbolOf(Global global) {
+        if (global.symbol == Global.NO_SYMBOL) {
+            throw global.objection != null ? global.objection : Refusal.unsupported("a reference to " + global.name);
+        }
+        return global.symbol;
+    }
+
+    private int add(Reference reference, FunctionType signature) {
+        Integer known = indices.putIfAbsent(reference, list.size());
+        if (known != null) {
+            return known;
+        }
+        signatures.add(DefinedType.plain(signature, list.size()));
+        list.add(reference);
+        return list.size() - 1;
+    }
+
+    @Override
+    public List<DefinedType> types() {
+        return signatures;
+    }
+
+    @Override
+    public int count(ExternalType.Kind kind) {
+        return kind == ExternalType.Kind.MEMORY ? 1 : list.size();
+    }
+
+    @Override
+    public int functionTypeIndex(int function) {
+        return function;
+    }
+
+    @Override
+    public TableType tableType(int table) {
+        return new TableType(ValueType.FUNCREF, unsized());
+    }
+
+    @Override
+    public MemoryType memoryType(int memory) {
+        return new MemoryType(unsized());
+    }
+
+    private Limits unsized() {
+        return new Limits(0, OptionalLong.empty(), target.is64(), false);
+    }
+
+    @Override
+    public GlobalType globalType(int global) {
+        return ((Reference.LinkerGlobal) list.get(global)).type();
+    }
+
+    @Override
+    public int tagTypeIndex(int tag) {
+        throw new IndexOutOfBoundsException(tag);
+    }
+
+    @Override
+    public int elementSegmentCount() {
+        return 0;
+    }
+
+    @Override
+    public int elementSegmentType(int segment) {
+        throw new IndexOutOfBoundsException(segment);
+    }
+
+    @Override
+    public int dataSegmentCount() {
+        return 0;
+    }
+}

@@ -1,0 +1,187 @@
+package dev.sinter.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sinter.wasm.spec.Tools;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Programs as bitcode, from the oldest clang to the newest and from rustc, print what wasm-ld's link of their objects prints. */
+class BitcodeTest {
+    private static final Path SOURCES = Workspace.RESOURCES.resolve("bitcode");
+    private static final String EVERY_FEATURE = "-msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext -mtail-call";
+
+    @TempDir
+    Path folder;
+
+    private Workspace here;
+
+    private record Program(String name, List<Path> inputs, String output) implements Campaign.Subject {
+        @Override
+        public Engine.Host host() {
+            return Engine.Host.COMMAND;
+        }
+
+        @Override
+        public String expected(Engine engine, Path folder) {
+            return output;
+        }
+
+        @Override
+        public Outcome build(String level, List<String> skippedPasses, Path folder, Path module) {
+            return Toolchain.linkCommand(inputs, level, skippedPasses, module);
+        }
+    }
+
+    @BeforeEach
+    void enter() {
+        here = new Workspace(folder);
+    }
+
+    private Path compile(String version, String source, String flags) throws IOException {
+        Path output = Files.createTempFile(folder, source, ".o");
+        here.run(
+                        Toolchain.clang(version),
+                        "-w",
+                        "-fno-rtti",
+                        LinkerCase.words(flags),
+                        "-c",
+                        SOURCES.resolve(source),
+                        "-o",
+                        output)
+                .succeeded();
+        return output;
+    }
+
+    private String reference(Path... objects) throws IOException {
+        here.run(
+                        Toolchain.wasmLd("19"),
+                        List.of(objects),
+                        Toolchain.runtime("command"),
+                        "-zstack-size=1048576",
+                        "-o",
+                        "reference.wasm")
+                .succeeded();
+        return here.execute("reference.wasm");
+    }
+
+    private void check(List<Program> programs) throws Exception {
+        Campaign.assertNoFailures(programs, _ -> List.of("-O0", "-O2", "-Oz"), folder);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"constructs.c", "unwinding.cpp"})
+    void eachVersionIsRead(String source) throws Exception {
+        String expected = reference(compile("19", source, "-O1"));
+        List<Program> programs = new ArrayList<>();
+        for (String version : List.of("15", "19", "23")) {
+            for (String flags : List.of("-O0 -flto -g", "-O2 -flto=thin -g", "-O3 -flto " + EVERY_FEATURE)) {
+                programs.add(new Program(
+                        source + "-" + version + flags.substring(0, 3),
+                        List.of(compile(version, source, flags)),
+                        expected));
+            }
+        }
+        programs.add(new Program(
+                source + "-typed", List.of(compile("15", source, "-O1 -flto -Xclang -no-opaque-pointers")), expected));
+        check(programs);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-O0", "-O2 " + EVERY_FEATURE})
+    void bitcodeAndObjectsCallEachOther(String flags) throws Exception {
+        Path caller = compile("19", "caller.c", flags);
+        Path callee = compile("19", "callee.c", flags);
+        Path callerBitcode = compile("19", "caller.c", flags + " -flto");
+        Path calleeBitcode = compile("19", "callee.c", flags + " -flto=thin");
+        here.run(Toolchain.llvm("llvm-ar"), "rcS", "libcallee.a", calleeBitcode).succeeded();
+        String expected = reference(caller, callee);
+        check(List.of(
+                new Program("bitcode-calls", List.of(callerBitcode, callee), expected),
+                new Program("bitcode-is-called", List.of(caller, calleeBitcode), expected),
+                new Program("bitcode-in-archive", List.of(here.file("libcallee.a"), callerBitcode), expected)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-Copt-level=0", "-Copt-level=3"})
+    void rustCallsCAndInlinesIt(String level) throws IOException {
+        Path c = here.compile(
+                "scaled.c",
+                "struct point { int x; double y; };\n"
+                        + "struct point scaled_in_c(struct point p, int by) { return (struct point){p.x * by, p.y * by}; }",
+                "--target=wasm32-unknown-unknown",
+                "-flto=thin");
+        here.run(
+                        Toolchain.rustc(),
+                        List.of("--edition=2021", "--target=wasm32-unknown-unknown", "--crate-type=cdylib", level),
+                        List.of(
+                                "-Clinker-plugin-lto",
+                                "-Clinker=" + Workspace.ROOT.resolve("bin/sinter-ld"),
+                                "-Clink-arg=" + c),
+                        SOURCES.resolve("calls-c.rs"),
+                        "-o",
+                        "mixed.wasm")
+                .succeeded();
+        Outcome run =
+                here.run(Tools.peer("node"), Workspace.RESOURCES.resolve("host.mjs"), "mixed.wasm", "{}", "run(20)");
+        assertThat(run.succeeded().text()).endsWith("\n28\n");
+        String headers = here.run(Tools.peer("wasm-objdump"), "-x", "mixed.wasm")
+                .succeeded()
+                .text();
+        assertThat(headers).contains("\"notes\"", "<run>");
+        assertThat(headers.contains("scaled_in_c")).isEqualTo(level.endsWith("0"));
+    }
+
+    @Test
+    void withoutALevelBitcodeIsOptimisedAtLevelTwo() throws IOException {
+        List<?> inputs = List.of(compile("19", "unwinding.cpp", "-O1 -flto"), "--strip-debug", "-o", "-");
+        Function<String, byte[]> link = flag -> Workspace.sinter("link", inputs, Toolchain.runtime("command"), flag)
+                .succeeded()
+                .output();
+        assertThat(link.apply("--gc-sections")).isEqualTo(link.apply("-O2")).isNotEqualTo(link.apply("-O1"));
+        assertThat(link.apply("--lto-O1")).isEqualTo(link.apply("-O1"));
+    }
+
+    /** Most of a file is the same in all, so the damage is spread over several that differ in their code. */
+    @ParameterizedTest
+    @CsvSource({"constructs.c, -O2", "callee.c, -O1 -msimd128 -matomics", "unwinding.cpp, -O0 -g"})
+    void damagedBitcodeGetsAMessage(String source, String flags) throws IOException {
+        byte[] whole = Files.readAllBytes(compile("19", source, flags + " -flto"));
+        Random random = new Random(Integer.getInteger("sinter.seed", 1));
+        int rounds = Integer.getInteger("sinter.programs", 1000);
+        int refusals = 0;
+        for (int round = 0; round < rounds; round++) {
+            byte[] damaged =
+                    Arrays.copyOf(whole, round % 20 == 0 ? 4 + random.nextInt(whole.length - 4) : whole.length);
+            for (int flips = 1 + random.nextInt(2); flips > 0; flips--) {
+                damaged[random.nextInt(damaged.length)] ^= (byte) (1 << random.nextInt(Byte.SIZE));
+            }
+            Outcome outcome = Workspace.sinter(
+                    List.of(
+                            "link",
+                            "--no-entry",
+                            "--no-gc-sections",
+                            "--allow-undefined",
+                            "--threads=1",
+                            "--verify-ir"),
+                    List.of(round % 8 == 0 ? "-O2" : "-O0", here.write("damaged.o", damaged), "-o", "-"));
+            assertThat(outcome.status())
+                    .as("round %d: %s", round, outcome.errors())
+                    .isIn(Main.SUCCESS, Main.BAD_INPUT);
+            refusals += outcome.errors().contains("malformed bitcode") ? 1 : 0;
+        }
+        assertThat(refusals).isBetween(rounds / 5, rounds - rounds / 20);
+    }
+}

@@ -42,7 +42,7 @@ class EmbeddingGuideTest {
     @Test
     void runsOnTheModulePath() throws Exception {
         Path descriptor = Files.writeString(
-                folder.resolve("module-info.java"), "module example { requires dev.sinter.runtime; exports example; }");
+                folder.resolve("module-info.java"), "module example { requires dev.sinter.runtime; opens example; }");
         String modules = Stream.of(Jdk.CLASS_PATH.split(File.pathSeparator))
                 .filter(entry -> entry.matches(".*/(target/classes|sinter-\\w+-[\\d.]+\\.jar|fastutil-core-[^/]+)"))
                 .collect(Collectors.joining(File.pathSeparator));

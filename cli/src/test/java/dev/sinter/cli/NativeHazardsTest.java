@@ -199,7 +199,7 @@ class NativeHazardsTest {
                 + repeat(uses.size(), i -> {
                     String[] parts = uses.get(i).split(" ", 2);
                     return """
-                    (func $load%d (export "load %1$d") (param i32) (result %s) local.get 0 %s)
+                    (func $load%d (export "load%1$d") (param i32) (result %s) local.get 0 %s)
                     (func (export "use %1$d") (param i32) local.get 0 (call $load%1$d (local.get 0)) %s return)
                     """.formatted(i, parts[0].split("\\.", 2)[0], parts[0], parts[1]);
                 });
@@ -209,7 +209,7 @@ class NativeHazardsTest {
                 assertThat(catchThrowableOfType(TrapException.class, () -> use.call(PAGE))
                                 .wasmStack())
                         .as(uses.get(i))
-                        .containsExactly("load " + i, "use " + i);
+                        .containsExactly("load" + i, "use " + i);
             }
         }
     }

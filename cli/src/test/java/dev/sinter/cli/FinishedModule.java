@@ -34,7 +34,7 @@ interface FinishedModule extends Campaign.Subject {
         OptCommand command = new OptCommand();
         command.inputs = List.of(folder.resolve(INPUT));
         command.output = output;
-        command.flags.level = level.substring("-O".length());
+        command.flags.givenLevel = level.substring("-O".length());
         command.flags.threads = 1;
         command.flags.verifyIr = true;
         command.flags.skipPasses = skippedPasses;

@@ -1,6 +1,7 @@
 package dev.sinter.driver;
 
 import dev.sinter.codec.WasmCodec;
+import dev.sinter.elf.WasiCommand;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.program.Workers;
 import dev.sinter.ir.ssa.BodyCodec;
@@ -148,13 +149,18 @@ public final class Job {
         return merged;
     }
 
+    /** What a file is called without its folder or, if it is a saved program, what its module would be called. */
+    public static String moduleName(Source file) {
+        Path path = UserFiles.path(file.name());
+        return ProgramFile.isOne(file.bytes()) ? UserFiles.stem(path) + ".wasm" : String.valueOf(path.getFileName());
+    }
+
     /** The file itself or, if it is a saved program, the module that a link of it alone gives. */
     public Source asModule(Source file, Stages stages) {
         if (!ProgramFile.isOne(file.bytes())) {
             return file;
         }
-        byte[] module = Linker.finish(
-                complete(open(file), stages), UserFiles.stem(UserFiles.path(file.name())) + ".wasm", this::endPhase);
+        byte[] module = Linker.finish(complete(open(file), stages), moduleName(file), this::endPhase);
         stages.keep("linked.wasm", () -> module);
         return new Source(file.name(), module);
     }
@@ -217,9 +223,22 @@ public final class Job {
         endPhase("optimise");
     }
 
+    /** Reads a module or a saved program, for machine code that a C program will host. */
+    public Program loadForHost(Source file, boolean namesFunctions, Stages stages) {
+        Program program = load(asModule(file, stages));
+        if (WasiCommand.hidesMemory(program)) {
+            messages.warn(
+                    file.name() + " exports no memory named 'memory', so WASI calls that take a pointer will fail");
+        }
+        if (!namesFunctions) {
+            program.functions().forEach(function -> function.setName(null));
+        }
+        return program;
+    }
+
     /** Uses the program up. */
-    public Image compile(Program program, Settings target) {
-        NativeCompiler.Result result = NativeCompiler.compile(program, target);
+    public Image compile(Program program, Settings target, int partitions) {
+        NativeCompiler.Result result = NativeCompiler.compile(program, target, partitions);
         passTimes = result.nanoseconds();
         image = result.image();
         endPhase("compile");

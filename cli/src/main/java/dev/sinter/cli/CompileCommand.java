@@ -9,12 +9,15 @@ import dev.sinter.elf.header.Prefix;
 import dev.sinter.ir.program.Program;
 import dev.sinter.link.options.UserFiles;
 import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.io.Source;
 import dev.sinter.x64.Settings;
 import dev.sinter.x64.image.Image;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -65,6 +68,15 @@ final class CompileCommand implements Commands.Action {
     String prefix;
 
     @Option(
+            names = "--partitions",
+            paramLabel = "N",
+            description = "Split the code evenly among N objects: lib.o, lib.1.o and so on.")
+    int partitions = 1;
+
+    @Option(names = "--save-temps", description = "Also write each stage, beside the output.")
+    boolean keepsStages;
+
+    @Option(
             names = {"-s", "--strip-all"},
             description = "Leave out the symbols, and the names of functions that are not exported.")
     boolean stripAll;
@@ -76,9 +88,10 @@ final class CompileCommand implements Commands.Action {
     public int run(Console console) {
         Job job = flags.job(console);
         Settings settings = flags.settings(job, false);
+        Stages stages = Temporaries.beside(output, keepsStages, console);
         switch (kind) {
-            case "exe" -> writeExecutable(job, settings, console);
-            case "obj" -> writeObject(job, settings, console);
+            case "exe" -> writeExecutable(job, settings, stages, console);
+            case "obj" -> writeObjects(job, settings, stages, console);
             default -> throw new InputException("invalid value for --emit: '" + kind + "'", "give exe or obj");
         }
         job.endPhase("write");
@@ -86,7 +99,10 @@ final class CompileCommand implements Commands.Action {
         return Main.SUCCESS;
     }
 
-    private void writeExecutable(Job job, Settings settings, Console console) {
+    private void writeExecutable(Job job, Settings settings, Stages stages, Console console) {
+        if (partitions != 1) {
+            throw new InputException("an executable is one file", "add --emit=obj, or leave out --partitions");
+        }
         if (header != null || prefix != null) {
             throw new InputException(
                     "an executable has no header", "add --emit=obj, or leave out --header and --prefix");
@@ -99,25 +115,59 @@ final class CompileCommand implements Commands.Action {
             }
         }
         checkOutput(output, "-o");
-        Program program = load(job, console);
+        Source file = Job.read(input);
+        Program program = job.loadForHost(file, !stripAll, stages);
         WasiCommand.check(program, input.toString());
-        Image image = job.compile(program, settings);
-        byte[] executable = new Executable(compiler(), folders, !stripAll).link(image, nameOf(input));
+        Executable linker = new Executable(compiler(), folders, !stripAll);
+        NativeObject object = linker.object(job.compile(program, settings, 1), Job.moduleName(file));
+        stages.keep("native.o", object.objects()::getFirst);
+        stages.keep("native.h", object::header);
+        byte[] executable = linker.link(object);
         job.endPhase("link");
         Output.writeExecutable(output, executable, console);
     }
 
-    private void writeObject(Job job, Settings settings, Console console) {
+    private void writeObjects(Job job, Settings settings, Stages stages, Console console) {
         if (!folders.isEmpty()) {
             throw new InputException(
                     "--dir is only for executables", "give an object its folders with sinter_wasi_add_folder");
         }
-        checkOutput(output, "-o");
-        Path headerPath = headerPath();
+        List<Path> paths = objectPaths();
+        Path headerPath = headerPath(paths);
         Prefix identifiers = prefix(headerPath);
-        Image image = job.compile(load(job, console), settings);
-        NativeObject object = NativeObject.of(image, nameOf(input), identifiers, !stripAll);
-        Output.writeTogether(output, object.object(), headerPath, object.header(), console);
+        Source file = Job.read(input);
+        Image image = job.compile(job.loadForHost(file, !stripAll, stages), settings, partitions);
+        NativeObject object = NativeObject.of(
+                image,
+                Job.moduleName(file),
+                identifiers,
+                !stripAll,
+                settings.options().threads());
+        Map<Path, byte[]> files = new LinkedHashMap<>(Map.of(headerPath, object.header()));
+        for (int partition = 0; partition < partitions; partition++) {
+            files.put(paths.get(partition), object.objects().get(partition));
+        }
+        Output.writeTogether(files, console);
+    }
+
+    private List<Path> objectPaths() {
+        if (partitions < 1 || partitions > NativeObject.MAX_PARTITIONS) {
+            throw new InputException(
+                    "invalid value for --partitions: '" + partitions + "'",
+                    "give a number from 1 to " + NativeObject.MAX_PARTITIONS);
+        }
+        if (partitions > 1 && Output.isStream(output)) {
+            throw new InputException("several objects cannot go to " + output, "name a file with -o");
+        }
+        checkOutput(output, "-o");
+        List<Path> paths = new ArrayList<>(List.of(output));
+        String stem = UserFiles.stem(output);
+        String extension = String.valueOf(output.getFileName()).substring(stem.length());
+        for (int partition = 1; partition < partitions; partition++) {
+            paths.add(output.resolveSibling(stem + "." + partition + extension));
+            checkOutput(paths.getLast(), "-o");
+        }
+        return paths;
     }
 
     private void checkOutput(Path path, String option) {
@@ -128,29 +178,18 @@ final class CompileCommand implements Commands.Action {
         }
     }
 
-    private Program load(Job job, Console console) {
-        Program program = job.load(job.asModule(Job.read(input), Stages.NONE));
-        if (WasiCommand.hidesMemory(program)) {
-            console.warn(input + " exports no memory named 'memory', so WASI calls that take a pointer will fail");
-        }
-        if (stripAll) {
-            program.functions().forEach(function -> function.setName(null));
-        }
-        return program;
-    }
-
     private static List<String> compiler() {
         String words = System.getenv().getOrDefault("CC", "").strip();
         return words.isEmpty() ? List.of("cc") : List.of(words.split("\\s+"));
     }
 
-    private Path headerPath() {
+    private Path headerPath(List<Path> objects) {
         if (header == null && Output.isStream(output)) {
             throw new InputException("the header cannot go beside " + output, "name its file with --header");
         }
         Path path = header != null ? header : output.resolveSibling(UserFiles.stem(output) + ".h");
         checkOutput(path, "--header");
-        if (Output.collide(path, output)) {
+        if (objects.stream().anyMatch(object -> Output.collide(path, object))) {
             throw new InputException(
                     "the object and its header would both be " + path,
                     "end the object's name with .o, or name another file with --header");
@@ -176,9 +215,5 @@ final class CompileCommand implements Commands.Action {
                     "give a C identifier that starts with a letter, and not with the word sinter");
         }
         return new Prefix(prefix);
-    }
-
-    private static String nameOf(Path path) {
-        return String.valueOf(path.getFileName());
     }
 }

@@ -13,7 +13,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -73,21 +76,25 @@ final class Output {
         prepare(path, content, "rwxrwxrwx").publish(console);
     }
 
-    /** Neither file takes its place until both have been written. */
-    static void writeTogether(Path first, byte[] firstContent, Path second, byte[] secondContent, Console console) {
-        if (isStream(first) && !isStream(second)) {
-            // Publishing a stream is what writes it, so that must come before the file is replaced.
-            writeTogether(second, secondContent, first, firstContent, console);
-            return;
-        }
-        Pending one = prepare(first, firstContent, DATA);
+    /** No file takes its place until all have been written. */
+    static void writeTogether(Map<Path, byte[]> contents, Console console) {
+        Deque<Pending> waiting = new ArrayDeque<>();
         try {
-            prepare(second, secondContent, DATA).publish(console);
-        } catch (InputException fault) {
-            one.discard();
-            throw fault;
+            contents.forEach((path, content) -> {
+                Pending pending = prepare(path, content, DATA);
+                // Publishing a stream is what writes it, so that must come before any file is replaced.
+                if (pending.partial() == null) {
+                    waiting.addFirst(pending);
+                } else {
+                    waiting.addLast(pending);
+                }
+            });
+            while (!waiting.isEmpty()) {
+                waiting.remove().publish(console);
+            }
+        } finally {
+            waiting.forEach(Pending::discard);
         }
-        one.publish(console);
     }
 
     /** Whether the path is standard output, a device or a pipe. */

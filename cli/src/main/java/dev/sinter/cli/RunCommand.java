@@ -134,7 +134,7 @@ final class RunCommand implements Commands.Action {
         Source file = job.asModule(Job.read(input), Stages.NONE);
         try {
             CompiledModule module = cache == null
-                    ? Images.load(job.compile(job.load(file), settings))
+                    ? Images.load(job.compile(job.load(file), settings, 1))
                     : throughCache(file, settings, cache);
             job.endPhase("load");
             job.report("");

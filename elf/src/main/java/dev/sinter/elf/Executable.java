@@ -29,14 +29,19 @@ public final class Executable {
         this.namesFunctions = namesFunctions;
     }
 
+    /** The object and header that {@link #link} takes. */
+    public NativeObject object(Image image, String module) {
+        return NativeObject.of(image, module, Header.ofExecutable(image.linkage()), namesFunctions, 1);
+    }
+
     /** Returns the executable's bytes. */
-    public byte[] link(Image image, String module) {
-        NativeObject program = NativeObject.of(image, module, Header.ofExecutable(image.linkage()), namesFunctions);
+    public byte[] link(NativeObject program) {
         try (Scratch scratch = new Scratch(Files.createTempDirectory("sinter-"))) {
             Files.write(scratch.file("program.h"), program.header());
             Files.writeString(scratch.file("folders.h"), foldersInC());
             Path main = Files.writeString(scratch.file("main.c"), Sources.read("runtime/main.c"));
-            Path object = Files.write(scratch.file("program.o"), program.object());
+            Path object =
+                    Files.write(scratch.file("program.o"), program.objects().getFirst());
             Path executable = scratch.file("program");
             List<String> command = new ArrayList<>(compiler);
             // The runtime does little but call the system, so optimising it would only take time.

@@ -3,19 +3,25 @@ package dev.sinter.elf;
 import dev.sinter.elf.header.Header;
 import dev.sinter.elf.header.Prefix;
 import dev.sinter.elf.object.ObjectWriter;
+import dev.sinter.ir.program.Workers;
 import dev.sinter.x64.image.Image;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 
-/** An object file, and the header that C and C++ programs use it through. */
-public record NativeObject(byte[] object, byte[] header) {
+/** The object files of a module, one for each partition, and the header that C and C++ programs use them through. */
+public record NativeObject(List<byte[]> objects, byte[] header) {
+    public static final int MAX_PARTITIONS = 1024;
+
     /** {@code module} is the file that the image was compiled from. */
-    public static NativeObject of(Image image, String module, Prefix prefix, boolean namesFunctions) {
-        return of(image, module, Header.of(image.linkage(), prefix), namesFunctions);
+    public static NativeObject of(Image image, String module, Prefix prefix, boolean namesFunctions, int threads) {
+        return of(image, module, Header.of(image.linkage(), prefix), namesFunctions, threads);
     }
 
-    static NativeObject of(Image image, String module, Header header, boolean namesFunctions) {
-        byte[] object = ObjectWriter.write(image, module, header.imageSymbol(), namesFunctions);
-        return new NativeObject(object, header.text().getBytes(StandardCharsets.UTF_8));
+    static NativeObject of(Image image, String module, Header header, boolean namesFunctions, int threads) {
+        ObjectWriter writer = new ObjectWriter(image, module, header.imageSymbol(), namesFunctions);
+        byte[][] objects = new byte[image.partitions().size()][];
+        Workers.forEach(objects.length, threads, partition -> objects[partition] = writer.write(partition));
+        return new NativeObject(List.of(objects), header.text().getBytes(StandardCharsets.UTF_8));
     }
 
     /** Whether a file's content is such a header. */

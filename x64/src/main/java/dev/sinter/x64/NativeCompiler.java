@@ -30,6 +30,11 @@ public final class NativeCompiler {
 
     /** Uses the program up. */
     public static Result compile(Program program, Settings settings) {
+        return compile(program, settings, 1);
+    }
+
+    /** The same, for an image that is cut into this many partitions. */
+    public static Result compile(Program program, Settings settings, int partitions) {
         Map<String, Long> nanoseconds = new LinkedHashMap<>();
         FrontEnd front = FrontEnd.optimise(program, settings, nanoseconds);
         ModulePlan plan = new ModulePlan(program, settings);
@@ -53,7 +58,8 @@ public final class NativeCompiler {
                 settings.options().dump().accept(dump);
             }
         }
-        return new Result(ImageBuilder.build(Arrays.asList(functions), plan, front.origins()), nanoseconds);
+        Image image = ImageBuilder.build(Arrays.asList(functions), plan, front.origins(), partitions);
+        return new Result(image, nanoseconds);
     }
 
     private static int[] largestFirst(Program program, int symbolCount) {

@@ -3,25 +3,25 @@ package dev.sinter.elf.object;
 import dev.sinter.wasm.io.ByteWriter;
 import java.util.List;
 
-/** The relocations of one section. Each is a distance to the code, so none is left for the dynamic loader. */
+/** The relocations of one section. Each is a distance within the program, so none is left for the dynamic loader. */
 final class CodeReferences {
     private static final int ENTRY_BYTES = 24;
     private static final int R_X86_64_PC32 = 2;
 
     private final ByteWriter out = new ByteWriter();
-    private final int codeSymbol;
 
-    CodeReferences(int codeSymbol) {
-        this.codeSymbol = codeSymbol;
+    /** Writes a field of 4 bytes for the distance from itself to an offset from a symbol. */
+    void write(ByteWriter section, int symbol, int offset) {
+        add(section.size(), symbol, offset);
+        section.fixed32(0);
     }
 
-    /** Writes a field of 4 bytes for the distance from itself to an offset in the code. */
-    void write(ByteWriter section, int codeOffset) {
-        out.fixed64(section.size());
+    /** The same for a field that is there already. */
+    void add(int field, int symbol, long offset) {
+        out.fixed64(field);
         out.fixed32(R_X86_64_PC32);
-        out.fixed32(codeSymbol);
-        out.fixed64(codeOffset);
-        section.fixed32(0);
+        out.fixed32(symbol);
+        out.fixed64(offset);
     }
 
     Section section(Section target, int targetIndex, int symbolSection) {

@@ -2,13 +2,23 @@ package dev.sinter.elf.object;
 
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.x64.image.Image;
+import dev.sinter.x64.image.Partition;
 import dev.sinter.x64.image.Symbol;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.zip.CRC32;
 
-/** Makes the sections of an image's object. Its one global symbol is the {@code sinter_image} in its read-only data. */
+/**
+ * Makes an object of each partition of an image. The first has the one symbol that a host sees: the {@code sinter_image}
+ * in its read-only data. The objects reach each other's code and tables through hidden symbols, so a linker may put them
+ * anywhere and in any order.
+ */
 public final class ObjectWriter {
-    private static final int CODE_ALIGNMENT = 64;
-
     // The sections that others refer to, by their place in the list below.
     private static final int TEXT = 1;
     private static final int READ_ONLY = 2;
@@ -16,33 +26,96 @@ public final class ObjectWriter {
     private static final int SYMBOLS = 4;
     private static final int STRINGS = 5;
 
-    private ObjectWriter() {}
+    private final Image image;
+    private final String file;
+    private final String imageSymbol;
+    private final boolean namesFunctions;
+
+    /** It holds a checksum of the whole image, so that the objects of different compilations do not link. */
+    private final String hiddenPrefix;
 
     /** {@code file} is what debuggers call the functions' source. Without {@code namesFunctions} they have no symbols. */
-    public static byte[] write(Image image, String file, String imageSymbol, boolean namesFunctions) {
+    public ObjectWriter(Image image, String file, String imageSymbol, boolean namesFunctions) {
+        this.image = image;
+        this.file = file;
+        this.imageSymbol = imageSymbol;
+        this.namesFunctions = namesFunctions;
+        CRC32 checksum = new CRC32();
+        checksum.update(image.code());
+        checksum.update(image.data());
+        this.hiddenPrefix = imageSymbol + "." + HexFormat.of().toHexDigits((int) checksum.getValue()) + "."
+                + image.partitions().size();
+    }
+
+    /** Any number of threads may call this at once. */
+    public byte[] write(int index) {
+        Partition partition = image.partitions().get(index);
+        List<Symbol> functions = image.symbols().stream()
+                .filter(symbol -> symbol.offset() >= partition.start() && symbol.offset() < partition.end())
+                .toList();
         SymbolTable symbols = new SymbolTable(file);
         int code = symbols.addSection(TEXT);
-        if (namesFunctions) {
-            for (Symbol symbol : image.symbols()) {
-                symbols.addFunction(symbol, TEXT);
-            }
+        for (Symbol function : namesFunctions ? functions : List.<Symbol>of()) {
+            symbols.addFunction(function, TEXT, partition.start());
         }
-        CodeReferences fromTables = new CodeReferences(code);
-        CodeReferences fromUnwind = new CodeReferences(code);
-        Section readOnly = loaded(".rodata", RuntimeTables.write(image, fromTables), Slice.of(image.data()));
-        Section unwind = loaded(".eh_frame", UnwindTable.write(image, fromUnwind));
-        symbols.addGlobalObject(imageSymbol, READ_ONLY, readOnly.size());
-        int executable = Section.ALLOCATED | Section.EXECUTABLE;
+
+        CodeReferences fromCode = new CodeReferences();
+        CodeReferences fromTables = new CodeReferences();
+        CodeReferences fromUnwind = new CodeReferences();
+        Section text = text(partition, symbols, fromCode);
+        Section readOnly = readOnly(index, code, symbols, fromTables);
+        Section unwind =
+                loaded(".eh_frame", UnwindTable.write(image.spans(), functions, partition.start(), code, fromUnwind));
+        if (image.partitions().size() > 1) {
+            symbols.addHidden(hidden("code", index), TEXT);
+            symbols.addHidden(hidden("tables", index), READ_ONLY);
+        }
         return ElfFile.write(List.of(
-                Section.of(".text", Section.PROGRAM_BITS, executable, CODE_ALIGNMENT, Slice.of(image.code())),
+                text,
                 readOnly,
                 unwind,
                 symbols.symbols(STRINGS),
                 symbols.strings(),
+                fromCode.section(text, TEXT, SYMBOLS),
                 fromTables.section(readOnly, READ_ONLY, SYMBOLS),
                 fromUnwind.section(unwind, UNWIND, SYMBOLS),
                 // Without this note, linkers make the stack executable.
                 Section.of(".note.GNU-stack", Section.PROGRAM_BITS, 0, 1)));
+    }
+
+    private Section text(Partition partition, SymbolTable symbols, CodeReferences references) {
+        byte[] bytes = Arrays.copyOfRange(image.code(), partition.start(), partition.end());
+        ByteBuffer code = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+        Map<Integer, Integer> others = new HashMap<>();
+        for (Partition.Crossing crossing : partition.crossings()) {
+            int field = crossing.field() - partition.start();
+            int symbol = others.computeIfAbsent(crossing.partition(), to -> symbols.addUndefined(hidden("code", to)));
+            // Where the field leads in the image, if its distance is counted from the field itself, as a linker counts.
+            long target = (long) crossing.field() + code.getInt(field);
+            references.add(
+                    field,
+                    symbol,
+                    target - image.partitions().get(crossing.partition()).start());
+            code.putInt(field, 0);
+        }
+        int flags = Section.ALLOCATED | Section.EXECUTABLE;
+        return Section.of(".text", Section.PROGRAM_BITS, flags, Partition.ALIGNMENT, Slice.of(bytes));
+    }
+
+    private Section readOnly(int index, int code, SymbolTable symbols, CodeReferences references) {
+        RuntimeTables tables = new RuntimeTables(image, image.partitions().get(index), code, references);
+        if (index > 0) {
+            return loaded(".rodata", tables.ofPartition());
+        }
+        int[] others = new int[image.partitions().size() - 1];
+        Arrays.setAll(others, other -> symbols.addUndefined(hidden("tables", other + 1)));
+        Section section = loaded(".rodata", tables.ofImage(others), Slice.of(image.data()));
+        symbols.addGlobalObject(imageSymbol, READ_ONLY, section.size());
+        return section;
+    }
+
+    private String hidden(String content, int partition) {
+        return hiddenPrefix + "." + content + partition;
     }
 
     private static Section loaded(String name, Slice... parts) {

@@ -1,58 +1,111 @@
 package dev.sinter.elf.object;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sinter.wasm.io.ByteWriter;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.x64.abi.Routine;
 import dev.sinter.x64.image.Image;
+import dev.sinter.x64.image.Partition;
 import dev.sinter.x64.image.Spans;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 
-/** What the C runtime reads of an image: a {@code sinter_image}, then its spans, origins and names. The data follows. */
+/**
+ * What the C runtime reads of a partition: a {@code sinter_partition}, then its spans, origins and names. In the first,
+ * that structure starts a {@code sinter_image}, whose array of partitions comes before the spans. The data follows.
+ */
 final class RuntimeTables {
-    private static final int HEADER_BYTES = 10 * Integer.BYTES;
+    private static final int PARTITION_BYTES = 6 * Integer.BYTES;
+    private static final int IMAGE_BYTES = PARTITION_BYTES + 6 * Integer.BYTES;
     private static final int SPAN_BYTES = 3 * Integer.BYTES;
     private static final int ORIGIN_BYTES = 2 * Integer.BYTES;
 
-    private RuntimeTables() {}
+    private final Image image;
+    private final Partition partition;
+    private final int codeSymbol;
+    private final CodeReferences references;
+    private final ByteWriter spans = new ByteWriter();
+    private final ByteWriter origins = new ByteWriter();
+    private final StringTable names = new StringTable();
 
-    static Slice write(Image image, CodeReferences references) {
-        Spans spans = image.spans();
-        StringTable names = new StringTable();
-        Slice origins = origins(spans, names);
-        int originsOffset = HEADER_BYTES + spans.starts().length * SPAN_BYTES;
-        int namesOffset = originsOffset + origins.length();
-        int dataOffset = namesOffset + names.bytes().length();
+    /** A function has an origin for each place where it was inlined, and they share its name. */
+    private final Map<String, Integer> nameOffsets = new HashMap<>();
 
-        ByteWriter out = new ByteWriter(dataOffset);
-        references.write(out, 0);
-        out.fixed32(dataOffset);
-        out.fixed32(HEADER_BYTES);
-        out.fixed32(originsOffset);
-        out.fixed32(namesOffset);
-        out.fixed32(image.code().length);
-        out.fixed32(spans.starts().length);
+    /** The partition's own number for each of the image's origins that it has. */
+    private final Map<Integer, Integer> numbers = new HashMap<>(Map.of(Spans.NONE, Spans.NONE));
+
+    RuntimeTables(Image image, Partition partition, int codeSymbol, CodeReferences references) {
+        this.image = image;
+        this.partition = partition;
+        this.codeSymbol = codeSymbol;
+        this.references = references;
+        int[] starts = image.spans().starts();
+        for (int span = image.spans().find(partition.start());
+                span < starts.length && starts[span] < partition.end();
+                span++) {
+            spans.fixed32(Math.max(0, starts[span] - partition.start()));
+            spans.fixed32(image.spans().frameSizes()[span]);
+            spans.fixed32(number(image.spans().origins()[span]));
+        }
+    }
+
+    /** Adds the origin and those that it was inlined into, as far as they are new. */
+    private int number(int origin) {
+        Deque<Integer> chain = new ArrayDeque<>();
+        int known = origin;
+        for (; !numbers.containsKey(known); known = image.spans().callers()[known]) {
+            chain.push(known);
+        }
+        int number = requireNonNull(numbers.get(known));
+        for (int next : chain) {
+            origins.fixed32(nameOffsets.computeIfAbsent(image.spans().names().get(next), names::add));
+            origins.fixed32(number);
+            number = origins.size() / ORIGIN_BYTES - 1;
+            numbers.put(next, number);
+        }
+        return number;
+    }
+
+    Slice ofPartition() {
+        return finish(start(PARTITION_BYTES));
+    }
+
+    /** {@code others} are the symbols of the other partitions' tables. */
+    Slice ofImage(int[] others) {
+        int spansOffset = IMAGE_BYTES + (1 + others.length) * Integer.BYTES;
+        ByteWriter out = start(spansOffset);
+        out.fixed32(spansOffset + spans.size() + origins.size() + names.bytes().length());
+        out.fixed32(IMAGE_BYTES);
+        out.fixed32(1 + others.length);
         out.fixed32(image.offsetOf(Routine.ENTER));
         out.fixed32(image.offsetOf(Routine.FAULT));
         out.fixed32(image.initialiser());
-        for (int span = 0; span < spans.starts().length; span++) {
-            out.fixed32(spans.starts()[span]);
-            out.fixed32(spans.frameSizes()[span]);
-            out.fixed32(spans.origins()[span]);
+        out.fixed32(0);
+        for (int symbol : others) {
+            // Adding the field's own offset makes the distance count from the structure.
+            references.write(out, symbol, out.size());
         }
-        out.bytes(origins);
-        out.bytes(names.bytes());
-        return out.toSlice();
+        return finish(out);
     }
 
-    /** A function has an origin for each place where it was inlined, and they share its name. */
-    private static Slice origins(Spans spans, StringTable names) {
-        ByteWriter out = new ByteWriter(spans.callers().length * ORIGIN_BYTES);
-        Map<String, Integer> offsets = new HashMap<>();
-        for (int origin = 0; origin < spans.callers().length; origin++) {
-            out.fixed32(offsets.computeIfAbsent(spans.names().get(origin), names::add));
-            out.fixed32(spans.callers()[origin]);
-        }
+    private ByteWriter start(int spansOffset) {
+        ByteWriter out = new ByteWriter();
+        references.write(out, codeSymbol, 0);
+        out.fixed32(spansOffset);
+        out.fixed32(spansOffset + spans.size());
+        out.fixed32(spansOffset + spans.size() + origins.size());
+        out.fixed32(partition.size());
+        out.fixed32(spans.size() / SPAN_BYTES);
+        return out;
+    }
+
+    private Slice finish(ByteWriter out) {
+        out.bytes(spans.toSlice());
+        out.bytes(origins.toSlice());
+        out.bytes(names.bytes());
         return out.toSlice();
     }
 }

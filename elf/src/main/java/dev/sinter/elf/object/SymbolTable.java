@@ -7,11 +7,14 @@ import java.util.List;
 /** The symbols of an object. The local ones must be added first. */
 final class SymbolTable {
     private static final int ENTRY_BYTES = 24;
+    private static final int UNTYPED = 0;
     private static final int OBJECT = 1;
     private static final int FUNCTION = 2;
     private static final int SECTION = 3;
     private static final int FILE = 4;
     private static final int GLOBAL = 1 << 4;
+    private static final int HIDDEN = 2 << Byte.SIZE;
+    private static final int UNDEFINED = 0;
     private static final int ABSOLUTE = 0xfff1;
 
     private final ByteWriter out = new ByteWriter();
@@ -29,12 +32,22 @@ final class SymbolTable {
     }
 
     /** It is local, so its name may repeat, or be that of a function of the host. */
-    void addFunction(Symbol symbol, int section) {
-        add(names.add(symbol.name()), FUNCTION, section, symbol.offset(), symbol.size());
+    void addFunction(Symbol symbol, int section, int sectionStart) {
+        add(names.add(symbol.name()), FUNCTION, section, symbol.offset() - sectionStart, symbol.size());
     }
 
     void addGlobalObject(String name, int section, int size) {
         add(names.add(name), GLOBAL | OBJECT, section, 0, size);
+    }
+
+    /** Names a section's start for the other objects of the same executable or library, and for no others. */
+    void addHidden(String name, int section) {
+        add(names.add(name), GLOBAL | HIDDEN | UNTYPED, section, 0, 0);
+    }
+
+    /** Returns the index of a symbol that another object {@linkplain #addHidden defines}. */
+    int addUndefined(String name) {
+        return add(names.add(name), GLOBAL | HIDDEN | UNTYPED, UNDEFINED, 0, 0);
     }
 
     Section symbols(int stringSection) {

@@ -2,9 +2,9 @@ package dev.sinter.elf.object;
 
 import dev.sinter.wasm.io.ByteWriter;
 import dev.sinter.wasm.io.Slice;
-import dev.sinter.x64.image.Image;
 import dev.sinter.x64.image.Spans;
 import dev.sinter.x64.image.Symbol;
+import java.util.List;
 
 /**
  * The content of {@code .eh_frame}: for each instruction, where the caller's stack pointer (the canonical frame
@@ -40,11 +40,12 @@ final class UnwindTable {
         this.references = references;
     }
 
-    static Slice write(Image image, CodeReferences references) {
-        UnwindTable table = new UnwindTable(image.spans(), references);
+    /** The table for these functions, which lie in the code from {@code start} on, where the symbol {@code code} is. */
+    static Slice write(Spans spans, List<Symbol> functions, int start, int code, CodeReferences references) {
+        UnwindTable table = new UnwindTable(spans, references);
         table.writeCommonEntry();
-        for (Symbol symbol : image.symbols()) {
-            table.writeEntry(symbol);
+        for (Symbol symbol : functions) {
+            table.writeEntry(symbol, code, symbol.offset() - start);
         }
         return table.out.toSlice();
     }
@@ -74,7 +75,7 @@ final class UnwindTable {
         out.bytes(entry.toSlice());
     }
 
-    private void writeEntry(Symbol symbol) {
+    private void writeEntry(Symbol symbol, int code, int offset) {
         ByteWriter rules = new ByteWriter();
         // The length of the augmentation's data.
         rules.u32(0);
@@ -83,7 +84,7 @@ final class UnwindTable {
         out.fixed32(3 * Integer.BYTES + rules.size());
         // The distance back to the common entry.
         out.fixed32(out.size());
-        references.write(out, symbol.offset());
+        references.write(out, code, offset);
         out.fixed32(symbol.size());
         out.bytes(rules.toSlice());
     }

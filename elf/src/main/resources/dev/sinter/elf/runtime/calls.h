@@ -53,7 +53,7 @@ static inline sinter_status sinter_enter(sinter_instance *instance, char *addres
     thread->store = instance->store;
     thread->depth++;
     sinter_use_standard_floats(thread);
-    int status = ((routine *)(uintptr_t)(sinter_code(image) + image->enter))(address, entry, code);
+    int status = ((routine *)(uintptr_t)(sinter_code(&image->first) + image->enter))(address, entry, code);
     sinter_use_host_floats(thread);
     thread->depth--;
     thread->store = outer;

@@ -22,7 +22,7 @@ static inline const sinter_image *sinter_faulting_image(uintptr_t instruction, u
     const sinter_store *store = sinter_this_thread.store;
     for (const sinter_instance *instance = store ? store->instances : NULL; instance;
          instance = instance->next_in_store) {
-        if (sinter_has_code(instance->module->image, instruction) && sinter_is_in_memory(instance, address)) {
+        if (sinter_partition_at(instance->module->image, instruction) && sinter_is_in_memory(instance, address)) {
             return instance->module->image;
         }
     }
@@ -60,7 +60,7 @@ static inline void sinter_handle_fault(int number, siginfo_t *information, void 
         was_sent ? NULL : sinter_faulting_image(registers->rip, (uintptr_t)information->si_addr);
     if (image) {
         registers->rax = registers->rip;
-        registers->rip = (uintptr_t)(sinter_code(image) + image->fault);
+        registers->rip = (uintptr_t)(sinter_code(&image->first) + image->fault);
     } else {
         sinter_pass_on(number, information, context, was_sent);
     }

@@ -145,7 +145,7 @@ static inline sinter_status sinter_start(sinter_instance *instance) {
     const sinter_image *image = instance->module->image;
     sinter_status status = SINTER_NOT_INSTANTIATED;
     if (!instance->is_broken) {
-        status = sinter_enter(instance, instance->address, sinter_code(image) + image->initialiser, NULL);
+        status = sinter_enter(instance, instance->address, sinter_code(&image->first) + image->initialiser, NULL);
     }
     if (status != SINTER_OK) {
         sinter_store_release(instance->store);

@@ -72,12 +72,20 @@ SINTER_AT(sinter_context, store, (int)sizeof(sinter_context) + SINTER_CONTEXT_ST
 SINTER_AT(sinter_context, stack_limit, (int)sizeof(sinter_context) + SINTER_CONTEXT_STACK_LIMIT);
 #undef SINTER_AT
 
-/* The start of the object's read-only data. */
-typedef struct sinter_image {
+/* The start of each object's read-only data. */
+typedef struct sinter_partition {
     /* These count from the structure itself. */
-    int32_t code, data, spans, origins, names;
+    int32_t code, spans, origins, names;
     int32_t code_bytes, span_count;
-    /* These count from the code. */
+} sinter_partition;
+
+/* The start of the first object's. */
+typedef struct sinter_image {
+    sinter_partition first;
+    /* These count from the structure itself, and so does each entry in the array of partitions. */
+    int32_t data, partitions;
+    int32_t partition_count;
+    /* These count from the first partition's code. */
     int32_t enter, fault, initialiser;
 } sinter_image;
 
@@ -157,14 +165,22 @@ static inline sinter_context *sinter_context_at(char *address) {
     return (sinter_context *)(void *)address - 1;
 }
 
-static inline const void *sinter_image_part(const sinter_image *image, int32_t offset) {
-    return (const void *)((uintptr_t)image + (uintptr_t)offset);
+static inline const void *sinter_image_part(const void *start, int32_t offset) {
+    return (const void *)((uintptr_t)start + (uintptr_t)offset);
 }
 
-static inline const char *sinter_code(const sinter_image *image) {
-    return (const char *)sinter_image_part(image, image->code);
+static inline const char *sinter_code(const sinter_partition *partition) {
+    return (const char *)sinter_image_part(partition, partition->code);
 }
 
-static inline bool sinter_has_code(const sinter_image *image, uintptr_t address) {
-    return address - (uintptr_t)sinter_code(image) < (uintptr_t)image->code_bytes;
+/* The partition whose code holds an address, or NULL. */
+static inline const sinter_partition *sinter_partition_at(const sinter_image *image, uintptr_t address) {
+    const int32_t *offsets = (const int32_t *)sinter_image_part(image, image->partitions);
+    for (int32_t index = 0; index < image->partition_count; index++) {
+        const sinter_partition *partition = (const sinter_partition *)sinter_image_part(image, offsets[index]);
+        if (address - (uintptr_t)sinter_code(partition) < (uintptr_t)partition->code_bytes) {
+            return partition;
+        }
+    }
+    return NULL;
 }

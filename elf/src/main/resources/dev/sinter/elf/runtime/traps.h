@@ -41,19 +41,20 @@ static inline void sinter_add_frame(sinter_trap *trap, const char *name) {
     trap->frames[trap->frame_count++] = name;
 }
 
-static inline const sinter_image *sinter_find_image(const sinter_store *store, const char *address) {
+static inline const sinter_partition *sinter_find_partition(const sinter_store *store, const char *address) {
     for (const sinter_instance *instance = store->instances; instance; instance = instance->next_in_store) {
-        if (sinter_has_code(instance->module->image, (uintptr_t)address)) {
-            return instance->module->image;
+        const sinter_partition *part = sinter_partition_at(instance->module->image, (uintptr_t)address);
+        if (part) {
+            return part;
         }
     }
     return NULL;
 }
 
-static inline const sinter_span *sinter_find_span(const sinter_image *image, const char *address) {
-    const sinter_span *span = (const sinter_span *)sinter_image_part(image, image->spans);
-    ptrdiff_t offset = address - sinter_code(image);
-    for (int32_t count = image->span_count; count > 1; count -= count / 2) {
+static inline const sinter_span *sinter_find_span(const sinter_partition *part, const char *address) {
+    const sinter_span *span = (const sinter_span *)sinter_image_part(part, part->spans);
+    ptrdiff_t offset = address - sinter_code(part);
+    for (int32_t count = part->span_count; count > 1; count -= count / 2) {
         if (span[count / 2].start <= offset) {
             span += count / 2;
         }
@@ -65,14 +66,14 @@ static inline const sinter_span *sinter_find_span(const sinter_image *image, con
 static inline void sinter_walk_stack(const sinter_store *store, sinter_trap *trap) {
     const char *address = store->trap_address;
     const char *stack = store->trap_stack_pointer;
-    for (const sinter_image *image; (image = sinter_find_image(store, address)) != NULL;) {
-        const sinter_span *span = sinter_find_span(image, address);
+    for (const sinter_partition *part; (part = sinter_find_partition(store, address)) != NULL;) {
+        const sinter_span *span = sinter_find_span(part, address);
         if (span->frame_bytes == SINTER_OUTERMOST_FRAME) {
             return;
         }
-        const sinter_origin *origins = (const sinter_origin *)sinter_image_part(image, image->origins);
+        const sinter_origin *origins = (const sinter_origin *)sinter_image_part(part, part->origins);
         for (int32_t origin = span->origin; origin >= 0; origin = origins[origin].caller) {
-            sinter_add_frame(trap, (const char *)sinter_image_part(image, image->names + origins[origin].name));
+            sinter_add_frame(trap, (const char *)sinter_image_part(part, part->names + origins[origin].name));
         }
         const char *return_address;
         memcpy(&return_address, stack + span->frame_bytes, sizeof return_address);

@@ -1,5 +1,7 @@
 package dev.sinter.opt.memory;
 
+import dev.sinter.opt.Target;
+
 import dev.sinter.ir.program.DataObject;
 import dev.sinter.ir.program.DataSymbol;
 import dev.sinter.ir.program.Function;

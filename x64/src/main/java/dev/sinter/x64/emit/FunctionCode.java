@@ -35,4 +35,13 @@ public final class FunctionCode {
         this.constants = constants;
         this.tables = tables;
     }
+
+    /** About how many bytes of an image it takes, with its jump tables. */
+    int size() {
+        int size = bytes.length + alignment / 2;
+        for (int[] table : tables) {
+            size += Integer.BYTES * table.length;
+        }
+        return size;
+    }
 }

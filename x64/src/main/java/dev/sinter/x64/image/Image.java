@@ -11,9 +11,37 @@ import java.util.List;
  * @param routines the offset of each {@link Routine}, by its ordinal
  * @param initialiser the offset of the entry that sets up an instance
  * @param symbols in the order of their offsets
+ * @param partitions in the same order; there is one at least
  */
 public record Image(
-        byte[] code, byte[] data, int[] routines, int initialiser, List<Symbol> symbols, Spans spans, Linkage linkage) {
+        byte[] code,
+        byte[] data,
+        int[] routines,
+        int initialiser,
+        List<Symbol> symbols,
+        Spans spans,
+        Linkage linkage,
+        List<Partition> partitions) {
+    /** An image that is all one partition. */
+    public Image(
+            byte[] code,
+            byte[] data,
+            int[] routines,
+            int initialiser,
+            List<Symbol> symbols,
+            Spans spans,
+            Linkage linkage) {
+        this(
+                code,
+                data,
+                routines,
+                initialiser,
+                symbols,
+                spans,
+                linkage,
+                List.of(new Partition(0, code.length, List.of())));
+    }
+
     public int offsetOf(Routine routine) {
         return routines[routine.ordinal()];
     }

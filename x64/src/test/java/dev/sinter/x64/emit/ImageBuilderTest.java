@@ -45,12 +45,13 @@ class ImageBuilderTest {
         List<String> names = List.of("caller", "callee");
         ImageBuilder builder = new ImageBuilder(
                 2,
+                List.of(new CatalogueRow(1, 0, 77)),
                 (symbol, location) ->
                         location == INLINED ? List.of("inlined", names.get(symbol)) : List.of(names.get(symbol)));
         builder.add(0, names.get(0), caller.emit());
         builder.add(1, names.get(1), callee.emit());
         Linkage linkage = new Linkage(0, List.of(), List.of(), List.of(), List.of(), Bounds.GUARD, false);
-        return builder.finish(List.of(new CatalogueRow(1, 0, 77)), 0, new byte[0], linkage);
+        return builder.finish(0, new byte[0], linkage);
     }
 
     private Symbol symbol(String name) {

@@ -8,6 +8,7 @@ module dev.sinter.api {
     requires dev.sinter.x64;
     requires static org.jspecify;
 
+    exports dev.sinter.api;
     exports dev.sinter.driver to
             dev.sinter.cli;
 }

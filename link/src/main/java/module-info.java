@@ -9,6 +9,8 @@ module dev.sinter.link {
             dev.sinter.api,
             dev.sinter.runtime,
             dev.sinter.cli;
+    exports dev.sinter.link.input to
+            dev.sinter.api;
     exports dev.sinter.link.options to
             dev.sinter.api,
             dev.sinter.cli;

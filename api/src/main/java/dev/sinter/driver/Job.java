@@ -249,7 +249,7 @@ public final class Job {
         return options(settings.level());
     }
 
-    private Options options(char level) {
+    public Options options(char level) {
         return new Options(
                 Level.valueOf("O" + Character.toUpperCase(level)),
                 threads,

@@ -47,9 +47,9 @@ Map.entry("link", Set.of("wasm", "ir", "bitcode")),
 
     @ParameterizedTest
     @MethodSource("modules")
-    void hasNoPublicPackageButTheRuntimes(String module) throws IOException {
+    void hasNoPublicPackageButTheTwoApis(String module) throws IOException {
         assertThat(find("exports ([\\w.]+);", descriptor(module)))
-                .isEqualTo(module.equals("runtime") ? List.of("dev.sinter.runtime") : List.of());
+                .isEqualTo(Set.of("api", "runtime").contains(module) ? List.of("dev.sinter." + module) : List.of());
     }
 
     private static Path descriptor(String module) {

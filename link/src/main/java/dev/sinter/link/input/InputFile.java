@@ -78,20 +78,24 @@ public final class InputFile implements AutoCloseable {
         return archive != null;
     }
 
-    /** Its object files. If an archive has members but none is an object, that earns a warning. */
-    public List<Member> objects(Diagnostics diagnostics) {
+    public List<Member> objects() {
         if (archive == null) {
             return List.of(Member.of(new Source(file.name(), file.read(0, file.size()))));
         }
-        List<Member> members = archive.members();
         List<Member> objects = new ArrayList<>();
-        for (Member member : members) {
+        for (Member member : archive.members()) {
             if (member.isObject()) {
                 objects.add(member);
             }
         }
-        if (objects.isEmpty() && !members.isEmpty()) {
-            diagnostics.warn(members.getFirst().name()
+        return objects;
+    }
+
+    /** Its object files. If an archive has members but none is an object, that earns a warning. */
+    public List<Member> objects(Diagnostics diagnostics) {
+        List<Member> objects = objects();
+        if (objects.isEmpty() && archive != null && !archive.members().isEmpty()) {
+            diagnostics.warn(archive.members().getFirst().name()
                     + " is not a WebAssembly object file, nor is anything else in that archive");
         }
         return objects;

@@ -258,7 +258,8 @@ public final class LinkArguments {
     }
 
     private LinkOptions.Output output(LinkOptions.Optimisation optimisation) {
-        Path path = UserFiles.path(Objects.requireNonNullElse(line.value(Option.OUTPUT), "a.out"));
+        String name = line.value(Option.OUTPUT);
+        Path path = name == null ? LinkOptions.Output.DEFAULT_PATH : UserFiles.path(name);
         Set<String> kept = Set.copyOf(line.values(Option.KEEP_SECTION));
         return new LinkOptions.Output(
                 path,

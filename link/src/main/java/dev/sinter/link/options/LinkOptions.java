@@ -40,6 +40,12 @@ public record LinkOptions(
                 bitcode);
     }
 
+    /** The same link, of other files. */
+    public LinkOptions withFiles(List<Input> files) {
+        Inputs others = new Inputs(files, inputs.libraryPath());
+        return new LinkOptions(action, others, symbols, memory, table, features, output, reports, optimisation, steps);
+    }
+
     public enum Action {
         LINK,
         PRINT_HELP,
@@ -126,7 +132,9 @@ public record LinkOptions(
      * @param mergesStrings whether strings share bytes, in data and in DWARF; only an explicit {@code -O0} says no
      */
     public record Output(
-            Path path, @Nullable String soname, Stripping stripping, boolean compact, boolean mergesStrings) {}
+            Path path, @Nullable String soname, Stripping stripping, boolean compact, boolean mergesStrings) {
+        public static final Path DEFAULT_PATH = Path.of("a.out");
+    }
 
     /** What the linker tells the user. A report's file is {@link #STANDARD_OUTPUT}, or null if it is not wanted. */
     public record Reports(

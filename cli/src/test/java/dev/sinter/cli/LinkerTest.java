@@ -143,8 +143,15 @@ class LinkerTest {
             }
             checkWarnings(who, messages);
             byte[] parallel = Files.readAllBytes(module());
-            Workspace.sinter("link", arguments(), level, "--threads=1").succeeded();
+            Workspace.sinter("link", arguments(), level, "--threads=1", "--save-temps")
+                    .succeeded();
             assertThat(module()).as("%s on one thread", who).hasBinaryContent(parallel);
+            for (String stage : level.equals("-O0") ? List.of("merged") : List.of("merged", "optimised")) {
+                Files.delete(module());
+                Workspace.sinter("link", module() + "." + stage + ".program", "-o", module())
+                        .succeeded();
+                assertThat(module()).as("%s from the %s program", who, stage).hasBinaryContent(parallel);
+            }
             return checkOutputs(who);
         }
 

@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,6 +51,27 @@ class ObjectTest {
                 unreachable
                   at descend
                 """);
+    }
+
+    /** More partitions than functions leave some empty, and every call crosses between objects. */
+    @ParameterizedTest
+    @CsvSource({"gcc,3,guard", "gcc -fuse-ld=gold,2,explicit", "clang-19 -fuse-ld=lld,60,guard"})
+    void partitionsLinkInAnyOrderIntoTheSameProgram(String compiler, int count, String bounds) throws IOException {
+        Path whole = compileResource("values", "-O1", "--bounds=" + bounds);
+        String expected = here.run(build(compiler, HOSTS.resolve("values.c"), whole))
+                .succeeded()
+                .text();
+        List<Path> objects = new ArrayList<>(
+                List.of(compileResource("values", "-O1", "--bounds=" + bounds, "--partitions=" + count)));
+        for (int partition = 1; partition < count; partition++) {
+            objects.add(here.file("values." + partition + ".o"));
+        }
+        Collections.shuffle(objects, new Random(count));
+        assertThat(here.run(build(compiler, HOSTS.resolve("values.c"), objects, "-Wl,--gc-sections"))
+                        .succeeded()
+                        .text())
+                .contains("at load\n  at descend")
+                .isEqualTo(expected);
     }
 
     @Test
@@ -252,7 +275,7 @@ class ObjectTest {
     private Path build(String compiler, Object... inputs) throws IOException {
         List<String> words = new ArrayList<>(List.of(compiler.split(" ", -1)));
         words.set(0, HostTools.named(words.getFirst()));
-        assertThat(here.run(words, HostTools.STRICT, "-I.", List.of(inputs), "-o", "host")
+        assertThat(here.run(words, HostTools.STRICT, "-I.", Workspace.words(inputs), "-o", "host")
                         .succeeded()
                         .errors())
                 .isEmpty();

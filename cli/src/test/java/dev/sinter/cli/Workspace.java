@@ -126,7 +126,7 @@ record Workspace(Path folder, Map<String, String> environment) {
         }
     }
 
-    private static List<String> words(Object... arguments) {
+    static List<String> words(Object... arguments) {
         return Stream.of(arguments)
                 .flatMap(argument -> argument instanceof List<?> list ? list.stream() : Stream.of(argument))
                 .map(Object::toString)

@@ -1,7 +1,9 @@
-package dev.sinter.runtime;
+package dev.sinter.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sinter.api.LinkSession;
+import dev.sinter.runtime.Store;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
@@ -21,17 +23,18 @@ import org.junit.jupiter.params.provider.MethodSource;
 class PublicApiTest {
     static List<Class<?>> publicTypes() throws IOException, URISyntaxException, ClassNotFoundException {
         List<Class<?>> types = new ArrayList<>();
-        try (Stream<Path> files = Files.list(
-                Path.of(Store.class.getResource("Store.class").toURI()).getParent())) {
-            for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
-                Class<?> type = Class.forName(
-                        "dev.sinter.runtime." + file.getFileName().toString().replace(".class", ""));
-                if (isVisible(type)) {
-                    types.add(type);
+        for (Class<?> member : List.of(Store.class, LinkSession.class)) {
+            Path folder = Path.of(member.getResource(member.getSimpleName() + ".class")
+                            .toURI())
+                    .getParent();
+            try (Stream<Path> files = Files.list(folder)) {
+                for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
+                    types.add(Class.forName(member.getPackageName() + "."
+                            + file.getFileName().toString().replace(".class", "")));
                 }
             }
         }
-        return types;
+        return types.stream().filter(PublicApiTest::isVisible).toList();
     }
 
     private static boolean isVisible(Class<?> type) {
@@ -59,7 +62,7 @@ class PublicApiTest {
                         Stream.of(type.getFields()).map(Field::toGenericString))
                 .flatMap(stream -> stream);
         assertThat(signatures)
-                .allSatisfy(
-                        signature -> assertThat(signature).doesNotContainPattern("dev\\.sinter\\.(?!runtime\\.[A-Z])"));
+                .allSatisfy(signature ->
+                        assertThat(signature).doesNotContainPattern("dev\\.sinter\\.(?!(api|runtime)\\.[A-Z])"));
     }
 }

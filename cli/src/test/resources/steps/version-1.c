@@ -1,6 +1,7 @@
 /*
  * The source of version-1.program:
- *   clang --target=wasm32-wasi -O1 -c version-1.c && sinter link version-1.o --emit=program -o version-1.program
+ *   clang --target=wasm32-wasi -O1 -flto -c version-1.c
+ *   sinter link version-1.o --emit=program -o version-1.program
  */
 typedef struct {
     const char *text;

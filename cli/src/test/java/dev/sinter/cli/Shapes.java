@@ -9,9 +9,11 @@ import java.util.List;
 record Shapes(Path object) {
     static final String PRINTS = "square 729.00\ntile 144.00\ncircle 113.10\n";
 
-    static Shapes compiledIn(Workspace here) throws IOException {
-        return new Shapes(
-                here.compile("shapes.c", Files.readString(Workspace.RESOURCES.resolve("steps/shapes.c")), "-g"));
+    static Shapes compiledIn(Workspace here, Object... flags) throws IOException {
+        return new Shapes(here.compile(
+                "shapes.c",
+                Files.readString(Workspace.RESOURCES.resolve("steps/shapes.c")),
+                Workspace.words("-g", List.of(flags)).toArray()));
     }
 
     /** The arguments of its link. */

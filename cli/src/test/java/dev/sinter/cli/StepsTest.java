@@ -18,17 +18,22 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The link step by step: {@code --emit=program}, {@code opt --passes} and {@code --save-temps}. */
 class StepsTest {
-    private static Shapes shapes;
+    private static Shapes object;
+    private static Shapes bitcode;
+
+    private Shapes shapes = object;
 
     private Workspace here;
 
     @BeforeAll
     static void compile(@TempDir Path folder) throws IOException {
-        shapes = Shapes.compiledIn(new Workspace(folder));
+        object = Shapes.compiledIn(new Workspace(folder.resolve("object")));
+        bitcode = Shapes.compiledIn(new Workspace(folder.resolve("bitcode")), "-flto");
     }
 
     @BeforeEach
@@ -37,11 +42,23 @@ class StepsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"-O0", "-O1", "-O2", "-O3", "-Os", "-Oz"})
-    void everyWayOfTakingTheStepsGivesTheBytesOfOneLink(String level) throws IOException {
+    @CsvSource({
+        "-O0,false",
+        "-O1,false",
+        "-O2,false",
+        "-O3,false",
+        "-Os,false",
+        "-Oz,false",
+        "-O0,true",
+        "-O1,true",
+        "-O2,true",
+        "-Oz,true"
+    })
+    void everyWayOfTakingTheStepsGivesTheBytesOfOneLink(String level, boolean isBitcode) throws IOException {
+        shapes = isBitcode ? bitcode : object;
         byte[] expected = shapes.linked("app.wasm", level);
         Path waiting = save("waiting", level);
-        // Without a level the strings of DWARF are merged, which -O0 cannot undo.
+        // Without a level DWARF is merged, or for bitcode dropped, which -O0 cannot undo.
         Path plain = level.equals("-O0") ? waiting : save("plain");
         Path optimised = opt(plain, level, "--threads=1");
 
@@ -65,6 +82,14 @@ class StepsTest {
         byte[] expected = shapes.linked("app.wasm", flag);
         assertThat(finish(save("early", flag))).hasBinaryContent(expected);
         assertThat(finish(save("late"), flag)).hasBinaryContent(expected);
+    }
+
+    @Test
+    void bitcodeIsSavedBeforeItsDefaultLevelWithItsStackSlots() {
+        shapes = bitcode;
+        Path program = save("plain");
+        assertThat(Workspace.sinter("print", program).succeeded().text()).contains("stack.slot");
+        assertThat(finish(program)).hasBinaryContent(shapes.linked("app.wasm"));
     }
 
     @Test
@@ -104,6 +129,7 @@ class StepsTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3})
     void passesAreRightInAnyOrder(int seed) throws IOException {
+        shapes = seed == 1 ? object : bitcode;
         List<String> passes = new ArrayList<>(Optimizer.choosableNames());
         Collections.shuffle(passes, new Random(seed));
         List<String> flags = List.of("-Oz", "--verify-ir", "--passes=" + String.join(",", passes));

@@ -43,7 +43,8 @@ public record LinkOptions(
     /** The same link, of other files. */
     public LinkOptions withFiles(List<Input> files) {
         Inputs others = new Inputs(files, inputs.libraryPath());
-        return new LinkOptions(action, others, symbols, memory, table, features, output, reports, optimisation, steps);
+        return new LinkOptions(
+                action, others, symbols, memory, table, features, output, reports, optimisation, steps, bitcode);
     }
 
     public enum Action {

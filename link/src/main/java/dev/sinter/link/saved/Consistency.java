@@ -18,6 +18,8 @@ import dev.sinter.wasm.type.DefinedType;
 import dev.sinter.wasm.type.ExternalType;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.GlobalType;
+import dev.sinter.wasm.type.Limits;
+import dev.sinter.wasm.validate.CodeValidator;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -61,6 +63,19 @@ final class Consistency {
         int[] imports = new int[ExternalType.Kind.values().length];
         checkEach("import", program.importOrder(), of -> checkIndex(IndexSpace.of(of), imports[of.ordinal()]++));
         checkEach("memory", List.of(merged.memory()), this::checkMemory);
+        if (program.hasStackSlots()) {
+            require(program.stackPointer().isPresent(), "has stack slots, but no stack pointer");
+            CodeValidator validator = new CodeValidator(program);
+            checkEach("function", program.functions(), function -> checkSlots(function, validator));
+        }
+    }
+
+    /** Giving slots their frames edits a function even at {@code -O0}, where nothing else validates it. */
+    private void checkSlots(Function function, CodeValidator validator) {
+        Code code = function.code();
+        if (code != null && code.declaresSlots()) {
+            validator.validate(program.signature(function.typeIndex()), code);
+        }
     }
 
     private <T> void checkEach(String name, List<T> members, Consumer<T> check) {
@@ -122,7 +137,12 @@ final class Consistency {
 
     private void checkMemory(LinkOptions.Memory memory) {
         require(!program.memories().isEmpty(), "is missing");
-        require(program.memoryType(0).limits().is64() == memory.is64(), "has addresses of the wrong width");
+        Limits limits = program.memoryType(0).limits();
+        require(limits.is64() == memory.is64(), "has addresses of the wrong width");
+        program.stackPointer()
+                .ifPresent(global -> require(
+                        program.globalType(global).type() == limits.addressType(),
+                        "has a stack pointer of the wrong type"));
     }
 
     private void checkElements(ElementSegment segment) {

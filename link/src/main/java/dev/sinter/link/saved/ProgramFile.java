@@ -63,7 +63,7 @@ public final class ProgramFile {
         return out.toArray();
     }
 
-    /** The program's code and data stay slices of the file. As in an object, function bodies are not validated. */
+    /** The program's code and data stay slices of the file. As in an object, most function bodies are not validated. */
     public static MergedProgram read(Source file) {
         Map<String, Slice> sections = split(content(file));
         List<String> words = Decoder.readWords(take(sections, WORDS, file));

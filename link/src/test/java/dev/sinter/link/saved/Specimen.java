@@ -69,12 +69,19 @@ final class Specimen {
         return new Code(Slice.of(new byte[] {0x23, 0, 0x0b}), relocations);
     }
 
+    /** No locals, and then that. */
+    private static Code body() {
+        Relocations relocations = new Relocations(1);
+        relocations.add(2, RelocationType.GLOBAL_INDEX_LEB, 0, 0);
+        return new Code(Slice.of(new byte[] {0, 0x23, 0, 0x0b}), relocations);
+    }
+
     private void addFunctions() {
         program.types()
                 .add(DefinedType.plain(new FunctionType(new int[] {ValueType.V128}, new int[] {ValueType.F32}), 0));
         program.types().add(DefinedType.plain(FunctionType.NOTHING, 1));
         Function defined = new Function("defined", 1, null);
-        defined.setCode(code());
+        defined.setCode(body());
         defined.setOrigin("lib.a(member.o)");
         defined.setPromises(new Promises(Promises.COLD, Long.MIN_VALUE));
         program.functions().addAll(List.of(new Function(null, 0, IMPORT), defined, defined.standIn(1)));

@@ -145,12 +145,11 @@ final class CommandLine {
     }
 
     private Argument matchJoined(String word, int start, String name) {
-        for (String prefix : Option.IGNORED_PREFIX.names()) {
-            if (name.startsWith(prefix)) {
-                return new Argument(Option.IGNORED_PREFIX, word, "");
-            }
-        }
-        Option letter = start == 1 ? table.get(word.substring(1, 2)) : null;
+        for (Option option : List.of(Option.BITCODE_LEVEL, Option.IGNORED_PREFIX)) {
+String prefix = option.names().getFirst();
+if (name.startsWith(prefix)) { return new Argument(option, word.substring(0, start) + prefix, word.substring(start + prefix.length())); }
+}
+Option letter = start == 1 ? table.get(word.substring(1, 2)) : null;
         if (letter != null && letter.syntax() == Option.Syntax.VALUE) {
             return new Argument(letter, word.substring(0, 2), word.substring(2));
         }

@@ -66,7 +66,18 @@ public record Code(Slice bytes, Relocations relocations, Inlining inlining) {
         return new Code(new Slice(bytes.source(), bytes.start() + from, bytes.start() + to), own);
     }
 
-    /** The offset of the first byte after a relocation's site. */
+    /** Whether each site has room for any value, as in an object file. Code that Sinter has lowered does not. */
+    public boolean isPadded() {
+        for (int i = 0; i < relocations.count(); i++) {
+            RelocationType.Encoding encoding = relocations.type(i).encoding();
+            if (!encoding.isFixed() && endOfSite(i) - relocations.offset(i) < encoding.paddedSize()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+/** The offset of the first byte after a relocation's site. */
     public int endOfSite(int relocation) {
         byte[] array = bytes.source().bytes();
         int last = bytes.start() + relocations.offset(relocation);

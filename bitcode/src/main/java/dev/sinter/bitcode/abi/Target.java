@@ -83,14 +83,19 @@ public final class Target {
         int bits = type.scalar().bits();
         boolean fitsLane = type.scalar().isFloat()
                 ? bits == Float.SIZE || bits == Double.SIZE
-                : bits == 1 || (bits >= Byte.SIZE && bits <= Long.SIZE && Integer.bitCount(bits) == 1);
-        return fitsLane && (laneBits(type) * type.lanes() <= VECTOR_BITS || Integer.bitCount(type.lanes()) == 1);
+                : bits >= Byte.SIZE && bits <= Long.SIZE && Integer.bitCount(bits) == 1;
+        int lanes = type.lanes();
+        if (bits == 1) {
+            return Integer.bitCount(lanes) == 1 && lanes > 1 && lanes <= VECTOR_BITS / Byte.SIZE;
+        }
+        // LLVM adds lanes to make a power of two, but passes the result whole only if it is then exactly one v128.
+        return fitsLane && (Integer.bitCount(lanes) == 1 || 2 * Integer.highestOneBit(lanes) * bits == VECTOR_BITS);
     }
 
-    /** The width of a packed vector's lanes. Booleans are all ones or all zeros, in the widest lanes that fit. */
+    /** The width of a packed vector's lanes. Booleans are all ones or all zeros, in lanes that fill one v128. */
     public static int laneBits(Type vector) {
         int bits = vector.scalar().bits();
-        return bits > 1 ? bits : Math.clamp(Integer.highestOneBit(VECTOR_BITS / vector.lanes()), Byte.SIZE, Long.SIZE);
+        return bits > 1 ? bits : VECTOR_BITS / vector.lanes();
     }
 
     /**

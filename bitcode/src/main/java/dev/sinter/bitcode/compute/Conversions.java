@@ -1,6 +1,5 @@
 package dev.sinter.bitcode.compute;
 
-import dev.sinter.bitcode.abi.Target;
 import dev.sinter.bitcode.emit.Emitter;
 import dev.sinter.bitcode.emit.Opcodes;
 import dev.sinter.bitcode.emit.Term;
@@ -92,23 +91,16 @@ final class Conversions {
             Arrays.setAll(parts, i -> operations.lanes().extract(limbs, i).value());
             return new Term(whole, parts);
         }
-        boolean isMask = emit.target().isPacked(type);
-        int each = isMask ? Math.min(Target.VECTOR_BITS / Target.laneBits(type), type.lanes()) : vector.bits();
+        if (emit.target().isPacked(type)) {
+            int bits = emit.op(Opcodes.named(Lanes.shape(type) + "bitmask"), vector.value());
+            return new Term(whole, operations.extensions().note(bits, type.lanes(), false));
+        }
         Term result = operations.constant(whole, 0);
-        for (int i = 0; i < whole.bits() / each; i++) {
-            Term piece = isMask
-                    ? bitmask(vector, i, each)
-                    : operations.bitsOf(operations.lanes().extract(vector, i));
-            Term placed = operations.binary(Op.SHL, operations.resize(piece, whole, false), (long) i * each);
-            result = operations.binary(Op.OR, placed, result);
+        for (int i = 0; i < type.lanes(); i++) {
+            Term lane = operations.resize(operations.bitsOf(operations.lanes().extract(vector, i)), whole, false);
+            result = operations.binary(Op.OR, operations.binary(Op.SHL, lane, (long) i * vector.bits()), result);
         }
         return result;
-    }
-
-    private Term bitmask(Term mask, int part, int lanes) {
-        int bits = emit.op(Opcodes.named(Lanes.shape(mask.type()) + "bitmask"), mask.parts()[part]);
-        operations.extensions().note(bits, Target.VECTOR_BITS / Target.laneBits(mask.type()), false);
-        return operations.resize(new Term(Type.I32, bits), Type.integer(lanes), false);
     }
 
     private Term splitIntoLanes(Term integer, Type to) {

@@ -90,8 +90,9 @@ public final class Vectors {
 
     @Nullable
     Term compare(String name, Term left, Term right) {
-        Term mask = apply(name, left, right);
-        return mask == null ? null : resize(mask, left.type().withScalar(Type.BOOLEAN), true);
+        Type result = left.type().withScalar(Type.BOOLEAN);
+        Term mask = isPacked(result) ? apply(name, left, right) : null;
+        return mask == null ? null : resize(mask, result, true);
     }
 
     @Nullable

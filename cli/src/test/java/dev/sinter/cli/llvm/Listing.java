@@ -23,7 +23,7 @@ final class Listing {
 
     Listing(Random random) {
         this.random = random;
-        line("%buffer = alloca [512 x i8], align 16");
+        line("%buffer = alloca [1024 x i8], align 16");
     }
 
     String fresh() {

@@ -16,6 +16,9 @@ public final class RandomLlvm {
     public static final String DRIVER = """
             #include <stdio.h>
             void run0(void), run1(void);
+            // Debian builds the compiler's library with a stack protector, and the C library without.
+            unsigned long __stack_chk_guard;
+            void __stack_chk_fail(void) { __builtin_trap(); }
             void show(int id, const unsigned char *bytes, int size) {
               printf("before v%d:", id);
               for (int i = 0; i < size; i++) printf(" %02x", bytes[i]);

@@ -91,8 +91,14 @@ final class RandomOperations {
         LlvmType type = a.type();
         String suffix = "." + type.suffix();
         return switch (type.bits() < 3 ? 0 : random.nextInt(8)) {
+            // LLVM 19's own code is wrong for the smin of -1 and an i192.
             case 0, 1 ->
-                out.intrinsic(type, among("smax smin umax umin sadd.sat uadd.sat ssub.sat usub.sat") + suffix, a, b);
+                out.intrinsic(
+                        type,
+                        among((type.bits() > 128 ? "" : "smax smin ") + "umax umin sadd.sat uadd.sat ssub.sat usub.sat")
+                                + suffix,
+                        a,
+                        b);
             case 2 -> out.intrinsic(type, among("abs ctlz cttz") + suffix, a, "i1 false");
             case 3 ->
                 out.intrinsic(
@@ -105,7 +111,7 @@ final class RandomOperations {
                         among("fshl fshr") + suffix,
                         a,
                         random.nextBoolean() ? a : b,
-                        type.bits() > 128 ? type + " " + count(b) : out.any(type));
+                        type.bits() > 128 ? type + " " + random.nextInt(type.bits()) : out.any(type));
             case 5 -> out.intrinsic(type, among("sshl.sat ushl.sat") + suffix, a, type + " " + count(b));
             case 6 ->
                 out.intrinsic(

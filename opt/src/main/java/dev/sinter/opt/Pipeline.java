@@ -19,8 +19,10 @@ import dev.sinter.opt.flow.IfConverter;
 import dev.sinter.opt.flow.JumpThreader;
 import dev.sinter.opt.flow.PathMerger;
 import dev.sinter.opt.flow.SwitchShrinker;
+import dev.sinter.opt.flow.TestSplitter;
 import dev.sinter.opt.frame.FrameBuilder;
 import dev.sinter.opt.frame.PlainFrames;
+import dev.sinter.opt.memory.AddressSharer;
 import dev.sinter.opt.memory.Aggregates;
 import dev.sinter.opt.memory.BaseSharer;
 import dev.sinter.opt.memory.DeadEffects;
@@ -91,6 +93,8 @@ public final class Pipeline {
     private static final Scope FROM_O2 = Scope.of(Level.O2, Level.OZ);
     private static final Scope FROM_O3 = Scope.of(Level.O3, Level.OZ);
 
+    private static final Scope AT_O3 = Scope.of(Level.O3, Level.O3);
+
     // These save bytes of WebAssembly, and some make one piece of code serve functions that a trap must tell apart.
     private static final Scope FOR_WASM = FROM_O2.only(Target.WASM);
     private static final Scope FOR_SIZE = Scope.of(Level.OS, Level.OZ).only(Target.WASM);
@@ -121,11 +125,13 @@ public final class Pipeline {
             new Step("dead-effects", FROM_O2, DeadEffects::remove),
             new Step("fold-offsets", FROM_O2, OffsetFolder::run),
             new Step("share-bases", AT_OS, (body, context) -> BaseSharer.run(body, context.program())),
+            new Step("split-tests", AT_O3, (body, _) -> TestSplitter.run(body)),
             new Step("decide", FROM_O2, (body, _) -> Decider.run(body)),
             new Step("fold-indices", FROM_O2, (body, context) -> IndexFolder.run(body, context.program())),
+            new Step("share-addresses", FROM_O3, (body, context) -> AddressSharer.run(body, context.program())),
             new Step("relax", FROM_O3, Relaxer::run),
-            new Step("build-frame", FROM_O1.inLastRound(), FrameBuilder::run),
             new Step("dead-code", FROM_O2, (body, _) -> DeadCode.remove(body)),
+            new Step("build-frame", FROM_O1.inLastRound(), FrameBuilder::run),
             new Step("clean-flow", FROM_O2, (body, _) -> FlowCleaner.run(body)),
             new Step("shrink-switches", FROM_O2, (body, context) -> SwitchShrinker.run(body, context.goal())),
             new Step("sink", FOR_WASM, (body, context) -> Sinker.run(body, context.goal())),

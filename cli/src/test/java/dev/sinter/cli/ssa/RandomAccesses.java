@@ -151,6 +151,9 @@ final class RandomAccesses {
         int added = random.nextInt(3) == 0 ? random.nextInt(offset + 1) : 0;
         String step = random.nextInt(25) == 0 ? value("i32.and %s, %s", hash, constant(1)) : constant(0);
         String address = value("i32.add %s, %s", base, added == 0 ? step : constant(added));
+        if (opcode.width() < Long.BYTES && random.nextInt(4) == 0) {
+            address = indexed(address);
+        }
         String type = opcode.text().substring(0, 3);
         if (isStore) {
             line("%s %s, %s offset=%d", opcode, address, fromInteger(stored(), type), offset - added);
@@ -160,6 +163,19 @@ final class RandomAccesses {
         if (random.nextInt(5) > 0) {
             mix(toInteger(loaded, type));
         }
+    }
+
+    /** Adds up to 4, in ways that differ by constants. An {@code or} may or may not be a sum. */
+    private String indexed(String address) {
+        String index = value("i32.and %%x, %s", constant(1));
+        String scaled = value("i32.shl %s, %s", index, constant(1));
+        String distance = switch (random.nextInt(4)) {
+            case 0 -> scaled;
+            case 1 -> value("i32.or %s, %s", scaled, constant(random.nextInt(4)));
+            case 2 -> value("i32.mul %s, %s", value("i32.add %s, %s", index, constant(1)), constant(2));
+            default -> value("i32.sub %s, %s", constant(random.nextInt(2, 5)), scaled);
+        };
+        return value("i32.add %s, %s", address, distance);
     }
 
     private String stored() {

@@ -27,8 +27,8 @@ public final class InliningPolicy {
 
     private static final int NATIVE_FREE_GROWTH = 512;
 
-    /** On a processor a larger function gains nothing from joining its only caller, and profiles would lose its name. */
-    private static final int MAX_NATIVE_CALLEE_SIZE = 1_500;
+    /** A larger function that joins its only caller gains no speed, and must compete with it for registers. */
+    private static final int MAX_CALLEE_SIZE_FOR_SPEED = 1_500;
 
     /** The bytes that saving one call is worth at {@code -O3} outside loops, in one, and in a nest. */
     private static final int[] WORTH_AT_O3 = {24, 160, 320};
@@ -83,7 +83,8 @@ public final class InliningPolicy {
                 continue;
             }
             int added = callee.inlinedSize + growth[call.callee()] - callSize(call.callee());
-            boolean isTooLarge = plan.goal.isNative() && added > MAX_NATIVE_CALLEE_SIZE;
+            boolean isTooLarge =
+                    (plan.goal.isNative() || plan.goal.level() == Level.O3) && added > MAX_CALLEE_SIZE_FOR_SPEED;
             if (isTooLarge || (added > 0 && summary.size + growth[caller] + added > MAX_HOST_SIZE)) {
                 continue;
             }

@@ -17,6 +17,7 @@ public final class FactTable {
     private static final int WIDTH = COMPONENTS.size();
     private static final int UMIN = COMPONENTS.indexOf("umin");
     private static final int UMAX = COMPONENTS.indexOf("umax");
+    private static final int ZEROS = COMPONENTS.indexOf("zeros");
 
     /** {@link Transfers#operandsRead} for each opcode. */
     private static final byte[] OPERANDS_READ = new byte[Opcode.count()];
@@ -66,6 +67,11 @@ public final class FactTable {
 
     public long umax(int row) {
         return words[row + UMAX];
+    }
+
+    /** The bits that are known to be clear. */
+    public long zeros(int row) {
+        return words[row + ZEROS];
     }
 
     /** Whether the value can only be its {@link #umin}. */

@@ -4,7 +4,6 @@ import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.StackSlots;
 import dev.sinter.opt.Context;
 import dev.sinter.opt.flow.Arithmetic;
-import dev.sinter.opt.flow.DeadCode;
 import dev.sinter.opt.flow.Edits;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.type.ValueType;
@@ -46,15 +45,11 @@ public final class FrameBuilder {
         if (!context.program().hasStackSlots() || StackSlots.of(body).isEmpty()) {
             return;
         }
-        DeadCode.remove(body);
         SlotUses uses = new SlotUses(body);
         if (!uses.all().isEmpty()) {
             new FrameBuilder(body, uses, context).build();
         }
-        for (int marker : StackSlots.markers(body)) {
-            body.remove(marker);
-        }
-        DeadCode.remove(body);
+        uses.removeDefinitions();
     }
 
     private void build() {

@@ -3,6 +3,7 @@ package dev.sinter.opt.frame;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.StackSlots;
 import dev.sinter.opt.memory.Addresses;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,6 +19,9 @@ final class SlotUses {
     private final int[] slots;
     private final long[] offsets;
     private final List<Use> uses = new ArrayList<>();
+
+    /** The slots, their markers, and the steps from them. */
+    private final IntArrayList definitions = new IntArrayList();
 
     SlotUses(Body body) {
         this.body = body;
@@ -63,14 +67,22 @@ final class SlotUses {
         }
     }
 
-    private void visit(int value) {
-        if (StackSlots.isSlot(body, value)) {
-            slots[value] = value;
+    /** Takes out all that concerns slots, once every use has been replaced. */
+    void removeDefinitions() {
+        for (int definition : definitions) {
+            body.remove(definition);
+        }
+    }
 
+    private void visit(int value) {
+        if (body.opcode(value).concernsSlots()) {
+            slots[value] = StackSlots.isSlot(body, value) ? value : NONE;
+            definitions.add(value);
         } else if (Addresses.isStep(body, value) && slots[body.operand(value, 0)] != NONE) {
             slots[value] = slots[body.operand(value, 0)];
             offsets[value] = offsets[body.operand(value, 0)] + Addresses.step(body, value);
-        } else if (!StackSlots.isMarker(body.opcode(value))) {
+            definitions.add(value);
+        } else {
             for (int i = 0; i < body.operandCount(value); i++) {
                 note(body.operand(value, i), value, NONE, i);
             }

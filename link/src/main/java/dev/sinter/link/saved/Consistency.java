@@ -114,7 +114,7 @@ final class Consistency {
             checkIndex(IndexSpace.FUNCTION, function.slotContent());
         }
         if (function.code() != null) {
-            checkCode(function.code(), !merged.form().compact());
+            checkCode(function.code());
         }
     }
 
@@ -125,7 +125,7 @@ final class Consistency {
                     !isImported || position == 0 || entities.get(position - 1).importName() != null,
                     "is imported late");
             if (entity.initializer() != null) {
-                checkCode(entity.initializer(), false);
+                checkCode(entity.initializer());
             } else {
                 require(isImported || !(entity.type() instanceof GlobalType), "has no initialiser");
             }
@@ -150,14 +150,14 @@ final class Consistency {
         switch (segment.items()) {
             case ElementSegment.Functions(int[] indices) ->
                 Arrays.stream(indices).forEach(index -> checkIndex(IndexSpace.FUNCTION, index));
-            case ElementSegment.Expressions(List<Code> items) -> items.forEach(item -> checkCode(item, false));
+            case ElementSegment.Expressions(List<Code> items) -> items.forEach(this::checkCode);
         }
     }
 
     private void checkMode(SegmentMode mode, IndexSpace space) {
         if (mode instanceof SegmentMode.Active(int target, Code offset)) {
             checkIndex(space, target);
-            checkCode(offset, false);
+            checkCode(offset);
         }
     }
 
@@ -170,21 +170,22 @@ final class Consistency {
         }
     }
 
-    /** A site in code is a LEB128 after an opcode. It may be short only if the code is not to be copied exactly. */
-    private void checkCode(Code code, boolean isPadded) {
+    /** A site in code is a LEB128 of any length, after an opcode. */
+    private void checkCode(Code code) {
 
         Slice bytes = code.bytes();
         Relocations relocations = code.relocations();
         for (int i = 0, free = 1; i < relocations.count(); i++) {
             checkTarget(relocations, i, false);
-            RelocationType.Encoding encoding = relocations.type(i).encoding();
+
             int site = relocations.offset(i);
-            require(site >= free && !encoding.isFixed(), "has a relocation that does not fit its site");
+            require(
+                    site >= free && !relocations.type(i).encoding().isFixed(),
+                    "has a relocation that does not fit its site");
             free = site;
             do {
                 require(free < bytes.length(), "has a relocation beyond its end");
             } while (bytes.source().bytes()[bytes.start() + free++] < 0);
-            require(!isPadded || free - site == encoding.paddedSize(), "has a relocation without room for its value");
         }
     }
 

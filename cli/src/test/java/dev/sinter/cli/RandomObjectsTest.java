@@ -16,10 +16,10 @@ import org.junit.jupiter.api.io.TempDir;
 class RandomObjectsTest {
     private static final int FIRST = Integer.getInteger("sinter.seed", 0);
     private static final int COUNT = Integer.getInteger("sinter.objects", 2000);
-    private static final List<String> FLAGS = List.of("--no-entry", "-z", "stack-size=1048576");
+    static final List<String> FLAGS = List.of("--no-entry", "-z", "stack-size=1048576");
 
-    private record GeneratedObject(int seed, BitSet omitted) implements Generated {
-        private static final String INPUT = "input.o";
+    record GeneratedObject(int seed, BitSet omitted) implements Generated {
+        static final String INPUT = "input.o";
 
         GeneratedObject(int seed) {
             this(seed, new BitSet());

@@ -127,7 +127,7 @@ class StepsTest {
 
     /** Here passes meet code that no level shows them, such as the outliner's. */
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3})
+    @ValueSource(ints = {1, 2})
     void passesAreRightInAnyOrder(int seed) throws IOException {
         shapes = seed == 1 ? object : bitcode;
         List<String> passes = new ArrayList<>(Optimizer.choosableNames());

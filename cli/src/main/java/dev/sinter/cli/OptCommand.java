@@ -3,6 +3,7 @@ package dev.sinter.cli;
 import dev.sinter.driver.Job;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.options.Stripping;
+import dev.sinter.link.saved.ProgramFile;
 import dev.sinter.opt.rulebook.RuleBook;
 import dev.sinter.wasm.io.InputException;
 import java.nio.file.Path;
@@ -75,7 +76,7 @@ final class OptCommand implements Commands.Action {
         for (Map.Entry<Path, Path> pair : inputsByOutput.entrySet()) {
             Job job = new Job(settings, rules, console);
             try {
-                Output.write(pair.getKey(), job.rewrite(Job.read(pair.getValue()), passes, stripping), console);
+                write(pair.getKey(), job.rewrite(Job.read(pair.getValue()), passes, stripping), console);
                 job.endPhase("write");
                 job.report(inputs.size() > 1 ? pair.getValue() + ":\n" : "");
             } catch (InputException fault) {
@@ -84,6 +85,14 @@ final class OptCommand implements Commands.Action {
             }
         }
         return status;
+    }
+
+    private static void write(Path path, byte[] content, Console console) {
+        Output.write(path, content, console);
+        if (ProgramFile.isOne(content) && path.toString().endsWith(".wasm")) {
+            console.warn(InputException.withHint(
+                    path + " is a saved program like its input, and not yet a module", "finish it with 'sinter link'"));
+        }
     }
 
     private Map<Path, Path> inputsByOutput() {

@@ -108,7 +108,13 @@ class StepsTest {
     @Test
     void chosenPassesRunInTheirOrderAndNoOthersRun() {
         String report = Workspace.sinter(
-                        "opt", save("plain", "-S"), "--passes=sink,prune,inline,dead-code", "--time-passes", "-o", "-")
+                        "opt",
+                        save("plain", "-S"),
+                        "--passes=sink,prune,simplify,inline,dead-code",
+                        "--skip-pass=simplify",
+                        "--time-passes",
+                        "-o",
+                        "-")
                 .succeeded()
                 .errors();
         assertThat(report).containsSubsequence("  sink\n", "  prune\n", "  inline\n", "  dead-code\n");
@@ -195,6 +201,10 @@ class StepsTest {
         Workspace.sinter("link", program, "--save-temps", "-o", "-").refused("--save-temps", "-o");
         Workspace.sinter("opt", program, "--passes=inline,hoist", output).refused("'hoist'", "simplify");
         assertThat(here.file("out")).doesNotExist();
+        assertThat(Workspace.sinter("opt", "-O0", program, "-o", here.file("out.wasm"))
+                        .succeeded()
+                        .errors())
+                .contains("warning: ", "not yet a module");
     }
 
     /** The checksum is made to fit, so that the changes get as far as they can. */

@@ -64,7 +64,9 @@ public final class Optimizer {
     /** Runs just these passes, in this order. The level gives their costs, and must be {@code -O2} or a later one. */
     public static Statistics runOnly(
             List<String> passes, Program program, Supplier<BodyCodec> codecs, Options options) {
-        return new Optimizer(program, codecs, options, Target.WASM).runOnly(Round.chosen(passes));
+        List<String> wanted = new ArrayList<>(passes);
+        wanted.removeAll(options.skipped());
+        return new Optimizer(program, codecs, options, Target.WASM).runOnly(Round.chosen(wanted));
     }
 
     /** Edits the program. {@code codecs} makes a codec for each thread. */

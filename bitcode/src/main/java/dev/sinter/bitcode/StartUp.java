@@ -62,7 +62,10 @@ final class StartUp {
             for (Value member : list.members()) {
                 addListed(member, priority, entries);
             }
-        } else if (Location.of(value).base() instanceof Global function) {
+            return;
+        }
+        Global function = Location.of(value).base();
+        if (function != null) {
             if (!function.isFunction() || function.isReserved()) {
                 throw Refusal.malformed("the constructor or destructor " + function.name + " is not a function");
             }

@@ -96,6 +96,7 @@ public final class FunctionTranslator {
     private void translate(List<Instruction> block) {
         for (int i = 0; i < block.size() - 1; i++) {
             Instruction instruction = block.get(i);
+if (instruction.op.hasEffect() && instruction.op != Op.STORE) { memory.flush(); }
             if (i == block.size() - 2 && isTailCall(instruction, block.getLast())) {
                 stack.leave();
                 calls.tailCall(instruction);
@@ -106,7 +107,8 @@ public final class FunctionTranslator {
                 translate(instruction);
             }
         }
-        terminate(block.getLast());
+        memory.flush();
+terminate(block.getLast());
     }
 
     private boolean isTailCall(Instruction call, Instruction next) {

@@ -25,6 +25,7 @@ final class MemoryInstructions {
     private final Accesses accesses;
     private final Atomics atomics;
     private final Intrinsics intrinsics;
+private final ConstantStores constants;
 
     MemoryInstructions(Operations operations, Terms terms, Usage usage, Accesses accesses, Intrinsics intrinsics) {
         this.emit = operations.emitter();
@@ -34,7 +35,10 @@ final class MemoryInstructions {
         this.accesses = accesses;
         this.atomics = new Atomics(operations, accesses);
         this.intrinsics = intrinsics;
-    }
+this.constants = new ConstantStores(operations, accesses); }
+
+/** Writes the stores that are being held back. */
+void flush() { constants.flush(); }
 
     void translate(Instruction instruction) {
         boolean isAtomic = instruction.has(Instruction.ATOMIC);
@@ -45,7 +49,9 @@ final class MemoryInstructions {
             return;
         }
         Address address = terms.address(instruction.operands[0]);
-        if (instruction.op == Op.LOAD) {
+        constants.makeWayFor(instruction, address);
+if (instruction.op == Op.STORE && constants.hold(instruction, address)) { return; }
+if (instruction.op == Op.LOAD) {
             if (isAtomic) {
                 terms.define(instruction, atomics.load(instruction.type, address));
             } else if (!loadForUser(instruction, address)) {

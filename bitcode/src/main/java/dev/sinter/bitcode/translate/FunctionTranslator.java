@@ -96,7 +96,9 @@ public final class FunctionTranslator {
     private void translate(List<Instruction> block) {
         for (int i = 0; i < block.size() - 1; i++) {
             Instruction instruction = block.get(i);
-if (instruction.op.hasEffect() && instruction.op != Op.STORE) { memory.flush(); }
+            if (instruction.op.hasEffect() && instruction.op != Op.STORE) {
+                memory.flush();
+            }
             if (i == block.size() - 2 && isTailCall(instruction, block.getLast())) {
                 stack.leave();
                 calls.tailCall(instruction);
@@ -108,7 +110,7 @@ if (instruction.op.hasEffect() && instruction.op != Op.STORE) { memory.flush(); 
             }
         }
         memory.flush();
-terminate(block.getLast());
+        terminate(block.getLast());
     }
 
     private boolean isTailCall(Instruction call, Instruction next) {
@@ -163,7 +165,7 @@ terminate(block.getLast());
                 if (targets.length == 1 || targets[0] == targets[1]) {
                     emit.jump(edges.to(targets[0]));
                 } else {
-                    emit.branch(terms.value(terminator.operands[0]), edges.to(targets[0]), edges.to(targets[1]));
+                    new Branches(emit, terms, usage).branch(terminator, edges.to(targets[0]), edges.to(targets[1]));
                 }
             }
             case SWITCH, INDIRECTBR -> switchOn(terminator);

@@ -26,6 +26,8 @@ static struct __attribute__((packed)) { char a; long long b : 41; unsigned c : 3
 __attribute__((section("entries"), used)) static const int entry_a = 30;
 __attribute__((section("entries"), used)) static const int entry_b = 12;
 extern const int __start_entries[], __stop_entries[];
+__attribute__((section("marked"), used)) static const int marked = 9;
+extern const int __stop_marked;
 
 static int interpret(const char *code) {
   static void *const steps[] = {&&add, &&twice, &&stop};
@@ -79,6 +81,38 @@ static int kind(long long value) {
   }
 }
 
+// The newest vectoriser has intrinsics of its own for these loops.
+int haystack[256];
+signed char left[256], right[256];
+__attribute__((noinline)) int search(int needle) {
+  for (int i = 0; i < 256; i++) if (haystack[i] == needle) return i;
+  return -1;
+}
+__attribute__((noinline)) int last_above(int bound, int count) {
+  int found = -1;
+  for (int i = 0; i < count; i++) if (haystack[i] > bound) found = haystack[i];
+  return found;
+}
+__attribute__((noinline)) int dot(int count) {
+  int sum = 0;
+  for (int i = 0; i < count; i++) sum += left[i] * right[i];
+  return sum;
+}
+
+void never_defined(void);
+static inline int checked(int n) {
+  if (__builtin_constant_p(n) && n > 5) never_defined();
+  return n;
+}
+
+static void barriers(void) {
+  int memory[2], tied = one + 1, alternative, either;
+  __asm__ volatile("" : "+m"(memory), "+r"(tied));
+  __asm__("" : "=r,r"(alternative) : "0,0"(one + 2));
+  __asm__("" : "=rm"(either) : "0"(one + 3));
+  printf("%d %d %d\n", tied, alternative, either);
+}
+
 static int plus(int a, int b) { return a + b; }
 
 int main(void) {
@@ -111,4 +145,14 @@ int main(void) {
   __asm__("" : "+r"(hidden));
   printf("%d %d %x %d\n", hidden, __builtin_mul_overflow(3LL << 61, one + 1, &product), __builtin_bswap32(one), __builtin_clzll(one));
   printf("%d %d\n", ((int (*)(int, int, int))plus)(one, 2, 3), __builtin_wasm_memory_size(0) > 0);
+
+  for (int i = 0; i < 256; i++) haystack[i] = i * 37 % 251, left[i] = i * 7 * one, right[i] = 100 - i;
+  printf("%d %d %d %d\n", search(200 * one), search(-one), last_above(240, 250 * one), dot(250 * one));
+  printf("%d %d\n", checked(one), (&__stop_marked)[-one]);
+  barriers();
+#if __has_builtin(__builtin_elementwise_pext)
+  unsigned value = 77 * one, mask = 29;
+  if (__builtin_elementwise_clmul(value, mask) != 1985 || __builtin_elementwise_pext(value, mask) != 7) abort();
+  if (__builtin_elementwise_pdep(value, mask) != 25) abort();
+#endif
 }

@@ -104,10 +104,12 @@ final class StartUp {
     /** Start-up code calls a {@code main} with two parameters, or one without as {@code __original_main}. */
     private void wrapMain() {
         Global main = module.find("main");
-        if (main != null && main.body != null && main.content.matches(Type.function(false, Type.I32))) {
+        if (main != null && main.content.matches(Type.function(false, Type.I32))) {
             main.name = "__original_main";
-            define("main", Type.function(false, Type.I32, Type.I32, pointer), main.linkage, main).isHidden =
-                    main.isHidden;
+            if (main.body != null) {
+                define("main", Type.function(false, Type.I32, Type.I32, pointer), main.linkage, main).isHidden =
+                        main.isHidden;
+            }
         }
     }
 

@@ -11,6 +11,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -152,6 +154,35 @@ class BitcodeTest {
                 .output();
         assertThat(link.apply("--gc-sections")).isEqualTo(link.apply("-O2")).isNotEqualTo(link.apply("-O1"));
         assertThat(link.apply("--lto-O1")).isEqualTo(link.apply("-O1"));
+    }
+
+    @Test
+    void rareTypesAndIntrinsicsAreTranslated() throws Exception {
+        String expected = reference(compile("23", "rare.ll", "-O0"));
+        assertThat(expected).hasLineCount(6);
+        check(List.of(new Program("rare", List.of(compile("23", "rare.ll", "-O0 -flto")), expected)));
+    }
+
+    @Test
+    void coverageMapsBecomeCustomSections() throws IOException {
+        Path bitcode = compile("23", "callee.c", "-flto -fprofile-instr-generate -fcoverage-mapping");
+        Workspace.sinter("link", "--no-entry", "--allow-undefined", bitcode, "-o", here.file("out.wasm"))
+                .succeeded();
+        assertThat(here.run(Tools.peer("wasm-objdump"), "-h", "out.wasm").text())
+                .contains("\"__llvm_covfun\"", "\"__llvm_covmap\"");
+    }
+
+    @Test
+    void aLongSwitchStaysWithinTheEnginesLimitOnTables() throws Exception {
+        String cases = IntStream.range(0, 8000)
+                .mapToObj(i -> "case %d: puts(\"%d\"); break;".formatted(9 * i, i % 7))
+                .collect(Collectors.joining("\n"));
+        Path bitcode = here.compile(
+                "table.c",
+                "int puts(const char *); int main(int n, char **v) { switch (n * 9 * 7999) {" + cases + "} }",
+                "-O0",
+                "-flto");
+        Campaign.assertNoFailures(List.of(new Program("table", List.of(bitcode), "5\n")), _ -> List.of("-O0"), folder);
     }
 
     /** Most of a file is the same in all, so the damage is spread over several that differ in their code. */

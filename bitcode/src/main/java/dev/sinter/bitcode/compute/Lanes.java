@@ -174,6 +174,13 @@ public final class Lanes {
         return build(result, lanes);
     }
 
+    /** So many lanes, from the first on in steps. */
+    public Term run(Term vector, int first, int step, int count) {
+        int[] indices = new int[count];
+        Arrays.setAll(indices, i -> first + i * step);
+        return shuffle(Type.vector(count, vector.type().scalar()), vector, vector, indices);
+    }
+
     /** Picks from the lanes of both vectors, counted through. */
     public Term shuffle(Type result, Term first, Term second, int[] indices) {
         Type source = first.type();

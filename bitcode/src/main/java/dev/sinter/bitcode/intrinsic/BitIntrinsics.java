@@ -36,11 +36,13 @@ final class BitIntrinsics {
                         call.expect("i:iii").argument(0),
                         call.argument(1),
                         call.argument(2));
+            case "clmul", "pext", "pdep" ->
+                bitByBit(call.name(), call.expect("i:ii").argument(0), call.argument(1));
             default -> null;
         };
     }
 
-    private Term count(Word kind, Term operand) {
+    Term count(Word kind, Term operand) {
         Type type = operand.type();
         if (type.isVector()) {
             Term whole = operations.vectors().apply(kind.text(), operand);
@@ -138,5 +140,26 @@ final class BitIntrinsics {
         Term lower =
                 operations.binary(Op.LSHR, isLeft ? operations.binary(Op.LSHR, low, 1) : low, isLeft ? rest : distance);
         return operations.binary(Op.OR, upper, lower);
+    }
+
+    /** A product without carries; or the bits under a mask, gathered at the bottom or scattered from there. */
+    private Term bitByBit(String name, Term value, Term mask) {
+        Term result = emit.zero(value.type());
+        Term taken = result;
+        for (int bit = 0; bit < value.bits(); bit++) {
+            Term chosen = operations.binary(Op.AND, operations.binary(Op.LSHR, mask, bit), 1);
+            Term part = switch (name) {
+                case "clmul" -> operations.binary(Op.SHL, operations.binary(Op.MUL, value, chosen), bit);
+                case "pext" ->
+                    operations.binary(
+                            Op.SHL, operations.binary(Op.AND, operations.binary(Op.LSHR, value, bit), chosen), taken);
+                default ->
+                    operations.binary(
+                            Op.SHL, operations.binary(Op.AND, operations.binary(Op.LSHR, value, taken), chosen), bit);
+            };
+            result = operations.binary(Op.XOR, part, result);
+            taken = operations.binary(Op.ADD, chosen, taken);
+        }
+        return result;
     }
 }

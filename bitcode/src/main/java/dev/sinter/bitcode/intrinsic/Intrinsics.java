@@ -1,10 +1,13 @@
 package dev.sinter.bitcode.intrinsic;
 
+import dev.sinter.prover.smt.Bits;
+
 import dev.sinter.bitcode.compute.Operations;
 import dev.sinter.bitcode.emit.Address;
 import dev.sinter.bitcode.emit.Emitter;
 import dev.sinter.bitcode.emit.Term;
 import dev.sinter.bitcode.llvm.Constant;
+import dev.sinter.bitcode.llvm.Instruction;
 import dev.sinter.bitcode.llvm.Op;
 import dev.sinter.bitcode.llvm.Type;
 import dev.sinter.bitcode.memory.Accesses;
@@ -54,12 +57,32 @@ public final class Intrinsics {
             result = result != null ? result : integers.translate(call);
             result = result != null ? result : new BitIntrinsics(operations).translate(call);
             result = result != null ? result : floats.translate(call);
+            result = result != null ? result : new LaneIntrinsics(operations).translate(call);
+        }
+        if (result == null && call.name().startsWith("coro.")) {
+            throw Refusal.unsupported(
+                    "a coroutine that the compiler has left whole", "compile this file with -flto=full");
         }
         if (result == null) {
             throw Refusal.unsupported("the intrinsic " + call.fullName());
         }
         call.require(result.type().matches(call.type()));
         return result;
+    }
+
+    /** The result of a question to the compiler, if the instruction is one. What it has not found out by now is unknown. */
+    public static Constant.@Nullable Bits answer(Instruction call) {
+        if (!call.type.isInteger()) {
+            return null;
+        }
+        if (call.intrinsic().equals("is.constant")) {
+            return Constant.Bits.of(call.type, call.operands[0] instanceof Constant.Bits ? 1 : 0);
+        }
+        return call.intrinsic().equals("objectsize")
+                        && call.operands.length > 2
+                        && call.operands[1] instanceof Constant.Bits wantsLeast
+                ? Constant.Bits.of(call.type, wantsLeast.unsigned() == 0 ? -1 : 0)
+                : null;
     }
 
     /** Returns whether the call is one of those that have only an effect. */
@@ -106,13 +129,12 @@ public final class Intrinsics {
             case "invariant.start", "readcyclecounter", "readsteadycounter" -> emit.zero(call.type());
             case "allow.runtime.check", "allow.ubsan.check", "get.rounding", "flt.rounds" ->
                 operations.constant(call.expect("n:.").type(), 1);
-            case "is.constant" ->
-                operations.constant(
-                        call.expect("n:?").type(), call.call().operands[0] instanceof Constant.Bits ? 1 : 0);
-            case "objectsize" ->
-                operations.constant(call.type(), call.expect("n:p?.").literal(1) == 0 ? -1 : 0);
+            case "is.constant", "objectsize" -> {
+                Constant.Bits answer = answer(call.call());
+                yield answer == null ? null : operations.constant(answer.type(), answer.bits());
+            }
             case "ptrmask" -> operations.binary(Op.AND, call.expect("i:ii").argument(0), call.argument(1));
-            case "stacksave" -> new Term(pointer, emit.readGlobal(Emitter.STACK_POINTER, true));
+            case "stacksave", "stackaddress" -> new Term(pointer, emit.readGlobal(Emitter.STACK_POINTER, true));
             case "frameaddress" ->
                 call.expect("p:n").literal(0) == 0 ? new Term(pointer, emit.slot(1, 4)) : emit.zero(pointer);
             case "thread.pointer" -> new Term(pointer, emit.readGlobal(Emitter.THREAD_BASE, true));

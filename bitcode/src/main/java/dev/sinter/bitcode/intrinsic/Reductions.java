@@ -7,7 +7,6 @@ import dev.sinter.bitcode.llvm.Op;
 import dev.sinter.bitcode.llvm.Type;
 import java.util.Locale;
 import java.util.function.BinaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Combines all lanes of a vector into one value. */
@@ -62,19 +61,10 @@ final class Reductions {
         Term rest = vector;
         while (operations.emitter().target().isPacked(rest.type())
                 && rest.type().lanes() % 4 == 0) {
-            Type half = Type.vector(rest.type().lanes() / 2, rest.type().scalar());
-            rest = combine.apply(lanesFrom(rest, 0, half), lanesFrom(rest, half.lanes(), half));
+            int half = rest.type().lanes() / 2;
+            rest = combine.apply(
+                    operations.lanes().run(rest, 0, 1, half), operations.lanes().run(rest, half, 1, half));
         }
         return rest;
-    }
-
-    private Term lanesFrom(Term vector, int first, Type half) {
-        return operations
-                .lanes()
-                .shuffle(
-                        half,
-                        vector,
-                        vector,
-                        IntStream.range(first, first + half.lanes()).toArray());
     }
 }

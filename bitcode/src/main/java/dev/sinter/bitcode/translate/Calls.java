@@ -7,14 +7,12 @@ import dev.sinter.bitcode.emit.References;
 import dev.sinter.bitcode.emit.Term;
 import dev.sinter.bitcode.llvm.AttributeList;
 import dev.sinter.bitcode.llvm.Attributes;
-import dev.sinter.bitcode.llvm.Constant;
 import dev.sinter.bitcode.llvm.Global;
 import dev.sinter.bitcode.llvm.Instruction;
 import dev.sinter.bitcode.llvm.Type;
 import dev.sinter.bitcode.llvm.Value;
 import dev.sinter.bitcode.memory.Accesses;
 import dev.sinter.bitcode.memory.Blocks;
-import dev.sinter.bitcode.stream.Refusal;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Typing;
 import dev.sinter.wasm.code.Feature;
@@ -235,28 +233,5 @@ final class Calls {
         operands.add(terms.value(call.callee()));
         Opcode opcode = isTail ? Opcode.RETURN_CALL_INDIRECT : Opcode.CALL_INDIRECT;
         return emit.emit(opcode, type, references.type(signature), references.table(), operands.toIntArray());
-    }
-
-    /** Only an empty template is known to mean: a barrier to LLVM's optimiser, which gives back the operands tied to it. */
-    Term assembly(Instruction call, Constant.Assembly assembly) {
-        if (!assembly.text().isBlank()) {
-            throw Refusal.unsupported("the inline assembly \""
-                    + assembly.text().strip().lines().findFirst().orElseThrow() + "\"");
-        }
-        Term[] outputs =
-                call.type.isAggregate() ? emit.zero(call.type).members(target) : new Term[] {emit.zero(call.type)};
-        int operand = 0;
-        for (String constraint : assembly.constraints().split(",", -1)) {
-            boolean takesOperand =
-                    !constraint.startsWith("~") && (!constraint.startsWith("=") || constraint.contains("*"));
-            for (int i = 0; i < outputs.length && operand < call.operands.length - 1; i++) {
-                if (constraint.equals(Integer.toString(i))
-                        && outputs[i].type().matches(call.operands[operand].type())) {
-                    outputs[i] = terms.of(call.operands[operand]);
-                }
-            }
-            operand += takesOperand ? 1 : 0;
-        }
-        return Term.join(call.type, outputs);
     }
 }

@@ -40,6 +40,7 @@ public final class FunctionTranslator {
     private final Operations operations;
     private final Terms terms;
     private final Edges edges;
+    private final Accesses accesses;
     private final Convention convention;
     private final Stack stack;
     private final Calls calls;
@@ -54,7 +55,7 @@ public final class FunctionTranslator {
         operations = new Operations(emit);
         terms = new Terms(operations, procedure.size());
         edges = new Edges(emit, terms, procedure, usage);
-        Accesses accesses = new Accesses(operations);
+        accesses = new Accesses(operations);
         Blocks blocks = new Blocks(operations, accesses, Attribution.favoursSize(function));
         convention = new Convention(operations, accesses, function);
         stack = new Stack(operations, accesses, usage, function.attributes.function());
@@ -69,6 +70,7 @@ public final class FunctionTranslator {
             throw Refusal.unsupported("a naked function");
         }
         Procedure procedure = requireNonNull(function.body).get();
+        Foregone.removeBranches(procedure);
         Emitter emit = new Emitter(target.signature(function.content), 2 * procedure.size(), target);
         Body body = new FunctionTranslator(function, procedure, emit).run();
         try {
@@ -137,7 +139,7 @@ public final class FunctionTranslator {
 
     private Term call(Instruction call) {
         if (call.callee() instanceof Constant.Assembly assembly) {
-            return calls.assembly(call, assembly);
+            return Barriers.translate(call, assembly, emit, terms, accesses);
         }
         if (!call.intrinsic().isEmpty()) {
             return intrinsics.translate(new IntrinsicCall(call, terms::of, terms::address));

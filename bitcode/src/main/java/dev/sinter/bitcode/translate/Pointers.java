@@ -70,9 +70,12 @@ final class Pointers {
         return step(address, fixed, instruction);
     }
 
-    /** No pointer into such a variable lies below it. One without a size may be the linker's mark for an end. */
+    /** No pointer into such a variable lies below it. A mere declaration may be the linker's mark for an end. */
     private static boolean isWholeVariable(Value value) {
-        return value instanceof Global global && global.kind == Global.Kind.VARIABLE && global.content.size() > 0;
+        return value instanceof Global global
+                && global.kind == Global.Kind.VARIABLE
+                && global.content.size() > 0
+                && (global.isDefined() || (global.content.kind() == Type.Kind.ARRAY && global.content.count() > 1));
     }
 
     private Address step(Address address, long distance, Instruction instruction) {

@@ -28,6 +28,9 @@ final class Switches {
     /** A test takes about this many bytes, and an entry of a table one. */
     private static final int ENTRIES_PER_RANGE = 10;
 
+    /** V8 takes 65,520. */
+    private static final int MAX_ENTRIES = 65_000;
+
     private final Emitter emit;
     private final Edges edges;
     private final int selector;
@@ -85,7 +88,9 @@ final class Switches {
         long span = ranges.isEmpty() ? 0 : ranges.getLast().high - ranges.getFirst().low;
         if (ranges.size() >= MAX_TESTS && span >= 0 && span < Long.SIZE && haveOneTarget(ranges)) {
             testBit(ranges, span);
-        } else if (ranges.size() >= MAX_TESTS && span >= 0 && span < (long) ENTRIES_PER_RANGE * ranges.size()) {
+        } else if (ranges.size() >= MAX_TESTS
+                && span >= 0
+                && span < Math.min((long) ENTRIES_PER_RANGE * ranges.size(), MAX_ENTRIES)) {
             jumpThroughTable(ranges, span);
         } else if (ranges.size() <= MAX_TESTS) {
             testEach(ranges);

@@ -59,9 +59,8 @@ class LibraryGuideTest {
         String classPath = System.getProperty("java.class.path");
         String modules = Stream.of(classPath.split(File.pathSeparator))
                 .filter(entry -> entry.matches(".*/(target/classes|sinter-\\w+-[\\d.]+\\.jar|fastutil-core-[^/]+)"))
-                .filter(entry -> !entry.contains("/cli/") && !entry.contains("/prover/"))
                 .collect(Collectors.joining(File.pathSeparator));
-        return modules.contains("/api/")
+        return modules.matches(".*(api/target/classes|sinter-api-).*")
                 ? List.of("-p", modules, "--add-modules", "dev.sinter.api", "-cp", ".")
                 : List.of("-cp", classPath + File.pathSeparator + ".");
     }

@@ -161,7 +161,7 @@ public final class Job {
             return file;
         }
         byte[] module = Linker.finish(complete(open(file), stages), moduleName(file), this::endPhase);
-        stages.keep("linked.wasm", () -> module);
+        stages.keep("linked.wasm", module);
         return new Source(file.name(), module);
     }
 

@@ -120,8 +120,8 @@ final class CompileCommand implements Commands.Action {
         WasiCommand.check(program, input.toString());
         Executable linker = new Executable(compiler(), folders, !stripAll);
         NativeObject object = linker.object(job.compile(program, settings, 1), Job.moduleName(file));
-        stages.keep("native.o", object.objects()::getFirst);
-        stages.keep("native.h", object::header);
+        stages.keep("native.o", object.objects().getFirst());
+        stages.keep("native.h", object.header());
         byte[] executable = linker.link(object);
         job.endPhase("link");
         Output.writeExecutable(output, executable, console);

@@ -3,19 +3,18 @@ package dev.sinter.cli;
 import dev.sinter.driver.Stages;
 import dev.sinter.wasm.io.InputException;
 import java.nio.file.Path;
-import java.util.function.Supplier;
 
 /** {@code --save-temps}: each stage goes in a file whose name is the output's and then its own. */
-record Temporaries(Path output, Console console) implements Stages {
+final class Temporaries {
+    private Temporaries() {}
+
     static Stages beside(Path output, boolean isWanted, Console console) {
-        if (isWanted && Output.isStream(output)) {
+        if (!isWanted) {
+            return Stages.NONE;
+        }
+        if (Output.isStream(output)) {
             throw new InputException("--save-temps cannot put files beside " + output, "name a file with -o");
         }
-        return isWanted ? new Temporaries(output, console) : NONE;
-    }
-
-    @Override
-    public void keep(String name, Supplier<byte[]> content) {
-        Output.write(Path.of(output + "." + name), content.get(), console);
+        return new Stages((name, content) -> Output.write(Path.of(output + "." + name), content, console));
     }
 }

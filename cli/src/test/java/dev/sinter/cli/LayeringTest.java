@@ -23,7 +23,7 @@ class LayeringTest {
             Map.entry("opt", Set.of("wasm", "ir", "rules")),
             Map.entry("codec", Set.of("wasm", "ir")),
             Map.entry("bitcode", Set.of("wasm", "ir", "codec")),
-Map.entry("link", Set.of("wasm", "ir", "bitcode")),
+            Map.entry("link", Set.of("wasm", "ir", "bitcode")),
             Map.entry("x64", Set.of("wasm", "ir", "rules", "opt", "codec")),
             Map.entry("elf", Set.of("wasm", "ir", "x64")),
             Map.entry("api", Set.of("wasm", "ir", "opt", "codec", "link", "x64", "elf")),

@@ -1,7 +1,5 @@
 package dev.sinter.bitcode.intrinsic;
 
-import dev.sinter.prover.smt.Bits;
-
 import dev.sinter.bitcode.compute.Operations;
 import dev.sinter.bitcode.emit.Address;
 import dev.sinter.bitcode.emit.Emitter;

@@ -43,7 +43,8 @@ final class ConstantStores {
                 && address.symbol() == start.symbol()
                 && waiting.size() < MAX_WAITING;
         for (int i = 0; isApart && i < waiting.size(); i++) {
-            isApart = waiting.get(i).end() <= address.offset() || address.offset() + type.size() <= waiting.get(i).offset;
+            isApart =
+                    waiting.get(i).end() <= address.offset() || address.offset() + type.size() <= waiting.get(i).offset;
         }
         if (!isApart) {
             flush();
@@ -70,15 +71,24 @@ final class ConstantStores {
             Store joined = waiting.get(first);
             Store longest = joined;
             int next = ++first;
-            while (next < waiting.size() && waiting.get(next).offset == joined.end() && joined.size + waiting.get(next).size <= Long.BYTES) {
+            while (next < waiting.size()
+                    && waiting.get(next).offset == joined.end()
+                    && joined.size + waiting.get(next).size <= Long.BYTES) {
                 Store more = waiting.get(next++);
-                joined = new Store(joined.offset, joined.size + more.size, joined.bits | more.bits << (joined.size * Byte.SIZE), joined.alignment);
+                joined = new Store(
+                        joined.offset,
+                        joined.size + more.size,
+                        joined.bits | more.bits << (joined.size * Byte.SIZE),
+                        joined.alignment);
                 if (Integer.bitCount(joined.size) == 1) {
                     longest = joined;
                     first = next;
                 }
             }
-            accesses.store(operations.constant(Type.integer(longest.size * Byte.SIZE), longest.bits), start.plus(longest.offset), longest.alignment);
+            accesses.store(
+                    operations.constant(Type.integer(longest.size * Byte.SIZE), longest.bits),
+                    start.plus(longest.offset),
+                    longest.alignment);
         }
         waiting.clear();
     }

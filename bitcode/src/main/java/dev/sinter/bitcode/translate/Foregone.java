@@ -1,7 +1,5 @@
 package dev.sinter.bitcode.translate;
 
-import dev.sinter.prover.smt.Bits;
-
 import dev.sinter.bitcode.intrinsic.Intrinsics;
 import dev.sinter.bitcode.llvm.Comparison;
 import dev.sinter.bitcode.llvm.Constant;

@@ -25,7 +25,7 @@ final class MemoryInstructions {
     private final Accesses accesses;
     private final Atomics atomics;
     private final Intrinsics intrinsics;
-private final ConstantStores constants;
+    private final ConstantStores constants;
 
     MemoryInstructions(Operations operations, Terms terms, Usage usage, Accesses accesses, Intrinsics intrinsics) {
         this.emit = operations.emitter();
@@ -35,10 +35,13 @@ private final ConstantStores constants;
         this.accesses = accesses;
         this.atomics = new Atomics(operations, accesses);
         this.intrinsics = intrinsics;
-this.constants = new ConstantStores(operations, accesses); }
+        this.constants = new ConstantStores(operations, accesses);
+    }
 
-/** Writes the stores that are being held back. */
-void flush() { constants.flush(); }
+    /** Writes the stores that are being held back. */
+    void flush() {
+        constants.flush();
+    }
 
     void translate(Instruction instruction) {
         boolean isAtomic = instruction.has(Instruction.ATOMIC);
@@ -50,8 +53,10 @@ void flush() { constants.flush(); }
         }
         Address address = terms.address(instruction.operands[0]);
         constants.makeWayFor(instruction, address);
-if (instruction.op == Op.STORE && constants.hold(instruction, address)) { return; }
-if (instruction.op == Op.LOAD) {
+        if (instruction.op == Op.STORE && constants.hold(instruction, address)) {
+            return;
+        }
+        if (instruction.op == Op.LOAD) {
             if (isAtomic) {
                 terms.define(instruction, atomics.load(instruction.type, address));
             } else if (!loadForUser(instruction, address)) {

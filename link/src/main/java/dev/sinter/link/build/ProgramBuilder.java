@@ -61,7 +61,7 @@ public final class ProgramBuilder {
             program.conventions().remove(Convention.UNUSED_LOW_MEMORY);
         }
         features.addTo(program);
-program.setHasStackSlots(resolution.hasBitcode());
+        program.setHasStackSlots(resolution.hasBitcode());
         addMemory();
         addImports();
         addBuiltins();
@@ -131,7 +131,9 @@ program.setHasStackSlots(resolution.hasBitcode());
             if (importName != null) {
                 placement.set(symbol, placement.add(symbol.name(), symbol.type(), importName, null));
                 program.importOrder().add(symbol.type().kind().external());
-if (symbol.type().kind() == Kind.FUNCTION) { program.functions().getLast().setPromises(symbol.promises()); }
+                if (symbol.type().kind() == Kind.FUNCTION) {
+                    program.functions().getLast().setPromises(symbol.promises());
+                }
             }
         }
         if (!options.table().imported()) {
@@ -197,7 +199,7 @@ if (symbol.type().kind() == Kind.FUNCTION) { program.functions().getLast().setPr
             if (piece.kind() == Kind.FUNCTION) {
                 program.functions().get(index).setCode(new Code(piece.bytes(), references.retarget(unit, piece)));
                 program.functions().get(index).setOrigin(unit.name());
-program.functions().get(index).setPromises(piece.promises());
+                program.functions().get(index).setPromises(piece.promises());
             } else if (piece.relocations().count() > 0) {
                 program.dataObjects().set(index, dataObject(unit, piece, references.retarget(unit, piece)));
             }

@@ -1,8 +1,7 @@
 package dev.sinter.link.build;
 
-import dev.sinter.link.input.Bitcode;
-
 import dev.sinter.ir.program.Program;
+import dev.sinter.link.input.Bitcode;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.report.Diagnostics;
 import dev.sinter.link.resolve.Resolution;
@@ -55,8 +54,10 @@ public final class TargetFeatures {
     }
 
     private void read(Unit unit) {
-Bitcode bitcode = unit.file().bitcode();
-for (String feature : bitcode == null ? Set.<String>of() : bitcode.features()) { users.putIfAbsent(feature, unit.name()); }
+        Bitcode bitcode = unit.file().bitcode();
+        for (String feature : bitcode == null ? Set.<String>of() : bitcode.features()) {
+            users.putIfAbsent(feature, unit.name());
+        }
         Slice payload = unit.file().customSection(TargetFeaturesSection.NAME);
         if (payload != null) {
             for (Entry entry : TargetFeaturesSection.read(payload).entries()) {

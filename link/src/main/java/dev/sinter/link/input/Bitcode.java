@@ -1,5 +1,7 @@
 package dev.sinter.link.input;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sinter.bitcode.BitcodeFile;
 import dev.sinter.bitcode.BitcodeSymbol;
 import dev.sinter.bitcode.abi.Reference;
@@ -23,12 +25,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.IntConsumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * Presents a bitcode file as an object file whose functions and data are still to come. Each is translated once it is
@@ -76,21 +77,27 @@ public final class Bitcode {
                 pieces[i] = piece;
                 untranslated.set(piece.id(), i);
                 if (symbol.comdat() != null) {
-                    comdats.computeIfAbsent(symbol.comdat(), _ -> new ArrayList<>()).add(piece);
+                    comdats.computeIfAbsent(symbol.comdat(), _ -> new ArrayList<>())
+                            .add(piece);
                 }
             }
         }
         for (BitcodeSymbol symbol : symbols) {
             Piece piece = pieces[symbol.owner()];
-            file.symbols.add(piece == null
-                    ? declaration(symbol, symbol.signature())
-                    : new ObjectSymbol(symbol.name(), piece.type(), flags(symbol), piece, symbol.offset(), symbol.size()));
+            file.symbols.add(
+                    piece == null
+                            ? declaration(symbol, symbol.signature())
+                            : new ObjectSymbol(
+                                    symbol.name(), piece.type(), flags(symbol), piece, symbol.offset(), symbol.size()));
         }
         comdats.forEach((name, members) -> file.comdats.add(new ObjectFile.Comdat(name, members)));
         for (BitcodeFile.Constructor constructor : bitcode.constructors()) {
             file.constructors.add(new ObjectFile.Constructor(constructor.priority(), constructor.symbol()));
         }
-        bitcode.customSections().forEach((name, bytes) -> { file.sections.add(add(SymbolType.SECTION, bytes, null)); file.sections.getLast().name = name; });
+        bitcode.customSections().forEach((name, bytes) -> {
+            file.sections.add(add(SymbolType.SECTION, bytes, null));
+            file.sections.getLast().name = name;
+        });
     }
 
     private Limits unsized() {
@@ -102,7 +109,7 @@ public final class Bitcode {
         Piece piece = add(typeOf(signature), Slice.EMPTY, null);
         piece.name = signature != null ? symbol.name() : symbol.segment();
         piece.exportName = symbol.exportName();
-piece.promises = symbol.promises();
+        piece.promises = symbol.promises();
         if (signature == null) {
             piece.alignment = symbol.alignment();
             piece.segmentFlags = (symbol.isString() ? Piece.STRINGS : 0)
@@ -114,10 +121,13 @@ piece.promises = symbol.promises();
 
     private ObjectSymbol declaration(BitcodeSymbol symbol, @Nullable FunctionType signature) {
         ImportName name = new ImportName(
-                requireNonNullElse(symbol.importModule(), "env"), requireNonNullElse(symbol.importField(), symbol.name()));
+                requireNonNullElse(symbol.importModule(), "env"),
+                requireNonNullElse(symbol.importField(), symbol.name()));
         ObjectSymbol entry = undefined(symbol.name(), typeOf(signature), flags(symbol), name);
-if (entry.piece() != null) { entry.piece().promises = new Promises(symbol.promises().traits(), 0); }
-return entry;
+        if (entry.piece() != null) {
+            entry.piece().promises = new Promises(symbol.promises().traits(), 0);
+        }
+        return entry;
     }
 
     private ObjectSymbol undefined(String name, SymbolType type, int flags, ImportName importName) {
@@ -175,13 +185,14 @@ return entry;
         }
         piece.bytes = translation.code().bytes();
         piece.relocations = relocations.withTargets(targets);
-        
+
         untranslated.set(piece.id(), -1);
     }
 
     private int indexOf(Reference reference) {
         if (reference instanceof Reference.Declared(int symbol, FunctionType calledAs)
-                && (calledAs == null || typeOf(calledAs).matches(file.symbols.get(symbol).type()))) {
+                && (calledAs == null
+                        || typeOf(calledAs).matches(file.symbols.get(symbol).type()))) {
             if (calledAs != null) {
                 file.called.set(symbol);
             }

@@ -1,8 +1,6 @@
 package dev.sinter.link.input;
 
 import dev.sinter.bitcode.BitcodeFile;
-
-import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.module.Sections;
 import java.nio.ByteBuffer;
@@ -11,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** A file that may join the link: one named on the command line, or one in an archive. It is read on first use. */
 public abstract class Member {
     private static final int WASM_MAGIC = 0x0061_736d;
-    
-private @Nullable Source source;
+
+    private @Nullable Source source;
     private @Nullable ObjectFile object;
 
     static Member of(Source source) {

@@ -3,7 +3,6 @@ package dev.sinter.link.input;
 import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.io.Source;
-import dev.sinter.wasm.module.Section;
 import dev.sinter.wasm.module.Sections;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.MemoryType;
@@ -25,11 +24,10 @@ public final class ObjectFile {
 
     private final String name;
 
-
     final List<FunctionType> types = new ArrayList<>();
     final List<Piece> pieces = new ArrayList<>();
     final List<Piece> sections = new ArrayList<>();
-final List<ObjectSymbol> symbols = new ArrayList<>();
+    final List<ObjectSymbol> symbols = new ArrayList<>();
     final List<Constructor> constructors = new ArrayList<>();
     final List<Comdat> comdats = new ArrayList<>();
     final BitSet called = new BitSet();
@@ -39,9 +37,12 @@ final List<ObjectSymbol> symbols = new ArrayList<>();
 
     boolean needsTableZero;
 
-    @Nullable Bitcode bitcode;
+    @Nullable
+    Bitcode bitcode;
 
-ObjectFile(String name) { this.name = name;  }
+    ObjectFile(String name) {
+        this.name = name;
+    }
 
     public static ObjectFile read(Source source) {
         return ObjectReader.read(Sections.split(source));
@@ -49,10 +50,13 @@ ObjectFile(String name) { this.name = name;  }
 
     /** Its path, or {@code archive(member)}. */
     public String name() {
-        return name; }
+        return name;
+    }
 
-/** Where its functions and data come from, if it is LLVM bitcode. */
-public @Nullable Bitcode bitcode() { return bitcode; }
+    /** Where its functions and data come from, if it is LLVM bitcode. */
+    public @Nullable Bitcode bitcode() {
+        return bitcode;
+    }
 
     public List<FunctionType> types() {
         return types;
@@ -90,7 +94,12 @@ public @Nullable Bitcode bitcode() { return bitcode; }
     }
 
     public @Nullable Slice customSection(String section) {
-        for (Piece piece : sections) { if ( piece.name.equals(section)) { return piece.bytes; } } return null;
+        for (Piece piece : sections) {
+            if (piece.name.equals(section)) {
+                return piece.bytes;
+            }
+        }
+        return null;
     }
 
     /** Reads the relocations of one of its custom sections. */

@@ -149,8 +149,9 @@ final class ObjectReader {
             add(SymbolType.DATA, segment.bytes(), null);
         }
         for (Section section : sections.all()) {
-            add(SymbolType.SECTION, section.payload(), null).name = section.name(); }
-file.sections.addAll(space(Kind.SECTION));
+            add(SymbolType.SECTION, section.payload(), null).name = section.name();
+        }
+        file.sections.addAll(space(Kind.SECTION));
     }
 
     private static void requireSelfContained(Code initializer) {

@@ -1,8 +1,7 @@
 package dev.sinter.link.input;
 
-import dev.sinter.ir.program.Promises;
-
 import dev.sinter.ir.program.ImportName;
+import dev.sinter.ir.program.Promises;
 import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.io.Slice;
 import org.jspecify.annotations.Nullable;
@@ -13,17 +12,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Piece {
     static final int STRINGS = 1;
-static final int THREAD_LOCAL = 2;
-static final int RETAINED = 4;
+    static final int THREAD_LOCAL = 2;
+    static final int RETAINED = 4;
 
     private final int id;
     private final SymbolType type;
-    
+
     private final @Nullable ImportName importName;
 
     Slice bytes;
-Promises promises = Promises.NONE;
-String name = "";
+    Promises promises = Promises.NONE;
+    String name = "";
 
     @Nullable
     String exportName;
@@ -62,10 +61,10 @@ String name = "";
     }
 
     public Promises promises() {
-return promises;
-}
+        return promises;
+    }
 
-public @Nullable ImportName importName() {
+    public @Nullable ImportName importName() {
         return importName;
     }
 

@@ -146,10 +146,12 @@ final class CommandLine {
 
     private Argument matchJoined(String word, int start, String name) {
         for (Option option : List.of(Option.BITCODE_LEVEL, Option.IGNORED_PREFIX)) {
-String prefix = option.names().getFirst();
-if (name.startsWith(prefix)) { return new Argument(option, word.substring(0, start) + prefix, word.substring(start + prefix.length())); }
-}
-Option letter = start == 1 ? table.get(word.substring(1, 2)) : null;
+            String prefix = option.names().getFirst();
+            if (name.startsWith(prefix)) {
+                return new Argument(option, word.substring(0, start) + prefix, word.substring(start + prefix.length()));
+            }
+        }
+        Option letter = start == 1 ? table.get(word.substring(1, 2)) : null;
         if (letter != null && letter.syntax() == Option.Syntax.VALUE) {
             return new Argument(letter, word.substring(0, 2), word.substring(2));
         }

@@ -113,7 +113,9 @@ public final class Assembler {
         for (Function function : program.functions()) {
             if (function.importName() == null && !function.isStandIn()) {
                 Code code = Objects.requireNonNull(function.code());
-                Slice body = compact || !code.isPadded() ? relocator.compact(code) : relocator.exact(code.bytes(), code.relocations());
+                Slice body = compact || !code.isPadded()
+                        ? relocator.compact(code)
+                        : relocator.exact(code.bytes(), code.relocations());
                 functions.add(new WasmModule.Function(function.typeIndex(), Code.of(body)));
             }
         }

@@ -1,10 +1,7 @@
 package dev.sinter.link.resolve;
 
-import dev.sinter.link.input.Bitcode;
-import java.util.Arrays;
-import java.util.function.Consumer;
-
 import dev.sinter.ir.program.DataSymbol;
+import dev.sinter.link.input.Bitcode;
 import dev.sinter.link.input.ObjectFile;
 import dev.sinter.link.input.Piece;
 import dev.sinter.link.input.SymbolType.Kind;
@@ -14,6 +11,7 @@ import dev.sinter.wasm.code.RelocationType.Value;
 import dev.sinter.wasm.code.Relocations;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -21,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * Marks what the output needs: everything that relocations reach from the exports, from what is marked to be kept, and
@@ -39,9 +38,9 @@ public final class Liveness {
     private final Map<Symbol, List<Place>> undefinedUses = new LinkedHashMap<>();
 
     private final List<Place> untranslated = new ArrayList<>();
-private final Map<Symbol, Place> discardedUses = new LinkedHashMap<>();
+    private final Map<Symbol, Place> discardedUses = new LinkedHashMap<>();
 
-private Liveness(Resolution resolution, Diagnostics diagnostics) {
+    private Liveness(Resolution resolution, Diagnostics diagnostics) {
         this.resolution = resolution;
         this.diagnostics = diagnostics;
         this.functionTable = resolution.symbols().global(ObjectFile.FUNCTION_TABLE);
@@ -52,7 +51,7 @@ private Liveness(Resolution resolution, Diagnostics diagnostics) {
         Liveness liveness = new Liveness(resolution, diagnostics);
         liveness.reachRoots(!options.symbols().removesUnreachable());
         liveness.propagate();
-liveness.discardedUses.forEach(liveness::reportDiscarded);
+        liveness.discardedUses.forEach(liveness::reportDiscarded);
         new UndefinedSymbols(resolution, options, diagnostics).settle(liveness.undefinedUses);
         if (options.reports().printsRemoved()) {
             liveness.printRemoved();
@@ -62,7 +61,8 @@ liveness.discardedUses.forEach(liveness::reportDiscarded);
     /**
      * Follows the same references, has the bitcode that they lead to translated a wave at a time, and leaves no marks.
      */
-    static void explore(Resolution resolution, LinkOptions options, Diagnostics diagnostics, Consumer<List<Place>> translator) {
+    static void explore(
+            Resolution resolution, LinkOptions options, Diagnostics diagnostics, Consumer<List<Place>> translator) {
         Liveness liveness = new Liveness(resolution, diagnostics);
         liveness.reachRoots(!options.symbols().removesUnreachable());
         for (liveness.propagate(); !liveness.untranslated.isEmpty(); liveness.propagate()) {
@@ -175,8 +175,11 @@ liveness.discardedUses.forEach(liveness::reportDiscarded);
     private void scan(Place place) {
         Unit unit = place.unit();
         Bitcode bitcode = unit.file().bitcode();
-if (bitcode != null && !bitcode.isTranslated(place.piece())) { untranslated.add(place); return; }
-Relocations relocations = place.piece().relocations();
+        if (bitcode != null && !bitcode.isTranslated(place.piece())) {
+            untranslated.add(place);
+            return;
+        }
+        Relocations relocations = place.piece().relocations();
         for (int i = 0; i < relocations.count(); i++) {
             Value value = relocations.type(i).value();
             int target = relocations.target(i);
@@ -209,12 +212,12 @@ Relocations relocations = place.piece().relocations();
 
     private void reportDiscarded(Symbol symbol, Place user) {
         diagnostics.error(
-                diagnostics.display(user.piece().name()) + " in " + user.unit().name() + " refers to the local symbol " + diagnostics.display(symbol.name())
-                        + ", whose comdat comes from another file",
+                diagnostics.display(user.piece().name()) + " in " + user.unit().name() + " refers to the local symbol "
+                        + diagnostics.display(symbol.name()) + ", whose comdat comes from another file",
                 "the files disagree about an inline function or template; rebuild them all");
     }
 
-private void printRemoved() {
+    private void printRemoved() {
         for (Unit unit : resolution.units()) {
             for (Piece piece : unit.file().pieces()) {
                 if (isRemovable(piece) && !unit.isLive(piece)) {

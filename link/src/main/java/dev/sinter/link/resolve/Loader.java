@@ -1,8 +1,7 @@
 package dev.sinter.link.resolve;
 
-import dev.sinter.ir.program.Promises;
-
 import dev.sinter.ir.program.ImportName;
+import dev.sinter.ir.program.Promises;
 import dev.sinter.link.input.InputFile;
 import dev.sinter.link.input.Member;
 import dev.sinter.link.input.ObjectFile;
@@ -191,7 +190,7 @@ final class Loader implements AutoCloseable {
         ObjectSymbol earlier = symbol.definition;
         if (earlier == null || (earlier.isWeak() && !entry.isWeak())) {
             symbol.definition = entry;
-symbol.builtin = null;
+            symbol.builtin = null;
             symbol.type = entry.type();
             symbol.unit = unit;
         } else if (!entry.isWeak()) {
@@ -203,8 +202,13 @@ symbol.builtin = null;
     }
 
     private void refer(Symbol symbol, Unit unit, ObjectSymbol entry, boolean isCall) {
-        if (!symbol.isDefined()) { if (!symbol.isReferenced || (isCall && !symbol.isCalled)) { symbol.type = entry.type(); symbol.unit = unit;
-symbol.promises = entry.piece() == null ? Promises.NONE : entry.piece().promises(); }
+        if (!symbol.isDefined()) {
+            if (!symbol.isReferenced || (isCall && !symbol.isCalled)) {
+                symbol.type = entry.type();
+                symbol.unit = unit;
+                symbol.promises =
+                        entry.piece() == null ? Promises.NONE : entry.piece().promises();
+            }
             mergeImportName(symbol, unit, entry);
         }
         symbol.isReferenced = true;

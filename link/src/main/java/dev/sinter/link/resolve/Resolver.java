@@ -70,7 +70,7 @@ public final class Resolver {
         return resolution;
     }
 
-private List<Symbol> demandAll(List<String> names, String flag) {
+    private List<Symbol> demandAll(List<String> names, String flag) {
         List<Symbol> symbols = new ArrayList<>();
         for (String name : names) {
             symbols.add(loader.demand(name, flag));
@@ -113,8 +113,8 @@ private List<Symbol> demandAll(List<String> names, String flag) {
 
     private static void redirect(Unit unit, Map<Symbol, Symbol> redirections) {
         int first = unit.redirected;
-unit.redirected = unit.symbols.length;
-for (int i = first; i < unit.symbols.length && !redirections.isEmpty(); i++) {
+        unit.redirected = unit.symbols.length;
+        for (int i = first; i < unit.symbols.length && !redirections.isEmpty(); i++) {
             Symbol target = redirections.get(unit.symbols[i]);
             if (target == null) {
                 continue;
@@ -185,7 +185,8 @@ for (int i = first; i < unit.symbols.length && !redirections.isEmpty(); i++) {
         table.isExported = options.table().exported()
                 || (exports.all() && table.isReferenced && !options.table().imported());
         for (Symbol symbol : named) {
-            symbol.isExported = symbol.isDefined(); }
+            symbol.isExported = symbol.isDefined();
+        }
     }
 
     private void reportMissingExports() {

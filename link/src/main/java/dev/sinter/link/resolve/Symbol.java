@@ -1,8 +1,7 @@
 package dev.sinter.link.resolve;
 
-import dev.sinter.ir.program.Promises;
-
 import dev.sinter.ir.program.ImportName;
+import dev.sinter.ir.program.Promises;
 import dev.sinter.link.input.Member;
 import dev.sinter.link.input.ObjectSymbol;
 import dev.sinter.link.input.Piece;
@@ -44,9 +43,9 @@ public final class Symbol {
     ImportName importName;
 
     /** What bitcode that declares it says of it. */
-Promises promises = Promises.NONE;
+    Promises promises = Promises.NONE;
 
-boolean isExplicitImport;
+    boolean isExplicitImport;
     boolean isReferenced;
     boolean isCalled;
     boolean isKept;
@@ -94,9 +93,11 @@ boolean isExplicitImport;
         return builtin;
     }
 
-    public Promises promises() { return promises; }
+    public Promises promises() {
+        return promises;
+    }
 
-public boolean isLive() {
+    public boolean isLive() {
         return isLive;
     }
 

@@ -1,12 +1,13 @@
 package dev.sinter.link.resolve;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sinter.bitcode.abi.Translation;
 import dev.sinter.ir.program.Workers;
 import dev.sinter.link.input.Bitcode;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.report.Diagnostics;
 import java.util.List;
-import static java.util.Objects.requireNonNull;
 
 /** Translates the bitcode that is live, in parallel, and binds the symbols that the code turns out to need. */
 final class Translator {
@@ -32,10 +33,15 @@ final class Translator {
         hasTranslated = true;
         Translation[] translations = new Translation[wave.size()];
         int threads = options.optimisation().threads();
-        Workers.forEach(wave.size(), threads > 0 ? threads : Runtime.getRuntime().availableProcessors(), i -> {
-            Liveness.Place place = wave.get(i);
-            translations[i] = bitcodeOf(place).translate(place.piece(), diagnostics::display, options.memory().shared());
-        });
+        Workers.forEach(
+                wave.size(), threads > 0 ? threads : Runtime.getRuntime().availableProcessors(), i -> {
+                    Liveness.Place place = wave.get(i);
+                    translations[i] = bitcodeOf(place)
+                            .translate(
+                                    place.piece(),
+                                    diagnostics::display,
+                                    options.memory().shared());
+                });
         for (int i = 0; i < translations.length; i++) {
             Liveness.Place place = wave.get(i);
             bitcodeOf(place).complete(place.piece(), translations[i], symbol -> loader.use(place.unit(), symbol));

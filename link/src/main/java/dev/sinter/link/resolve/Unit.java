@@ -1,9 +1,8 @@
 package dev.sinter.link.resolve;
 
-import java.util.Arrays;
-
 import dev.sinter.link.input.ObjectFile;
 import dev.sinter.link.input.Piece;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** An object file that has joined the link, with what the link has decided about its symbols and pieces. */
@@ -21,8 +20,8 @@ public final class Unit {
 
     boolean isLive;
 
-/** How many of its symbols {@code --wrap} has been applied to. */
-int redirected;
+    /** How many of its symbols {@code --wrap} has been applied to. */
+    int redirected;
 
     Unit(int id, ObjectFile file, boolean wasExtracted) {
         this.id = id;

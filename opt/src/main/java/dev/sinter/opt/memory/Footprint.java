@@ -1,7 +1,5 @@
 package dev.sinter.opt.memory;
 
-import dev.sinter.opt.Target;
-
 import dev.sinter.ir.program.DataObject;
 import dev.sinter.ir.program.DataSymbol;
 import dev.sinter.ir.program.Function;

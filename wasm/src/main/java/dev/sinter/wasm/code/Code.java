@@ -77,7 +77,7 @@ public record Code(Slice bytes, Relocations relocations, Inlining inlining) {
         return true;
     }
 
-/** The offset of the first byte after a relocation's site. */
+    /** The offset of the first byte after a relocation's site. */
     public int endOfSite(int relocation) {
         byte[] array = bytes.source().bytes();
         int last = bytes.start() + relocations.offset(relocation);

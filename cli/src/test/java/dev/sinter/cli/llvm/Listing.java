@@ -34,6 +34,7 @@ final class Listing {
         text.append("  ").append(line).append('\n');
     }
 
+    @SuppressWarnings("AnnotateFormatMethod") // Its annotation is not among the dependencies.
     String untyped(String format, Object... arguments) {
         String name = "%" + fresh();
         line(name + " = " + format.formatted(arguments));

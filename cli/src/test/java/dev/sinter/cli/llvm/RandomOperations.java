@@ -221,7 +221,7 @@ final class RandomOperations {
         int targets = 1 + random.nextInt(2);
         StringBuilder cases = new StringBuilder();
         random.longs(random.nextInt(24), 0, 32)
-                .map(step -> start + (random.nextInt(6) == 0 ? step * step * step : step) << spare >> spare)
+                .map(step -> (start + (random.nextInt(6) == 0 ? step * step * step : step)) << spare >> spare)
                 .distinct()
                 .forEach(value ->
                         cases.append(" %s %d, label %%%s.%d".formatted(type, value, label, random.nextInt(targets))));

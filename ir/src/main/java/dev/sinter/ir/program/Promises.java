@@ -27,15 +27,15 @@ public record Promises(int traits, long distinctParameters) {
 
     /** What holds for a function that serves for two. */
     public Promises sharedWith(Promises other) {
-        return new Promises(
-                traits & other.traits | (traits | other.traits) & NO_INLINE,
-                distinctParameters & other.distinctParameters);
+        int shared = (traits & other.traits) | ((traits | other.traits) & NO_INLINE);
+        return new Promises(shared, distinctParameters & other.distinctParameters);
     }
 
     /** The promises of the same function with one parameter removed. */
     public Promises withoutParameter(int index) {
         long below = index < Long.SIZE ? (1L << index) - 1 : -1;
-        return new Promises(traits, distinctParameters & below | distinctParameters >>> 1 & ~below);
+        long moved = (distinctParameters >>> 1) & ~below;
+        return new Promises(traits & ~(COPIES | FILLS), (distinctParameters & below) | moved);
     }
 
     public boolean has(int anyOfTraits) {

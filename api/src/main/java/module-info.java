@@ -1,4 +1,4 @@
-/** The link as a library. */
+/** The link as a library, and the interface for plugins. */
 module dev.sinter.api {
     requires dev.sinter.codec;
     requires dev.sinter.elf;
@@ -6,9 +6,11 @@ module dev.sinter.api {
     requires dev.sinter.link;
     requires dev.sinter.opt;
     requires dev.sinter.x64;
+    requires it.unimi.dsi.fastutil.core;
     requires static org.jspecify;
 
     exports dev.sinter.api;
+    exports dev.sinter.plugin;
     exports dev.sinter.driver to
             dev.sinter.cli;
 }

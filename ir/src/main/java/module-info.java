@@ -24,12 +24,15 @@ module dev.sinter.ir {
             dev.sinter.runtime,
             dev.sinter.cli;
     exports dev.sinter.ir.interpret to
+            dev.sinter.api,
             dev.sinter.cli;
     exports dev.sinter.ir.text to
+            dev.sinter.api,
             dev.sinter.opt,
             dev.sinter.x64,
             dev.sinter.cli;
     exports dev.sinter.ir.verify to
+            dev.sinter.api,
             dev.sinter.opt,
             dev.sinter.codec,
             dev.sinter.x64,

@@ -9,6 +9,10 @@ module dev.sinter.link {
             dev.sinter.api,
             dev.sinter.runtime,
             dev.sinter.cli;
+    exports dev.sinter.link.demangle to
+            dev.sinter.api;
+    exports dev.sinter.link.resolve to
+            dev.sinter.api;
     exports dev.sinter.link.input to
             dev.sinter.api;
     exports dev.sinter.link.options to

@@ -10,7 +10,12 @@ module dev.sinter.opt {
             dev.sinter.api,
             dev.sinter.runtime,
             dev.sinter.cli;
+    exports dev.sinter.opt.flow to
+            dev.sinter.api;
+    exports dev.sinter.opt.prune to
+            dev.sinter.api;
     exports dev.sinter.opt.facts to
+            dev.sinter.api,
             dev.sinter.x64,
             dev.sinter.cli;
     exports dev.sinter.opt to

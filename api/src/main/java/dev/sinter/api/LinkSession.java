@@ -198,7 +198,7 @@ public final class LinkSession implements AutoCloseable {
     private MergedProgram merged(Job job) {
         if (program == null) {
             log.diagnostics.clear();
-            program = job.linker(requireNonNull(request).options()).merge();
+            program = job.merge(job.linker(requireNonNull(request).options()));
         }
         return program;
     }
@@ -218,7 +218,7 @@ public final class LinkSession implements AutoCloseable {
 
     /** Layout uses a program up, so it gets a copy. */
     private byte[] module(Job job) {
-        MergedProgram ready = edit(job, merged -> merged.awaitsPasses() ? job.complete(merged, Stages.NONE) : merged);
+        MergedProgram ready = edit(job, merged -> job.catchUp(merged, Stages.NONE));
         MergedProgram copy = ProgramFile.read(Source.generated(ProgramFile.write(ready)));
         return Linker.finish(
                 job.complete(copy, Stages.NONE), LinkOptions.Output.DEFAULT_PATH.toString(), job::endPhase);

@@ -1,10 +1,11 @@
 package dev.sinter.driver;
 
-import dev.sinter.codec.WasmCodec;
+import dev.sinter.discover.Occasion.Purpose;
+import dev.sinter.discover.Selection;
+import dev.sinter.edit.Passes;
+import dev.sinter.edit.Workbench;
 import dev.sinter.elf.WasiCommand;
 import dev.sinter.ir.program.Program;
-import dev.sinter.ir.program.Workers;
-import dev.sinter.ir.ssa.BodyCodec;
 import dev.sinter.link.Linker;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.options.Stripping;
@@ -14,17 +15,13 @@ import dev.sinter.link.output.ModuleImporter;
 import dev.sinter.link.saved.MergedProgram;
 import dev.sinter.link.saved.MergedProgram.Progress;
 import dev.sinter.link.saved.ProgramFile;
-import dev.sinter.opt.Level;
 import dev.sinter.opt.Optimizer;
 import dev.sinter.opt.Options;
 import dev.sinter.opt.Statistics;
 import dev.sinter.opt.rulebook.RuleBook;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
-import dev.sinter.wasm.module.ModuleReader;
 import dev.sinter.wasm.module.ModuleWriter;
-import dev.sinter.wasm.module.WasmModule;
-import dev.sinter.wasm.validate.ModuleValidator;
 import dev.sinter.x64.NativeCompiler;
 import dev.sinter.x64.Settings;
 import dev.sinter.x64.image.Image;
@@ -34,8 +31,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Supplier;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,18 +46,14 @@ public final class Job {
     }
 
     private final LinkOptions.Optimisation settings;
-    private final RuleBook rules;
     private final Messages messages;
-    private final int threads;
+    private final Passes passes;
+    private final Improver improver;
     private final List<Report.Timing> phases = new ArrayList<>();
     private long phaseStart = System.nanoTime();
 
-    /** A finished module is validated as it is loaded; linked code only as it is lifted. */
-    private boolean isValidated;
-
-    private @Nullable Statistics statistics;
     private @Nullable Image image;
-    private Map<String, Long> passTimes = Map.of();
+    private Map<String, Long> compileTimes = Map.of();
 
     public Job(LinkOptions.Optimisation settings, Messages messages) {
         this(settings, rules(settings), messages);
@@ -74,11 +66,9 @@ public final class Job {
     /** {@code laterPhases} are what {@code --print-after} takes besides the optimiser's passes. */
     private Job(LinkOptions.Optimisation settings, RuleBook rules, List<String> laterPhases, Messages messages) {
         this.settings = settings;
-        this.rules = rules;
         this.messages = messages;
-        this.threads = settings.threads() > 0
-                ? settings.threads()
-                : Runtime.getRuntime().availableProcessors();
+        this.passes = new Passes(settings, rules, messages::report);
+        this.improver = new Improver(settings, passes, messages, this::endPhase);
         // Asking for the names builds the pass table, which a link at -O0 has no other use for.
         if (!settings.skipPasses().isEmpty() || !settings.printAfter().isEmpty()) {
             checkNames("--skip-pass", settings.skipPasses(), Optimizer.passNames());
@@ -131,15 +121,19 @@ public final class Job {
         return new Linker(options, messages, this::endPhase);
     }
 
-    /** Optimises a finished module or a saved program into another, with these passes or, if there are none, the level's. */
-    public byte[] rewrite(Source input, List<String> passes, Stripping stripping) {
+    /** Merges a link's inputs, with what its plugins add to them. */
+    public MergedProgram merge(Linker linker) {
+        return linker.merge(improver);
+    }
+
+    /** Optimises a finished module or a saved program into another, with the chosen passes or, if there are none, the level's. */
+    public byte[] rewrite(Source input, List<String> chosen, Stripping stripping) {
         if (ProgramFile.isOne(input.bytes())) {
             MergedProgram saved = open(input).stripped(stripping);
             char level = settings.isLevelGiven() || saved.level() == '0' ? settings.level() : saved.level();
-            return ProgramFile.write(optimise(saved, level, passes));
+            return ProgramFile.write(optimise(saved, level, chosen));
         }
-        Program program = load(input);
-        optimise(program, passes);
+        Program program = optimise(load(input), chosen);
         return ModuleWriter.write(Assembler.assemble(program, stripping, messages::warn));
     }
 
@@ -167,65 +161,95 @@ public final class Job {
 
     /** Reads and validates a finished module. */
     public Program load(Source source) {
-        WasmModule module = ModuleReader.read(source);
-        endPhase("read");
-        ModuleValidator validator = ModuleValidator.validateDeclarations(module, source);
-        Workers.forEach(Math.min(threads, module.functions().size()), threads, _ -> validator.validateBodies());
-        Program program = ModuleImporter.toProgram(module, validator.finish());
-        isValidated = true;
+        Program program = passes.load(source, () -> endPhase("read"));
         endPhase("validate");
         return program;
     }
 
-    /** Optimises a finished module's program, with these passes or, if there are none, the level's. */
-    public void optimise(Program program, List<String> passes) {
-        runPasses(program, passes.isEmpty() ? settings.level() : levelForPasses(settings.level()), passes);
+    /** The same, and then runs any plugins that are to precede the back end. */
+    public Program loadForMachineCode(Source source) {
+        Program program = load(source);
+        Selection plugins = improver.select(program, settings.level(), Purpose.MACHINE_CODE);
+        if (plugins.all().isEmpty()) {
+            return program;
+        }
+        Program improved = improver.run(new Workbench(program, passes), plugins, settings.level(), List.of())
+                .program();
+        return load(
+                new Source(source.name(), ModuleWriter.write(Assembler.assemble(improved, Stripping.NONE, _ -> {}))));
+    }
+
+    /** Optimises a finished module's program, with the chosen passes or, if there are none, the level's. */
+    public Program optimise(Program program, List<String> chosen) {
+        Selection plugins =
+                improver.select(program, settings.level(), chosen.isEmpty() ? Purpose.MODULE : Purpose.CHOSEN_PASSES);
+        return improver.run(new Workbench(program, passes), plugins, settings.level(), chosen)
+                .program();
     }
 
     /** Optimises a merged program now, whatever has been done to it before. */
-    public MergedProgram optimise(MergedProgram merged, char level, List<String> passes) {
-        if (passes.isEmpty()) {
+    public MergedProgram optimise(MergedProgram merged, char level, List<String> chosen) {
+        if (chosen.isEmpty()) {
             return complete(merged.waitingFor(level, messages::warn), Stages.NONE);
         }
-        MergedProgram waiting = merged.waitingFor(levelForPasses(level), messages::warn);
-        runPasses(waiting.program(), waiting.level(), passes);
-        return waiting.with(Progress.EDITED);
+        MergedProgram waiting = merged.waitingFor(Passes.levelForChosen(level), messages::warn);
+        Selection plugins = improver.select(waiting.program(), level, Purpose.CHOSEN_PASSES);
+        return linkOf(improver.run(new Workbench(waiting, passes), plugins, level, chosen))
+                .with(Progress.EDITED);
     }
 
-    /** Makes a merged program ready for layout: runs the passes that it awaits, or else just those that no level omits. */
+    /** Runs the passes and plugins that a merged program awaits, if any. */
+    public MergedProgram catchUp(MergedProgram merged, Stages stages) {
+        Selection plugins = improver.select(merged.program(), merged.level(), purposeOf(merged));
+        if (!merged.awaitsPasses()) {
+            return plugins.all().isEmpty()
+                    ? merged
+                    : linkOf(improver.runPlugins(new Workbench(merged, passes), plugins, merged.level()));
+        }
+        MergedProgram optimised = linkOf(
+                        improver.run(new Workbench(merged, passes), plugins, merged.level(), List.of()))
+                .with(Progress.OPTIMISED);
+        stages.keep("optimised", optimised);
+        return optimised;
+    }
+
+    /** Makes a merged program ready for layout: catches up, and runs the passes that no level omits. */
     public MergedProgram complete(MergedProgram merged, Stages stages) {
-        if (merged.awaitsPasses()) {
-            runPasses(merged.program(), merged.level(), List.of());
-            MergedProgram optimised = merged.with(Progress.OPTIMISED);
-            stages.keep("optimised", optimised);
-            return optimised;
+        MergedProgram current = catchUp(merged, stages);
+        if (current.program().hasStackSlots()) {
+            Optimizer.run(current.program(), new Workbench(current, passes).codecs(), passes.options('0'));
+            endPhase("optimise");
         }
-        if (merged.program().hasStackSlots()) {
-            runPasses(merged.program(), '0', List.of());
-        }
-        return merged;
+        return current;
     }
 
-    /** Below {@code -O2} no pass runs by itself, so those levels have no costs to offer. */
-    private static char levelForPasses(char level) {
-        return level == '0' || level == '1' ? '2' : level;
+    private static Purpose purposeOf(MergedProgram merged) {
+        return merged.progress() == Progress.WAITING ? Purpose.MODULE : Purpose.CHOSEN_PASSES;
     }
 
-    private void runPasses(Program program, char level, List<String> passes) {
-        Supplier<BodyCodec> codecs = () -> new WasmCodec(program, isValidated);
-        Statistics done = passes.isEmpty()
-                ? Optimizer.run(program, codecs, options(level))
-                : Optimizer.runOnly(passes, program, codecs, options(level));
-        if (level != '0') {
-            statistics = done;
-            passTimes = done.nanoseconds();
+    private static MergedProgram linkOf(Workbench bench) {
+        return Objects.requireNonNull(bench.link());
+    }
+
+    /** What {@code sinter plugins} says of a link, a finished module in place of its inputs, or no inputs. */
+    public String explainPlugins(LinkOptions options) {
+        List<LinkOptions.Input> files = options.inputs().files();
+        Source only = files.size() == 1 && !files.getFirst().isLibrary()
+                ? read(UserFiles.path(files.getFirst().name()))
+                : null;
+        if (only != null && ModuleImporter.isFinished(only)) {
+            return improver.explain(load(only), settings.isLevelGiven() ? settings.level() : '2', Purpose.MODULE);
         }
-        endPhase("optimise");
+        if (files.isEmpty()) {
+            return improver.explain(new Program(), settings.isLevelGiven() ? settings.level() : '2', Purpose.MODULE);
+        }
+        MergedProgram merged = linker(options).survey();
+        return improver.explain(merged.program(), merged.level(), purposeOf(merged));
     }
 
     /** Reads a module or a saved program, for machine code that a C program will host. */
     public Program loadForHost(Source file, boolean namesFunctions, Stages stages) {
-        Program program = load(asModule(file, stages));
+        Program program = loadForMachineCode(asModule(file, stages));
         if (WasiCommand.hidesMemory(program)) {
             messages.warn(
                     file.name() + " exports no memory named 'memory', so WASI calls that take a pointer will fail");
@@ -239,7 +263,7 @@ public final class Job {
     /** Uses the program up. */
     public Image compile(Program program, Settings target, int partitions) {
         NativeCompiler.Result result = NativeCompiler.compile(program, target, partitions);
-        passTimes = result.nanoseconds();
+        compileTimes = result.nanoseconds();
         image = result.image();
         endPhase("compile");
         return result.image();
@@ -250,14 +274,7 @@ public final class Job {
     }
 
     public Options options(char level) {
-        return new Options(
-                Level.valueOf("O" + Character.toUpperCase(level)),
-                threads,
-                rules,
-                Set.copyOf(settings.skipPasses()),
-                Set.copyOf(settings.printAfter()),
-                settings.verifyIr(),
-                messages::report);
+        return passes.options(level);
     }
 
     /** Gives a name to the time since the last phase ended. */
@@ -275,8 +292,9 @@ public final class Job {
         Report report = new Report(heading);
         if (settings.timePasses()) {
             report.addPhases(phases);
-            report.addPasses(passTimes);
+            report.addPasses(image != null ? compileTimes : improver.times());
         }
+        Statistics statistics = improver.statistics();
         if (statistics != null) {
             report.addCounts(statistics);
         }

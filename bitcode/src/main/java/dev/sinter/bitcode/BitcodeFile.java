@@ -7,11 +7,13 @@ import dev.sinter.bitcode.abi.Translation;
 import dev.sinter.bitcode.llvm.Global;
 import dev.sinter.bitcode.llvm.LlvmModule;
 import dev.sinter.bitcode.llvm.Location;
+import dev.sinter.bitcode.llvm.Metadata;
 import dev.sinter.bitcode.llvm.Value;
 import dev.sinter.bitcode.read.LlvmReader;
 import dev.sinter.bitcode.stream.Refusal;
 import dev.sinter.bitcode.translate.DataTranslator;
 import dev.sinter.bitcode.translate.FunctionTranslator;
+import dev.sinter.wasm.custom.ProducersSection;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.io.Source;
 import java.util.ArrayList;
@@ -80,6 +82,17 @@ public final class BitcodeFile {
     /** Whether the file says that it carries debug information, which translation leaves behind. */
     public boolean hasDebugInformation() {
         return !module.metadata("llvm.dbg.cu").isEmpty();
+    }
+
+    /** The tools that made it, as an object file would list them. */
+    public ProducersSection producers() {
+        ProducersSection producers = new ProducersSection();
+        for (Metadata identity : module.metadata("llvm.ident")) {
+            String text = identity.text(0);
+            int version = text.indexOf(" version ");
+            producers.add(ProducersSection.PROCESSED_BY, version < 0 ? text : text.substring(0, version), "");
+        }
+        return producers;
     }
 
     public List<BitcodeSymbol> symbols() {

@@ -24,7 +24,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             RunCommand.class,
             PrintCommand.class,
             SizeCommand.class,
-            RulesCommand.class
+            RulesCommand.class,
+            PluginsCommand.class
         })
 final class Commands {
     /** A command whose fields picocli has filled in. */
@@ -63,7 +64,8 @@ final class Commands {
             return action.run(console);
         } else {
             throw new InputException(
-                    "no command given", "choose link, opt, compile, run, print, size or rules, or see 'sinter --help'");
+                    "no command given",
+                    "choose link, opt, compile, run, print, size, rules or plugins, or see 'sinter --help'");
         }
         return Main.SUCCESS;
     }

@@ -32,7 +32,7 @@ final class LinkCommand {
         Path output = options.output().path();
         Stages stages = Temporaries.beside(output, options.steps().keepsStages(), console);
         Linker linker = job.linker(options);
-        MergedProgram merged = linker.merge();
+        MergedProgram merged = job.merge(linker);
         if (!linker.isResumed()) {
             stages.keep("merged", merged);
         }

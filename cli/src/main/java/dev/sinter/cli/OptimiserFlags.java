@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The optimiser's flags, spelled as {@code link} spells them. */
@@ -45,6 +46,9 @@ final class OptimiserFlags {
     @Option(names = "--verify-ir", description = "Verify each function after each pass.")
     boolean verifyIr;
 
+    @Mixin
+    PluginFlags plugins = new PluginFlags();
+
     OptimiserFlags(String defaultLevel) {
         this.defaultLevel = defaultLevel;
     }
@@ -71,7 +75,9 @@ final class OptimiserFlags {
                 printAfter,
                 skipPasses,
                 verifyIr,
-                statistics);
+                statistics,
+                plugins.choices(),
+                plugins.path);
     }
 
     /** These flags as the beginning of a link's arguments. */
@@ -84,6 +90,7 @@ final class OptimiserFlags {
         arguments.addAll(timePasses ? List.of("--time-passes") : List.of());
         arguments.addAll(statistics ? List.of("--stats") : List.of());
         arguments.addAll(verifyIr ? List.of("--verify-ir") : List.of());
+        arguments.addAll(plugins.asLinkArguments());
         return arguments;
     }
 

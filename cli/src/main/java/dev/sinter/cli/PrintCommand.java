@@ -52,12 +52,13 @@ final class PrintCommand implements Commands.Action {
         MergedProgram saved = ProgramFile.isOne(file.bytes()) ? job.open(file) : null;
         Program program = saved != null ? saved.program() : job.load(file);
         if (saved == null) {
-            job.optimise(program, List.of());
+            program = job.optimise(program, List.of());
         } else if (settings.isEnabled()) {
-            job.optimise(saved, settings.level(), List.of());
+            program = job.optimise(saved, settings.level(), List.of()).program();
         }
-        int[] chosen = IntStream.range(0, program.functions().size())
-                .filter(index -> isChosen(index, program.functions().get(index)))
+        List<Function> functions = program.functions();
+        int[] chosen = IntStream.range(0, functions.size())
+                .filter(index -> isChosen(index, functions.get(index)))
                 .toArray();
         if (wanted != null && chosen.length == 0) {
             throw new InputException(

@@ -134,7 +134,7 @@ final class RunCommand implements Commands.Action {
         Source file = job.asModule(Job.read(input), Stages.NONE);
         try {
             CompiledModule module = cache == null
-                    ? Images.load(job.compile(job.load(file), settings, 1))
+                    ? Images.load(job.compile(job.loadForMachineCode(file), settings, 1))
                     : throughCache(file, settings, cache);
             job.endPhase("load");
             job.report("");
@@ -145,8 +145,9 @@ final class RunCommand implements Commands.Action {
     }
 
     private CompiledModule throughCache(Source file, Settings settings, Path folder) {
-        if (!flags.optimiser.rules.isEmpty()) {
-            throw new InputException("the cache holds no code that was made with --rules", "leave out --cache");
+        if (!flags.optimiser.rules.isEmpty() || !flags.optimiser.plugins.named.isEmpty()) {
+            throw new InputException(
+                    "the cache holds no code that was made with --rules or --plugin", "leave out --cache");
         }
         try {
             return Images.compile(file, settings, folder);

@@ -110,6 +110,6 @@ final class SizeCommand implements Commands.Action {
         LinkOptions options = LinkArguments.parse(arguments);
         Job job = new Job(options.optimisation(), console.withoutStandardOutput());
         Linker linker = job.linker(options);
-        return linker.measure(job.complete(linker.merge(), Stages.NONE));
+        return linker.measure(job.complete(job.merge(linker), Stages.NONE));
     }
 }

@@ -71,7 +71,7 @@ final class StatsCommand implements Commands.Action {
         RuleBook rules = RuleBook.with(Job.read(options.optimisation().rules()), true);
         Job job = new Job(options.optimisation(), rules, console);
         Linker linker = job.linker(options);
-        linker.finish(job.complete(linker.merge(), Stages.NONE));
+        linker.finish(job.complete(job.merge(linker), Stages.NONE));
         job.report("");
         return rules;
     }

@@ -28,6 +28,7 @@ public final class Training {
                 (form, level) -> run("link", flags, main, "-L" + objects, "-ltraining", "-o", module, form, level);
         if (arguments[0].equals("link")) {
             linkInManyWays(link);
+            run("link", flags, main, "-L" + objects, "-lbitcode", "-o", module);
         } else {
             link.accept("--strip-debug", "-O0");
             useModule(module, scratch.resolve("output").toString());

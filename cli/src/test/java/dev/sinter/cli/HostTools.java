@@ -18,6 +18,12 @@ final class HostTools {
     static List<String> sinter() {
         String java = Path.of(System.getProperty("java.home"), "bin/java").toString();
         String classes = System.getProperty("java.class.path") + ":" + System.getProperty("jdk.module.path", "");
-        return List.of(java, "-XX:TieredStopAtLevel=1", "-cp", classes, Main.class.getName());
+        return List.of(
+                java,
+                "-XX:TieredStopAtLevel=1",
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                classes,
+                Main.class.getName());
     }
 }

@@ -97,9 +97,12 @@ record Workspace(Path folder, Map<String, String> environment) {
 
     /** Runs a WASI command under V8, and returns what it prints. */
     String execute(Object module) throws IOException {
-        return run(Tools.peer("node"), ROOT.resolve("scripts/wasi-run.mjs"), module)
-                .succeeded()
-                .text();
+        return attempt(module).succeeded().text();
+    }
+
+    /** The same, however it ends. */
+    Outcome attempt(Object module, Object... arguments) throws IOException {
+        return run(Tools.peer("node"), ROOT.resolve("scripts/wasi-run.mjs"), module, List.of(arguments));
     }
 
     Outcome run(Object... command) throws IOException {

@@ -7,8 +7,10 @@ import dev.sinter.link.input.InputFile;
 import dev.sinter.link.layout.Layout;
 import dev.sinter.link.layout.MemoryMap;
 import dev.sinter.link.options.LinkOptions;
+import dev.sinter.link.options.Stripping;
 import dev.sinter.link.output.Assembler;
 import dev.sinter.link.report.Diagnostics;
+import dev.sinter.link.resolve.Additions;
 import dev.sinter.link.resolve.Liveness;
 import dev.sinter.link.resolve.Resolution;
 import dev.sinter.link.resolve.Resolver;
@@ -23,6 +25,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +46,17 @@ public final class Linker {
     /** Something for the caller to write. */
     public record OutputFile(Path path, byte[] content) {}
 
-    private record Linked(MemoryMap memory, byte[] bytes) {}
+    /** There is no map of a program that a plugin has replaced by a finished module. */
+    private record Linked(@Nullable MemoryMap map, byte[] bytes) {
+        MemoryMap memory() {
+            if (map == null) {
+                throw new InputException(
+                        "a plugin has replaced the program by a finished module, so its symbols have no known places",
+                        "do without the map, or without the plugin");
+            }
+            return map;
+        }
+    }
 
     private final LinkOptions options;
     private final Messages messages;
@@ -61,10 +74,21 @@ public final class Linker {
     }
 
     /** Joins the inputs into one program, or takes up the saved program that is the only input. */
-    public MergedProgram merge() {
+    public MergedProgram merge(Additions.Chooser plugins) {
         Source saved = savedInput();
         isResumed = saved != null;
-        return saved != null ? resume(saved) : mergeObjects();
+        return saved != null ? resume(saved) : mergeObjects(plugins);
+    }
+
+    /** As much of {@link #merge} as tells the program's languages, target and level. Undefined symbols do not matter. */
+    public MergedProgram survey() {
+        Source saved = savedInput();
+        if (saved != null) {
+            return resume(saved);
+        }
+        Resolution resolution = Resolver.resolve(options, (_, _) -> Additions.NONE, diagnostics);
+        LinkOptions actual = resolution.hasBitcode() ? options.forBitcode() : options;
+        return MergedProgram.of(ProgramBuilder.outline(resolution, actual, diagnostics), actual);
     }
 
     /** Whether {@link #merge} found a saved program. */
@@ -102,11 +126,11 @@ public final class Linker {
         return reports;
     }
 
-    private MergedProgram mergeObjects() {
+    private MergedProgram mergeObjects(Additions.Chooser plugins) {
         for (String keyword : options.reports().unknownKeywords()) {
             diagnostics.warn("unknown -z value: " + keyword);
         }
-        Resolution resolution = Resolver.resolve(options, diagnostics);
+        Resolution resolution = Resolver.resolve(options, plugins, diagnostics);
         String flag = options.bitcode().unsupportedFlag();
         if (flag != null && resolution.hasBitcode()) {
             diagnostics.error(
@@ -152,6 +176,10 @@ public final class Linker {
     }
 
     private static Linked assemble(MergedProgram merged, String fileName, Consumer<String> phases) {
+        if (merged.program().isLaidOut()) {
+            Stripping stripping = Stripping.of(!merged.form().keepsNames(), true, Set.of());
+            return new Linked(null, ModuleWriter.write(Assembler.assemble(merged.program(), stripping, _ -> {})));
+        }
         Layout layout = Layout.of(merged, fileName);
         phases.accept("lay-out");
         WasmModule module = Assembler.assemble(

@@ -4,6 +4,7 @@ import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
 import dev.sinter.link.options.LinkArguments;
 import dev.sinter.link.output.ModuleImporter;
+import dev.sinter.link.resolve.Additions;
 import dev.sinter.link.saved.MergedProgram;
 import dev.sinter.wasm.code.InstructionReader;
 import dev.sinter.wasm.code.Opcode;
@@ -56,7 +57,7 @@ final class Workspace implements Linker.Messages {
 
     byte[] linkUnchecked(Consumer<Program> optimise, String... arguments) {
         Linker linker = new Linker(LinkArguments.parse(arguments), this, _ -> {});
-        MergedProgram merged = linker.merge();
+        MergedProgram merged = linker.merge((_, _) -> Additions.NONE);
         if (merged.awaitsPasses()) {
             optimise.accept(merged.program());
         }

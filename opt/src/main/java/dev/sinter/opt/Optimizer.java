@@ -6,6 +6,7 @@ import dev.sinter.ir.program.Workers;
 import dev.sinter.ir.ssa.BodyCodec;
 import dev.sinter.opt.calls.Plan;
 import dev.sinter.opt.calls.Survey;
+import dev.sinter.opt.prune.BareIndices;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.io.InputException;
 import java.util.ArrayList;
@@ -76,10 +77,29 @@ public final class Optimizer {
 
     /** For a native target, every function must have a name. */
     public static Statistics run(Program program, Supplier<BodyCodec> codecs, Options options, Target target) {
-        return new Optimizer(program, codecs, options, target).run();
+        return new Optimizer(program, codecs, options, target).run(Pipeline.AFTER);
     }
 
-    private Statistics run() {
+    /** The first part of {@link #run}, which leaves a pruned program with no stack slots for plugins. */
+    public static Statistics runRounds(Program program, Supplier<BodyCodec> codecs, Options options) {
+        return new Optimizer(program, codecs, options, Target.WASM).run(Pipeline.TIDY);
+    }
+
+    /** The rest of it. */
+    public static Statistics cleanUp(Program program, Supplier<BodyCodec> codecs, Options options) {
+        Optimizer optimizer = new Optimizer(program, codecs, options, Target.WASM);
+        optimizer.end(Pipeline.AFTER);
+        return new Statistics(List.of(), 0, optimizer.codeSize(), optimizer.nanoseconds);
+    }
+
+    /** Validates a program's code and gives each index a relocation, as all passes on the whole program expect. */
+    public static void prepare(Program program, Supplier<BodyCodec> codecs, Options options) {
+        Optimizer optimizer = new Optimizer(program, codecs, options, Target.WASM);
+        optimizer.validate();
+        BareIndices.relocate(optimizer.compilation);
+    }
+
+    private Statistics run(List<Pipeline.ProgramStep> ending) {
         long bytesBefore = codeSize();
         List<Fate> fates = List.of();
         if (options.level() != Level.O0) {
@@ -90,10 +110,14 @@ public final class Optimizer {
                 fates = round == 1 ? found : fates;
             }
         }
-        if (options.level() != Level.O0 || program.hasStackSlots()) {
-            run(options.enabled(Pipeline.AFTER, compilation.goal()));
-        }
+        end(ending);
         return new Statistics(fates, bytesBefore, codeSize(), nanoseconds);
+    }
+
+    private void end(List<Pipeline.ProgramStep> steps) {
+        if (options.level() != Level.O0 || program.hasStackSlots()) {
+            runEach(options.enabled(steps, compilation.goal()));
+        }
     }
 
     private Statistics runOnly(List<Round> rounds) {
@@ -105,7 +129,7 @@ public final class Optimizer {
                 List<Fate> fates = run(round);
                 firstFates = firstFates.isEmpty() ? fates : firstFates;
             } else {
-                run(round.before());
+                runEach(round.before());
             }
         }
         return new Statistics(firstFates, bytesBefore, codeSize(), nanoseconds);
@@ -117,7 +141,7 @@ public final class Optimizer {
     }
 
     private List<Fate> run(Round round) {
-        run(round.before());
+        runEach(round.before());
         Survey survey = new Survey(program);
         if (options.level() != Level.O1) {
             timed("survey", () -> survey.make(compilation));
@@ -125,6 +149,13 @@ public final class Optimizer {
         Plan plan = new Plan(survey, compilation.goal());
         for (Pipeline.PlanStep step : round.plan()) {
             timed(step.name(), () -> step.pass().run(plan));
+            note(step.name());
+        }
+        if (options.streams()) {
+            note("simplify");
+        }
+        for (Pipeline.Step step : round.steps()) {
+            note(step.name());
         }
         plan.declareVariants();
         return optimiseFunctions(
@@ -133,13 +164,20 @@ public final class Optimizer {
                 new Context(program, compilation.goal(), options.rules(), survey.effects(), options.skipped()));
     }
 
-    private void run(List<Pipeline.ProgramStep> steps) {
+    private void runEach(List<Pipeline.ProgramStep> steps) {
         for (Pipeline.ProgramStep step : steps) {
             timed(step.name(), () -> step.pass().run(compilation));
+            note(step.name());
             if (options.verify()) {
                 compilation.forEachFunction(
                         step.name(), (function, code, codec) -> codec.verify(program.functionType(function), code));
             }
+        }
+    }
+
+    private void note(String pass) {
+        if (!pass.equals(Pipeline.RELOCATE) && !pass.equals(Pipeline.PLAIN_FRAMES)) {
+            program.history().passes().add(pass);
         }
     }
 

@@ -157,6 +157,9 @@ public final class Pipeline {
             onProgram("order-data", FOR_WASM, Program::allowReorderingData),
             onProgram("order-indices", FOR_WASM, IndexOrder::run));
 
+    /** The start of {@link #AFTER}, which also runs before the plugins that follow the last round. */
+    static final List<ProgramStep> TIDY = AFTER.subList(0, 2);
+
     /** What each function goes through on its way to a processor. It is not lowered to WebAssembly again. */
     public static final List<Step> NATIVE = List.of(
             new Step("divide", FROM_O1, (body, _) -> ConstantDivision.run(body)),

@@ -1,6 +1,7 @@
 package dev.sinter.opt;
 
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -14,5 +15,12 @@ import java.util.Map;
 public record Statistics(List<Fate> fates, long bytesBefore, long bytesAfter, Map<String, Long> nanoseconds) {
     public int count(Fate fate) {
         return Collections.frequency(fates, fate);
+    }
+
+    /** This work, and then a clean-up. */
+    public Statistics then(Statistics cleanUp) {
+        Map<String, Long> times = new LinkedHashMap<>(nanoseconds);
+        cleanUp.nanoseconds.forEach((pass, time) -> times.merge(pass, time, Long::sum));
+        return new Statistics(fates, bytesBefore, cleanUp.bytesAfter, times);
     }
 }

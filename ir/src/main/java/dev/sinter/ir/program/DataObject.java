@@ -2,6 +2,7 @@ package dev.sinter.ir.program;
 
 import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.io.Slice;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +37,22 @@ public record DataObject(
 
     public DataObject with(Relocations newRelocations) {
         return new DataObject(name, section, alignment, traits, bytes, newRelocations, origin);
+    }
+
+    /** The same variable with another first value, which no longer shares bytes with a string. */
+    public DataObject withContent(Slice newBytes, Relocations newRelocations) {
+        boolean isZeroed = has(ZEROED)
+                && newRelocations.count() == 0
+                && Arrays.equals(newBytes.toArray(), new byte[newBytes.length()]);
+        String home = has(ZEROED) && !isZeroed ? ".data" + section.substring(".bss".length()) : section;
+        int kept = traits & ~(isZeroed ? STRING : STRING | ZEROED);
+        return new DataObject(name, home, alignment, kept, newBytes, newRelocations, origin);
+    }
+
+    /** The same object with at least this alignment, which a string could not keep within another. */
+    public DataObject alignedTo(int logarithm) {
+        int stricter = Math.max(alignment, logarithm);
+        return new DataObject(name, section, stricter, traits & ~STRING, bytes, relocations, origin);
     }
 
     public boolean has(int anyOfTraits) {

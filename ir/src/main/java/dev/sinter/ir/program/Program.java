@@ -53,6 +53,7 @@ public final class Program implements Declarations {
     private final Set<Convention> conventions = EnumSet.noneOf(Convention.class);
     private final BitSet[] kept = new BitSet[IndexSpace.values().length];
     private final NameSection names = new NameSection();
+    private final History history = new History();
     private OptionalInt start = OptionalInt.empty();
     private OptionalInt indirectFunctionTable = OptionalInt.empty();
     private OptionalInt stackPointer = OptionalInt.empty();
@@ -61,6 +62,7 @@ public final class Program implements Declarations {
     private boolean isRenumbered;
     private boolean allowsReorderingData;
     private boolean hasStackSlots;
+    private boolean isLaidOut;
 
     public Program() {
         for (int space = 0; space < kept.length; space++) {
@@ -145,6 +147,19 @@ public final class Program implements Declarations {
     /** The names of types or of segments, which unlike the rest do not hold their own. */
     public Int2ObjectMap<String> names(NameSection.Space space) {
         return names.names(space);
+    }
+
+    public History history() {
+        return history;
+    }
+
+    /** Whether it comes from a finished module, and so has numbers for addresses and no data objects. */
+    public boolean isLaidOut() {
+        return isLaidOut;
+    }
+
+    public void markLaidOut() {
+        isLaidOut = true;
     }
 
     /** The function that runs at instantiation. */

@@ -38,6 +38,11 @@ public record Promises(int traits, long distinctParameters) {
         return new Promises(traits & ~(COPIES | FILLS), (distinctParameters & below) | moved);
     }
 
+    /** What still holds when the function gets other code. */
+    public Promises hintsAlone() {
+        return new Promises(traits & (ALWAYS_INLINE | INLINE_HINT | NO_INLINE | COLD | SMALL), 0);
+    }
+
     public boolean has(int anyOfTraits) {
         return (traits & anyOfTraits) != 0;
     }

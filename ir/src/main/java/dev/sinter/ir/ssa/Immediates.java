@@ -53,6 +53,16 @@ public final class Immediates {
         return (int) extra >>> MEMORY_SHIFT;
     }
 
+    /** The same access, to another memory. */
+    public static long inMemory(long extra, int memory) {
+        return extra ^ (long) (memory(extra) ^ memory) << MEMORY_SHIFT;
+    }
+
+    /** The same access, at a plain offset. */
+    public static long withoutSymbol(long extra) {
+        return access(memory(extra), alignment(extra), lane(extra));
+    }
+
     /** What accesses to the same bytes have in common: their memory and any symbol. */
     public static long withoutAlignmentOrLane(long extra) {
         return extra >>> BASE_SHIFT << BASE_SHIFT;

@@ -101,6 +101,12 @@ public final class Printer {
         return definition(out, new BodyPrinter(body, program, operations), type + promises, notes);
     }
 
+    /** A body that belongs to no function. */
+    public String body(Body body) {
+        BodyPrinter printer = new BodyPrinter(body, program, operations);
+        return definition(new StringBuilder("func "), printer, results(body.signature()), _ -> "");
+    }
+
     /** The body of a symbol after expansion for a processor. It need not be a function of the program. */
     public String expanded(int symbol, Body body, IntFunction<String> symbolNames) {
         StringBuilder out = new StringBuilder("func ").append(Names.label(symbolNames.apply(symbol)));

@@ -36,7 +36,7 @@ class TextFormTest {
             table @slots: funcref min=4
             table @1: externref i64 min=1 max=9 = (ref.null extern)
             global @base: i32 import "é \\"\\\\" "\\0a"
-            global @"7 up": mut i32 = (global.get @base) (i32.const -4) (i32.add)
+            global @"7 up": mut i32 = (global.get @base) (i32.const -4) (i32.add) stack_pointer
             global @2: f64 = (f64.const -nan:0x1)
             global @3: v128 = (v128.const 0x000102030405060708090a0b0c0d0e0f)
             symbol @buffer section=".bss" size=64
@@ -139,7 +139,7 @@ class TextFormTest {
             long immediate = sampleImmediate(opcode);
             long extra = sampleExtra(opcode);
             FunctionType type = Typing.of(opcode, immediate, extra, program);
-            if (type != null && !opcode.has(Traits.TERMINATES)) {
+            if (type != null && !opcode.has(Traits.TERMINATES) && opcode != Opcode.STACK_ADDRESS) {
                 Body body = new Body(new FunctionType(type.parameters(), new int[0]), 0);
                 int count = type.parameters().length;
                 int value = body.create(opcode, Typing.resultType(type.results()), count, immediate, extra);

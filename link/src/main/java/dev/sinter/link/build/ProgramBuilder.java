@@ -6,8 +6,10 @@ import dev.sinter.ir.program.Entity;
 import dev.sinter.ir.program.ImportName;
 import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.program.Program;
+import dev.sinter.ir.program.Promises;
 import dev.sinter.link.input.ObjectFile;
 import dev.sinter.link.input.Piece;
+import dev.sinter.link.input.SymbolType;
 import dev.sinter.link.input.SymbolType.Kind;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.output.CodeBuilder;
@@ -20,8 +22,10 @@ import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.type.ExternalType;
+import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.Limits;
 import dev.sinter.wasm.type.MemoryType;
+import dev.sinter.wasm.type.ValueType;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
@@ -55,6 +59,18 @@ public final class ProgramBuilder {
         return new ProgramBuilder(resolution, options, diagnostics).build(features);
     }
 
+    /** That program with nothing but its history and its memory. */
+    public static Program outline(Resolution resolution, LinkOptions options, Diagnostics diagnostics) {
+        return new ProgramBuilder(resolution, options, diagnostics).outline();
+    }
+
+    private Program outline() {
+        program.history().languages().addAll(resolution.languages());
+        program.history().choose(options.optimisation().plugins());
+        addMemory();
+        return program;
+    }
+
     private Program build(TargetFeatures features) {
         program.conventions().addAll(EnumSet.allOf(Convention.class));
         if (mayUseLowMemory(options.memory())) {
@@ -62,7 +78,7 @@ public final class ProgramBuilder {
         }
         features.addTo(program);
         program.setHasStackSlots(resolution.hasBitcode());
-        addMemory();
+        outline();
         addImports();
         addBuiltins();
         Symbol stackPointer = Objects.requireNonNull(resolution.symbols().find(Builtin.STACK_POINTER));
@@ -199,11 +215,29 @@ public final class ProgramBuilder {
             if (piece.kind() == Kind.FUNCTION) {
                 program.functions().get(index).setCode(new Code(piece.bytes(), references.retarget(unit, piece)));
                 program.functions().get(index).setOrigin(unit.name());
-                program.functions().get(index).setPromises(piece.promises());
+                program.functions().get(index).setPromises(promisesOf(unit, piece));
             } else if (piece.relocations().count() > 0) {
                 program.dataObjects().set(index, dataObject(unit, piece, references.retarget(unit, piece)));
             }
         }
+    }
+
+    /** LLVM relies on what the C library's {@code memcpy} and {@code memset} do, so its stack slots can too. */
+    private Promises promisesOf(Unit unit, Piece function) {
+        int trait = switch (function.name()) {
+            case "memcpy", "memmove" -> Promises.COPIES;
+            case "memset" -> Promises.FILLS;
+            default -> 0;
+        };
+        Promises own = function.promises();
+        if (trait == 0 || !unit.wasExtracted() || !program.hasStackSlots()) {
+            return own;
+        }
+        int address = program.memoryType(0).limits().addressType();
+        int[] parameters = {address, trait == Promises.FILLS ? ValueType.I32 : address, address};
+        boolean fits =
+                SymbolType.signatureOf(function.type()).equals(new FunctionType(parameters, new int[] {address}));
+        return fits ? new Promises(own.traits() | trait, own.distinctParameters()) : own;
     }
 
     private DataObject dataObject(Unit unit, Piece segment, Relocations relocations) {

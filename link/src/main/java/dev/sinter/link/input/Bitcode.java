@@ -10,6 +10,7 @@ import dev.sinter.ir.program.ImportName;
 import dev.sinter.ir.program.Promises;
 import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.code.Relocations;
+import dev.sinter.wasm.custom.ProducersSection;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.type.FunctionType;
@@ -62,6 +63,10 @@ public final class Bitcode {
 
     public boolean hasDebugInformation() {
         return bitcode.hasDebugInformation();
+    }
+
+    ProducersSection producers() {
+        return bitcode.producers();
     }
 
     private void describe() {

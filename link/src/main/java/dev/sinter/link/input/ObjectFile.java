@@ -1,6 +1,8 @@
 package dev.sinter.link.input;
 
 import dev.sinter.wasm.code.Relocations;
+import dev.sinter.wasm.custom.Languages;
+import dev.sinter.wasm.custom.ProducersSection;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.module.Sections;
@@ -9,6 +11,7 @@ import dev.sinter.wasm.type.MemoryType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A relocatable object file, with every index, offset and size in its linking metadata checked. */
@@ -109,5 +112,18 @@ public final class ObjectFile {
             section.unreadRelocations = null;
         }
         return section.relocations;
+    }
+
+    /** Its source languages, as {@link Languages} names them. */
+    public Set<String> languages() {
+        Slice payload = customSection(ProducersSection.NAME);
+        ProducersSection producers = bitcode != null
+                ? bitcode.producers()
+                : payload != null ? ProducersSection.read(payload) : new ProducersSection();
+        boolean hasMangledNames = false;
+        for (int i = 0; i < symbols.size() && !hasMangledNames; i++) {
+            hasMangledNames = Languages.isMangled(symbols.get(i).name());
+        }
+        return Languages.of(producers, hasMangledNames);
     }
 }

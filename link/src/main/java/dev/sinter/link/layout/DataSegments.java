@@ -42,11 +42,14 @@ final class DataSegments {
     void add(boolean compact) {
         MemoryImage image = new MemoryImage();
         boolean isFresh = memory.importName() == null;
+        // Those of the memories that plugins have added go last, so that the passive ones count from 0.
+        List<DataSegment> others = List.copyOf(program.dataSegments());
+        program.dataSegments().clear();
         for (OutputSection section : map.sections()) {
             if (section.size() == 0 || (section.isZeroed && isFresh)) {
                 continue;
             }
-            if (section.isZeroed && program.start().isPresent()) {
+            if (section.isZeroed && copiesData()) {
                 toClear.add(section);
             } else if (memory.shared()) {
                 map.passive.add(section);
@@ -59,11 +62,21 @@ final class DataSegments {
             }
         }
         image.addSegments(program, 0);
+        program.dataSegments().addAll(others);
         for (Function function : program.functions()) {
             if (function.layoutTask() != null) {
                 function.setCode(write(function.layoutTask()));
             }
         }
+    }
+
+    private boolean copiesData() {
+        for (Function function : program.functions()) {
+            if (function.layoutTask() == LayoutTask.COPY_DATA) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private Slice content(OutputSection section) {

@@ -104,6 +104,9 @@ public final class MemoryMap {
         for (int index = 0; index < segments.size(); index++) {
             DataSegment segment = segments.get(index);
             if (segment.mode() instanceof SegmentMode.Active active) {
+                if (active.target() != 0) {
+                    continue;
+                }
                 InstructionReader offset = new InstructionReader(active.offset());
                 boolean is32 = offset.next() == Opcode.I32_CONST;
                 byAddress.put(is32 ? Integer.toUnsignedLong((int) offset.bits()) : offset.bits(), segment.bytes());

@@ -1,6 +1,7 @@
 package dev.sinter.link.options;
 
 import dev.sinter.ir.program.ImportName;
+import dev.sinter.ir.program.PluginChoices;
 import dev.sinter.link.options.CommandLine.Argument;
 import dev.sinter.link.options.LinkOptions.Action;
 import dev.sinter.link.options.LinkOptions.Input;
@@ -313,7 +314,13 @@ public final class LinkArguments {
                 line.items(Option.PRINT_AFTER),
                 line.items(Option.SKIP_PASS),
                 line.has(Option.VERIFY_IR),
-                line.has(Option.STATISTICS));
+                line.has(Option.STATISTICS),
+                new PluginChoices(
+                        line.items(Option.PLUGIN),
+                        line.items(Option.NO_PLUGIN),
+                        line.values(Option.PLUGIN_OPTION),
+                        !line.has(Option.NO_AUTO_PLUGINS)),
+                line.values(Option.PLUGIN_PATH));
     }
 
     private LinkOptions.Bitcode bitcode() {

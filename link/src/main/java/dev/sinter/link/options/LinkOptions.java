@@ -1,6 +1,7 @@
 package dev.sinter.link.options;
 
 import dev.sinter.ir.program.ImportName;
+import dev.sinter.ir.program.PluginChoices;
 import dev.sinter.wasm.io.Source;
 import java.nio.file.Path;
 import java.util.List;
@@ -114,7 +115,23 @@ public record LinkOptions(
             long initialSize,
             long maximumSize,
             boolean growable,
-            boolean mergesSegments) {}
+            boolean mergesSegments) {
+        public Memory withStackSize(long size) {
+            return new Memory(
+                    is64,
+                    shared,
+                    importName,
+                    exportName,
+                    stackFirst,
+                    size,
+                    globalBase,
+                    initialHeap,
+                    initialSize,
+                    maximumSize,
+                    growable,
+                    mergesSegments);
+        }
+    }
 
     /** The shape of the indirect function table, whose first function goes in the slot {@code base}. */
     public record Table(boolean imported, boolean exported, boolean growable, int base) {
@@ -158,6 +175,7 @@ public record LinkOptions(
      * @param isLevelGiven whether there was an {@code -O}, or else the level is the command's default
      * @param threads 0 if the user did not say
      * @param rules files of rules to apply as well as the standard ones
+     * @param pluginPath each a list of folders and jars, with colons between them
      */
     public record Optimisation(
             char level,
@@ -168,7 +186,9 @@ public record LinkOptions(
             List<String> printAfter,
             List<String> skipPasses,
             boolean verifyIr,
-            boolean statistics) {
+            boolean statistics,
+            PluginChoices plugins,
+            List<String> pluginPath) {
         public static final List<String> LEVELS = List.of("0", "1", "2", "3", "s", "z");
         public static final int MAX_THREADS = 1024;
 
@@ -178,7 +198,17 @@ public record LinkOptions(
 
         Optimisation at(char other) {
             return new Optimisation(
-                    other, isLevelGiven, threads, rules, timePasses, printAfter, skipPasses, verifyIr, statistics);
+                    other,
+                    isLevelGiven,
+                    threads,
+                    rules,
+                    timePasses,
+                    printAfter,
+                    skipPasses,
+                    verifyIr,
+                    statistics,
+                    plugins,
+                    pluginPath);
         }
     }
 

@@ -29,6 +29,12 @@ enum Option {
     VERIFY_IR("verify-ir", "Verify each function after each pass"),
     STATISTICS("stats", "Print what the optimiser did"),
 
+    PLUGIN("plugin", "NAME", "Run this plugin"),
+    NO_PLUGIN("no-plugin", "NAME", "Do not run this plugin"),
+    NO_AUTO_PLUGINS("no-auto-plugins", "Run only the plugins that are named"),
+    PLUGIN_PATH("plugin-path", "PATH", "Look for plugins in these folders and jars first"),
+    PLUGIN_OPTION("plugin-option", "NAME:KEY[=VALUE]", "Give a plugin an option"),
+
     ENTRY("e entry", "SYMBOL", "Export SYMBOL as the entry point (default: _start)"),
     NO_ENTRY("no-entry", "Have no entry point"),
     EXPORT("export", "SYMBOL", "Export SYMBOL"),
@@ -166,6 +172,7 @@ enum Option {
         return switch (this) {
             case FILE, LIBRARY_PATH, RSP_QUOTING, OUTPUT, EMIT, SAVE_TEMPS, MAP, PRINT_MAP -> true;
             case LEVEL, THREADS, TIME_PASSES, PRINT_AFTER, RULES, SKIP_PASS, VERIFY_IR, STATISTICS -> true;
+            case PLUGIN, NO_PLUGIN, NO_AUTO_PLUGINS, PLUGIN_PATH, PLUGIN_OPTION -> true;
             case STRIP_ALL, STRIP_DEBUG, KEEP_SECTION, COMPRESS_RELOCATIONS, SONAME, BUILD_ID, DEMANGLE, NO_DEMANGLE ->
                 true;
             case BITCODE_LEVEL, LLVM_FLAG, FATAL_WARNINGS, NO_FATAL_WARNINGS, ERROR_LIMIT, VERSION_FIRST -> true;

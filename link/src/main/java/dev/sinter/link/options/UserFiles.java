@@ -44,7 +44,7 @@ public final class UserFiles {
     }
 
     /** The content of a UTF-8 file, less its byte-order mark. */
-    static String text(Path path) {
+    public static String text(Path path) {
         String text;
         try {
             text = Files.readString(path);

@@ -16,7 +16,7 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Code may use {@code ref.func} only on a function that the module also names outside its code. */
-final class DeclaredReferences {
+public final class DeclaredReferences {
     private DeclaredReferences() {}
 
     /** Adds a segment that declares each function that needs it. A reference with no relocation is declared already. */
@@ -57,7 +57,8 @@ final class DeclaredReferences {
         }
     }
 
-    private static void mark(@Nullable Code code, BitSet functions, boolean value) {
+    /** Sets or clears the bit of each function of which the code makes a reference. */
+    public static void mark(@Nullable Code code, BitSet functions, boolean value) {
         for (int i = 0; code != null && i < code.relocations().count(); i++) {
             if (code.relocations().type(i) == RelocationType.FUNCTION_INDEX_LEB && code.follows(Opcode.REF_FUNC, i)) {
                 functions.set(code.relocations().target(i), value);

@@ -10,12 +10,16 @@ import dev.sinter.wasm.code.Feature;
 import dev.sinter.wasm.custom.NameSection;
 import dev.sinter.wasm.custom.NameSection.Space;
 import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.module.CustomSection;
+import dev.sinter.wasm.module.ModuleReader;
+import dev.sinter.wasm.module.Preamble;
 import dev.sinter.wasm.module.WasmModule;
 import dev.sinter.wasm.type.ExternalType;
 import dev.sinter.wasm.type.GlobalType;
 import dev.sinter.wasm.type.MemoryType;
 import dev.sinter.wasm.type.TableType;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -45,11 +49,24 @@ public final class ModuleImporter {
         importer.addDefinitions(module);
         importer.addRest(module);
         importer.program.features().addAll(features);
+        importer.program.markLaidOut();
+        ProducersRecord.read(importer.program);
         return importer.program;
     }
 
+    /** Whether a file is a module, and not an object file. */
+    public static boolean isFinished(Source file) {
+        return file.bytes().length >= Integer.BYTES
+                && ByteBuffer.wrap(file.bytes()).getInt() == Preamble.MAGIC
+                && ModuleReader.read(file).customSections().stream().noneMatch(ModuleImporter::isLinking);
+    }
+
+    private static boolean isLinking(CustomSection section) {
+        return section.name().equals("linking");
+    }
+
     private static void refuseIfObjectFile(CustomSection section) {
-        if (section.name().equals("linking")) {
+        if (isLinking(section)) {
             String file = section.payload().source().name();
             throw new InputException(
                     file + " is an object file, not a finished module", "link it: sinter link -O2 " + file + " ...");

@@ -1,6 +1,7 @@
 package dev.sinter.link.resolve;
 
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +16,8 @@ public record Resolution(
         SymbolTable symbols,
         List<Extraction> extractions,
         boolean wrapsExports,
-        @Nullable Symbol destructors) {
+        @Nullable Symbol destructors,
+        Set<String> languages) {
 
     /** Why an archive member joined the link. The referrer is a file or a flag. */
     public record Extraction(String referrer, String member, String symbol) {}

@@ -6,12 +6,15 @@ import dev.sinter.link.input.SymbolType;
 import dev.sinter.link.input.SymbolType.Kind;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.report.Diagnostics;
+import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.type.FunctionType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which object files make up the link, what each of their symbols means, and what is exported. */
@@ -28,13 +31,13 @@ public final class Resolver {
         this.loader = loader;
     }
 
-    public static Resolution resolve(LinkOptions options, Diagnostics diagnostics) {
+    public static Resolution resolve(LinkOptions options, Additions.Chooser plugins, Diagnostics diagnostics) {
         try (Loader loader = new Loader(options, diagnostics)) {
-            return new Resolver(loader, options, diagnostics).resolve();
+            return new Resolver(loader, options, diagnostics).resolve(plugins);
         }
     }
 
-    private Resolution resolve() {
+    private Resolution resolve(Additions.Chooser plugins) {
         for (LinkOptions.Input input : options.inputs().files()) {
             loader.load(input);
         }
@@ -45,6 +48,13 @@ public final class Resolver {
             named.add(loader.demand(wishes.entry(), "--entry"));
         }
         demandWrappers();
+        Set<String> languages = new TreeSet<>();
+        boolean hasBitcode = false;
+        for (Unit unit : loader.units) {
+            languages.addAll(unit.file().languages());
+            hasBitcode |= unit.file().bitcode() != null;
+        }
+        add(plugins.choose(languages, hasBitcode ? options.forBitcode() : options));
         Symbol constructors = loader.symbols.global(Builtin.CALL_CONSTRUCTORS);
         boolean isCommand = !constructors.isReferenced && !named.contains(constructors);
         Symbol destructors = isCommand ? demandDestructors() : null;
@@ -59,7 +69,8 @@ public final class Resolver {
             }
             markExports(named);
             boolean wrapsExports = !constructors.isReferenced && !constructors.isExported;
-            resolution = new Resolution(loader.units, loader.symbols, loader.extractions, wrapsExports, destructors);
+            resolution = new Resolution(
+                    loader.units, loader.symbols, loader.extractions, wrapsExports, destructors, languages);
         } while (resolution.hasBitcode() && new Translator(loader, options, diagnostics).translateLive(resolution));
 
         loader.reportDuplicates();
@@ -68,6 +79,15 @@ public final class Resolver {
         }
         reportMissingExports();
         return resolution;
+    }
+
+    private void add(Additions additions) {
+        for (Source library : additions.libraries()) {
+            loader.load(new LinkOptions.Input(library.name(), false, LinkOptions.Loading.WHEN_NEEDED, library));
+        }
+        for (Symbol symbol : demandAll(additions.symbols(), "<plugin>")) {
+            symbol.isKept |= symbol.isDefined();
+        }
     }
 
     private List<Symbol> demandAll(List<String> names, String flag) {

@@ -62,7 +62,9 @@ final class Consistency {
         checkEach("export", program.exports(), export -> checkIndex(IndexSpace.of(export.kind()), export.index()));
         int[] imports = new int[ExternalType.Kind.values().length];
         checkEach("import", program.importOrder(), of -> checkIndex(IndexSpace.of(of), imports[of.ordinal()]++));
-        checkEach("memory", List.of(merged.memory()), this::checkMemory);
+        if (!program.isLaidOut()) {
+            checkEach("memory", List.of(merged.memory()), this::checkMemory);
+        }
         if (program.hasStackSlots()) {
             require(program.stackPointer().isPresent(), "has stack slots, but no stack pointer");
             CodeValidator validator = new CodeValidator(program);

@@ -70,6 +70,7 @@ public record MergedProgram(
                 form.demangles && options.reports().demangles(),
                 form.compact,
                 form.mergesStrings);
+        program.history().choose(options.optimisation().plugins());
         MergedProgram resumed = with(renamed).stripped(output.stripping());
         char asked = options.optimisation().level();
         if (options.optimisation().isLevelGiven() && (progress != Progress.OPTIMISED || asked != level)) {
@@ -99,8 +100,13 @@ public record MergedProgram(
         return with(new Form(form.soname, keepsNames, form.demangles, form.compact, form.mergesStrings));
     }
 
-    /** Lets code move, at the cost of the sections that hold offsets into it. */
-    private MergedProgram compacted(String flag, Consumer<String> warnings) {
+    /** The same link with another program, or another shape of memory. */
+    public MergedProgram with(Program newProgram, LinkOptions.Memory newMemory) {
+        return new MergedProgram(newProgram, newMemory, table, form, level, progress);
+    }
+
+    /** Lets code move, at the cost of the sections that hold offsets into it. {@code flag} gets the blame. */
+    public MergedProgram compacted(String flag, Consumer<String> warnings) {
         Set<String> lost = new LinkedHashSet<>();
         for (MetadataSection section : program.metadataSections()) {
             if (Stripping.isDwarf(section.name()) || section.relocations().pointsIntoCode()) {

@@ -4,6 +4,7 @@ import dev.sinter.ir.program.Convention;
 import dev.sinter.ir.program.Entity;
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.IndexSpace;
+import dev.sinter.ir.program.PluginChoices;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.program.Promises;
 import dev.sinter.ir.program.Renumbering;
@@ -63,7 +64,12 @@ final class ProgramFormat {
             flag("data-reorderable", Program::allowsReorderingData, Program::allowReorderingData),
             new Section("kept", ProgramFormat::writeKept, ProgramFormat::readKept),
             new Section("names", ProgramFormat::writeNames, ProgramFormat::readNames),
-            new Section("promises", ProgramFormat::writePromises, ProgramFormat::readPromises));
+            new Section("promises", ProgramFormat::writePromises, ProgramFormat::readPromises),
+            flag("laid-out", Program::isLaidOut, Program::markLaidOut),
+            list("languages", program -> program.history().languages(), Encoder::word, Decoder::word),
+            list("passes", program -> program.history().passes(), Encoder::word, Decoder::word),
+            list("plugins", program -> program.history().plugins(), Encoder::word, Decoder::word),
+            new Section("plugin-choices", ProgramFormat::writeChoices, ProgramFormat::readChoices));
 
     private interface Part<T> {
         T of(Program program);
@@ -151,5 +157,19 @@ final class ProgramFormat {
         for (Function function : program.functions()) {
             function.setPromises(new Promises(in.number(), in.longNumber()));
         }
+    }
+
+    private static void writeChoices(Encoder out, Program program) {
+        PluginChoices choices = program.history().choices();
+        out.list(choices.named(), Encoder::word);
+        out.list(choices.refused(), Encoder::word);
+        out.list(choices.options(), Encoder::word);
+        out.flag(choices.isAutomatic());
+    }
+
+    private static void readChoices(Decoder in, Program program) {
+        program.history()
+                .choose(new PluginChoices(
+                        in.list(Decoder::word), in.list(Decoder::word), in.list(Decoder::word), in.flag()));
     }
 }

@@ -3,6 +3,7 @@ package dev.sinter.link.options;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sinter.ir.program.PluginChoices;
 import dev.sinter.link.options.LinkOptions.Action;
 import dev.sinter.link.options.LinkOptions.Input;
 import dev.sinter.link.options.LinkOptions.Loading;
@@ -71,7 +72,17 @@ class LinkArgumentsTest {
         assertThat(parse("a.o -O1 -Oz --threads=3 --skip-pass=a --skip-pass b --verify-ir")
                         .optimisation())
                 .isEqualTo(new LinkOptions.Optimisation(
-                        'z', true, 3, List.of(), false, List.of(), List.of("a", "b"), true, false));
+                        'z',
+                        true,
+                        3,
+                        List.of(),
+                        false,
+                        List.of(),
+                        List.of("a", "b"),
+                        true,
+                        false,
+                        PluginChoices.NONE,
+                        List.of()));
     }
 
     @Test

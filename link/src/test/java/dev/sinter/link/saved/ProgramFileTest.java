@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sinter.ir.program.DataObject;
 import dev.sinter.ir.program.Function;
+import dev.sinter.ir.program.History;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.program.Promises;
 import dev.sinter.wasm.code.Relocations;
@@ -55,6 +56,7 @@ class ProgramFileTest {
     void theSpecimenGivesEveryFieldAValue() throws IllegalAccessException {
         Program program = Specimen.make().program();
         assertVaries(new Program(), List.of(program));
+        assertVaries(new History(), List.of(program.history()));
         assertVaries(new Function(null, 0, null), program.functions());
     }
 

@@ -9,6 +9,7 @@ import dev.sinter.ir.program.ImportName;
 import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.program.LayoutTask;
 import dev.sinter.ir.program.MetadataSection;
+import dev.sinter.ir.program.PluginChoices;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.program.Promises;
 import dev.sinter.link.options.LinkOptions;
@@ -154,5 +155,10 @@ final class Specimen {
         program.markFullyRelocated();
         program.markRenumbered();
         program.allowReorderingData();
+        program.markLaidOut();
+        program.history().languages().add("c");
+        program.history().passes().addAll(List.of("prune", "own", "prune"));
+        program.history().plugins().add("own");
+        program.history().choose(new PluginChoices(List.of("own"), List.of("other"), List.of("own:key=1"), false));
     }
 }

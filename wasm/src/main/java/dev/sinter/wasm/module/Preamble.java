@@ -11,7 +11,7 @@ public final class Preamble {
     /** The first four bytes of a saved program, in the order of the file. */
     public static final int SAVED_PROGRAM = 0x0073_6e74;
 
-    private static final int MAGIC = 0x6d73_6100;
+    public static final int MAGIC = 0x6d73_6100;
     private static final int VERSION = 1;
     private static final int COMPONENT_LAYER = 1;
     private static final int TEXT_SAMPLE = 256;

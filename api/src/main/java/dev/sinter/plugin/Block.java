@@ -1,0 +1,114 @@
+package dev.sinter.plugin;
+
+import dev.sinter.ir.ssa.ControlFlow;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Parameters, then instructions, of which the last and no other is a terminator. Blocks compare by identity. */
+public final class Block {
+    private final Body body;
+    private final int id;
+
+    Block(Body body, int id) {
+        this.body = body;
+        this.id = id;
+    }
+
+    int idIn(Body other) {
+        if (!body.equals(other)) {
+            throw new IllegalArgumentException("the block belongs to another body");
+        }
+        return id;
+    }
+
+    public List<Value> parameters() {
+        return IntStream.range(0, body.ssa().parameterCount(id))
+                .mapToObj(i -> body.value(body.ssa().parameter(id, i)))
+                .toList();
+    }
+
+    public List<Value> instructions() {
+        List<Value> instructions = new ArrayList<>();
+        for (int value = body.ssa().first(id); value >= 0; value = body.ssa().next(value)) {
+            instructions.add(body.value(value));
+        }
+        return Collections.unmodifiableList(instructions);
+    }
+
+    public Value terminator() {
+        return body.value(body.ssa().last(id));
+    }
+
+    /** A builder before its first instruction. */
+    public Builder atStart() {
+        return body.value(body.ssa().first(id)).before();
+    }
+
+    /** A builder before its terminator. */
+    public Builder atEnd() {
+        return terminator().before();
+    }
+
+    /** The edges that leave it. A {@code branch} takes the first if its operand is not zero. */
+    public List<Edge> outgoing() {
+        return IntStream.range(0, body.ssa().successorCount(id))
+                .mapToObj(i -> new Edge(body, body.ssa().edge(id, i)))
+                .toList();
+    }
+
+    // Analyses. They cover the blocks that the entry reaches, and are computed again after a change to blocks or edges.
+
+    /** The edges that enter it. */
+    public List<Edge> incoming() {
+        ControlFlow flow = flow();
+        return IntStream.range(0, flow.predecessorCount(id))
+                .mapToObj(i -> new Edge(body, flow.incomingEdge(id, i)))
+                .toList();
+    }
+
+    /** The nearest other block through which every path to this one leads. The entry has none. */
+    public Optional<Block> dominator() {
+        return id == 0
+                ? Optional.empty()
+                : Optional.of(body.block(flow().dominators().parent(id)));
+    }
+
+    /** Whether every path to the other block leads through this one, or it is this one. */
+    public boolean dominates(Block other) {
+        other.flow();
+        return flow().dominators().dominates(id, other.idIn(body));
+    }
+
+    /** The header of the innermost loop that it is in, which may be itself. */
+    public Optional<Block> loop() {
+        int header = flow().loops().innermost(id);
+        return header < 0 ? Optional.empty() : Optional.of(body.block(header));
+    }
+
+    ControlFlow flow() {
+        ControlFlow flow = body.ssa().flow();
+        if (flow.rank(id) < 0) {
+            throw new IllegalStateException("the entry does not reach " + this);
+        }
+        return flow;
+    }
+
+    @Override
+    public int hashCode() {
+        return id;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other;
+    }
+
+    @Override
+    public String toString() {
+        return "block " + id;
+    }
+}

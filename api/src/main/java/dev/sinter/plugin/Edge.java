@@ -1,0 +1,49 @@
+package dev.sinter.plugin;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A way from one block to another, with an argument for each parameter of its target. */
+public final class Edge {
+    private final Body body;
+    private final int id;
+
+    Edge(Body body, int id) {
+        this.body = body;
+        this.id = id;
+    }
+
+    public Block source() {
+        return body.block(body.ssa().source(id));
+    }
+
+    public Block target() {
+        return body.block(body.ssa().target(id));
+    }
+
+    public List<Value> arguments() {
+        return IntStream.range(0, body.ssa().argumentCount(id))
+                .mapToObj(i -> body.value(body.ssa().argument(id, i)))
+                .toList();
+    }
+
+    /** Gives it another target, or other arguments. */
+    public void redirect(Block target, Value... arguments) {
+        body.edit().redirect(id, target.idIn(body));
+        for (Value argument : arguments) {
+            body.edit().addArgument(id, argument.idIn(body));
+            body.noteUse(argument.idIn(body), body.ssa().last(body.ssa().source(id)));
+        }
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Edge edge && edge.body.equals(body) && edge.id == id;
+    }
+
+    @Override
+    public int hashCode() {
+        return id;
+    }
+}

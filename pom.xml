@@ -31,6 +31,7 @@
     <module>elf</module>
     <module>api</module>
     <module>runtime</module>
+    <module>plugins</module>
     <module>cli</module>
   </modules>
 
@@ -163,6 +164,7 @@
               <parameter>
                 <includes>
                   <include>dev.sinter.api</include>
+                  <include>dev.sinter.plugin</include>
                   <include>dev.sinter.runtime</include>
                 </includes>
                 <includeExclusively>true</includeExclusively>

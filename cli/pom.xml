@@ -11,6 +11,10 @@
   <artifactId>sinter-cli</artifactId>
   <description>The command line.</description>
 
+  <properties>
+    <plugins>${maven.multiModuleProjectDirectory}/plugins</plugins>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sinter</groupId>
@@ -60,6 +64,24 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.sinter</groupId>
+      <artifactId>sinter-c-formats</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.sinter</groupId>
+      <artifactId>sinter-cpp-constructors</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.sinter</groupId>
+      <artifactId>sinter-memory-safety</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
       <version>2.13.2</version>
@@ -80,6 +102,13 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <forkCount>2</forkCount>
+          <systemPropertyVariables>
+            <sinter.plugins>${plugins}/c-formats/target/classes:${plugins}/cpp-constructors/target/classes:${plugins}/memory-safety/target/classes</sinter.plugins>
+          </systemPropertyVariables>
+          <!-- The developer's own plugins stay out of the tests. -->
+          <environmentVariables>
+            <XDG_DATA_HOME>${project.build.directory}/data</XDG_DATA_HOME>
+          </environmentVariables>
         </configuration>
       </plugin>
     </plugins>

@@ -41,11 +41,7 @@ void report(const char *text, i64 value) {
 _Noreturn void die(const char *format, ...) {
   __builtin_va_list arguments;
   __builtin_va_start(arguments, format);
-  for (const char *at = format; *at; at++) {
-    if (*at != '%') continue;
-    if (*++at == 's') report(__builtin_va_arg(arguments, const char *), 0);
-    else report(format, __builtin_va_arg(arguments, int));
-  }
+  printf_core(0, format, &arguments);
   __builtin_trap();
 }
 
@@ -57,6 +53,11 @@ VARIANTS(DECLARE)
 
 __attribute__((export_name("run"))) void run(const char *script, int size) { VARIANTS(RUN) }
 
+void __wasm_call_ctors(void);
+extern void *links;
+
 void _start(void) {
+  __wasm_call_ctors();
+  report("links", links != 0);
   run("n = 27; steps = 0; while n > 1 { if n % 2 { n = 3 * n + 1; } n = n / 2; steps = steps + 1; } print steps;", 100);
 }

@@ -18,6 +18,7 @@ extern "C" {
 #endif
 void report(const char *text, i64 value);
 __attribute__((weak)) void trace(int event);
+void printf_core(void *file, const char *format, __builtin_va_list *arguments);
 void *allocate(size_t size);
 _Noreturn void die(const char *format, ...);
 #ifdef __cplusplus

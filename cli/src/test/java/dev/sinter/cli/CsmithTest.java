@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -14,9 +15,10 @@ import org.junit.jupiter.api.io.TempDir;
 class CsmithTest {
     private static final int FIRST = Integer.getInteger("sinter.seed", 1);
     private static final int COUNT = Integer.getInteger("sinter.programs", 15);
+    private static final List<String> ALL_LEVELS = List.of("-O0", "-O1", "-O2", "-O3", "-Os", "-Oz");
 
     /** An object or bitcode file that {@code scripts/prepare-csmith} made, in a folder that is named for its seed. */
-    private record Program(Path object) implements Campaign.Subject {
+    private record Program(Path object, List<String> flags) implements Campaign.Subject {
         int seed() {
             return Integer.parseInt(object.getName(object.getNameCount() - 2).toString());
         }
@@ -51,7 +53,7 @@ class CsmithTest {
 
         @Override
         public Outcome build(String level, List<String> skippedPasses, Path folder, Path output) {
-            return Toolchain.linkCommand(List.of(object), level, skippedPasses, output);
+            return Toolchain.linkCommand(Workspace.words(object, flags), level, skippedPasses, output);
         }
     }
 
@@ -62,9 +64,8 @@ class CsmithTest {
 
     @Test
     void bitcodeHasTheSameChecksums(@TempDir Path scratch) throws Exception {
-        List<String> levels = List.of("-O0", "-O1", "-O2", "-O3", "-Os", "-Oz");
         Campaign.assertNoFailures(
-                prepare(scratch, true), program -> Campaign.levelsOf(program.turn(), levels), scratch);
+                prepare(scratch, true), program -> Campaign.levelsOf(program.turn(), ALL_LEVELS), scratch);
     }
 
     @Test
@@ -75,6 +76,15 @@ class CsmithTest {
         Campaign.assertNoFailures(programs, NativeSubject::levels, scratch);
     }
 
+    /** A report would end the run, and so change what it shows. */
+    @Test
+    void safetyChecksFindNothing(@TempDir Path scratch) throws Exception {
+        List<Program> programs = Stream.concat(prepare(scratch, false).stream(), prepare(scratch, true).stream())
+                .map(program -> new Program(program.object, List.of("--plugin=memory-safety")))
+                .toList();
+        Campaign.assertNoFailures(programs, program -> Campaign.levelsOf(program.turn(), ALL_LEVELS), scratch);
+    }
+
     private static List<Program> prepare(Path scratch, boolean asBitcode) throws IOException {
         Tools.require(Path.of("/usr/bin/csmith"));
         List<Program> programs = new Workspace(scratch)
@@ -82,7 +92,7 @@ class CsmithTest {
                 .succeeded()
                 .text()
                 .lines()
-                .map(line -> new Program(Path.of(line)))
+                .map(line -> new Program(Path.of(line), List.of()))
                 .filter(program -> program.isBitcode() == asBitcode)
                 .toList();
         assertThat(programs).hasSize((asBitcode ? 3 : 2) * COUNT);

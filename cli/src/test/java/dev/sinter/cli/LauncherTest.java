@@ -30,7 +30,8 @@ class LauncherTest {
         project = Files.createDirectory(folder.resolve("my projét"));
         sinter = project.resolve("bin/sinter");
         here = new Workspace(folder).with("SINTER_BUILD_DIR", "").with("LC_ALL", "C");
-        String copy = "tar -cf - bin launcher pom.xml .mvn */pom.xml */src/main | tar -xf - -C \"$0\"";
+        String copy =
+                "tar -cf - bin launcher pom.xml .mvn */pom.xml */src/main plugins/*/pom.xml plugins/*/src/main | tar -xf - -C \"$0\"";
         new Workspace(Workspace.ROOT).run("sh", "-c", copy, project).succeeded();
 
         try (ExecutorService threads = Executors.newFixedThreadPool(FIRST_LAUNCHES)) {

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The modules form layers. The compiler holds code to its descriptor; this holds the descriptors to the design. */
 class LayeringTest {
@@ -32,8 +33,11 @@ class LayeringTest {
                     "cli",
                     Set.of("wasm", "ir", "rules", "prover", "opt", "codec", "link", "x64", "elf", "api", "runtime")));
 
+    private static final Map<String, List<String>> PUBLIC =
+            Map.of("api", List.of("api", "plugin"), "runtime", List.of("runtime"));
+
     static List<String> modules() throws IOException {
-        return find("<module>(\\w+)</module>", Workspace.ROOT.resolve("pom.xml"));
+        return find("<module>((?!plugins)\\w+)</module>", Workspace.ROOT.resolve("pom.xml"));
     }
 
     @ParameterizedTest
@@ -47,9 +51,21 @@ class LayeringTest {
 
     @ParameterizedTest
     @MethodSource("modules")
-    void hasNoPublicPackageButTheTwoApis(String module) throws IOException {
-        assertThat(find("exports ([\\w.]+);", descriptor(module)))
-                .isEqualTo(Set.of("api", "runtime").contains(module) ? List.of("dev.sinter." + module) : List.of());
+    void hasNoPublicPackageButTheApis(String module) throws IOException {
+        assertThat(find("exports dev\\.sinter\\.([\\w.]+);", descriptor(module)))
+                .isEqualTo(PUBLIC.getOrDefault(module, List.of()));
+    }
+
+    /** No export names them, so they see only the public packages. */
+    @ParameterizedTest
+    @ValueSource(strings = {"c-formats", "cpp-constructors", "memory-safety"})
+    void aPluginHasOnlyThePublicApi(String plugin) throws IOException {
+        assertThat(find("requires [a-z ]*dev\\.sinter\\.(\\w+)", descriptor("plugins/" + plugin)))
+                .containsExactly("api");
+        String name = find("module ([\\w.]+)", descriptor("plugins/" + plugin)).getFirst();
+        for (String module : modules()) {
+            assertThat(descriptor(module)).content().doesNotContain(name);
+        }
     }
 
     private static Path descriptor(String module) {

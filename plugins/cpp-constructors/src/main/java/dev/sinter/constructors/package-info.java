@@ -1,0 +1,2 @@
+/** Runs static constructors during the link. */
+package dev.sinter.constructors;

@@ -1,0 +1,109 @@
+package dev.sinter.safety;
+
+import dev.sinter.plugin.Body;
+import dev.sinter.plugin.Builder;
+import dev.sinter.plugin.Edge;
+import dev.sinter.plugin.Function;
+import dev.sinter.plugin.Global;
+import dev.sinter.plugin.Value;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Guards what {@code alloca} and variable-length arrays take from the stack, and follows every other move of its pointer. */
+final class VariableArrays {
+    private final Support support;
+    private final Function function;
+    private final Global pointer;
+    private final List<Value> writes;
+
+    /** For each array, the subtraction that makes room for it, and its address, which may be that rounded down. */
+    private final Map<Value, Value> arrays = new LinkedHashMap<>();
+
+    VariableArrays(Support support, Function function, Body body, Global pointer, List<Value> writes) {
+        this.support = support;
+        this.function = function;
+        this.pointer = pointer;
+        this.writes = writes;
+        List<Value> reads = body.instructions().stream()
+                .filter(value -> ObjectFrame.reads(value, pointer))
+                .toList();
+        // A function that never puts the pointer back, such as Emscripten's stackAlloc, allocates for its caller.
+        boolean restores = writes.isEmpty() || writes.stream().anyMatch(write -> !lowers(write.operand(0)));
+        Set<Value> seen = new HashSet<>(reads);
+        for (Deque<Value> pending = new ArrayDeque<>(restores ? reads : List.of()); !pending.isEmpty(); ) {
+            Value top = pending.remove();
+            for (Value user : top.users()) {
+                if (isLowering(user, top) && seen.add(user)) {
+                    pending.add(user);
+                    consider(user);
+                }
+                for (Edge edge :
+                        user.block().terminator().equals(user) ? user.block().outgoing() : List.<Edge>of()) {
+                    int position = edge.arguments().indexOf(top);
+                    if (position >= 0 && seen.add(edge.target().parameters().get(position))) {
+                        pending.add(edge.target().parameters().get(position));
+                    }
+                }
+            }
+        }
+    }
+
+    private static boolean lowers(Value value) {
+        return !value.operands().isEmpty() && isLowering(value, value.operand(0));
+    }
+
+    private static boolean isLowering(Value value, Value top) {
+        boolean hasNegativeConstant =
+                value.operands().size() == 2 && value.operand(1).integer().orElse(0) < 0;
+        return (Origins.isDifference(value)
+                        ? !hasNegativeConstant
+                        : (isMask(value) || Origins.isSum(value)) && hasNegativeConstant)
+                && value.operand(0).equals(top);
+    }
+
+    private static boolean isMask(Value value) {
+        return (value.operation().equals("i32.and") || value.operation().equals("i64.and"))
+                && value.operand(1).integer().orElse(1) % FrameLayout.ALIGNMENT == 0;
+    }
+
+    /** A difference is an array if it becomes the stack pointer. A function that calls none never sets that, but rounds the size. */
+    private void consider(Value difference) {
+        if (!Origins.isDifference(difference) || difference.operand(1).integer().isPresent()) {
+            return;
+        }
+        List<Value> users = difference.users();
+        Value address = users.size() == 1 && isMask(users.getFirst()) ? users.getFirst() : difference;
+        if (writes.isEmpty()
+                ? isMask(difference.operand(1))
+                : address.users().stream().anyMatch(user -> ObjectFrame.writes(user, pointer))) {
+            arrays.put(difference, address);
+        }
+    }
+
+    boolean isEmpty() {
+        return arrays.isEmpty();
+    }
+
+    void guard() {
+        for (Value write : writes) {
+            support.call(write.before(), "move_stack", write.operand(0));
+        }
+        arrays.forEach((difference, address) -> {
+            Value top = difference.operand(0);
+            Value size = difference.operand(1);
+            Builder before = difference.before();
+            Value lowered = before.op("sub", top, FrameLayout.GUARD);
+            Frames.checkRoom(support, function, before, top, before.constant(top.type(), FrameLayout.GUARD), 0);
+            Frames.checkRoom(support, function, before, lowered, size, 0);
+            difference.setOperand(0, lowered);
+            Builder after = address.after();
+            support.call(after, "guard_array", address, size, top);
+            after.set(pointer, address);
+        });
+    }
+}

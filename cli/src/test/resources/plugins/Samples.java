@@ -58,6 +58,23 @@ public class Samples {
         }
     }
 
+    public static class Borrower implements Plugin {
+        public Program run(Program program, Level level, List<String> passes, Context context) {
+            context.note(program.function("stpcpy").orElseThrow() + " " + program.function("spare").orElseThrow());
+            return program;
+        }
+    }
+
+    public static class Printer implements Plugin {
+        public Program run(Program program, Level level, List<String> passes, Context context) {
+            Data format = program.addData("format", "%x\n\0".getBytes());
+            Data arguments = program.addData("arguments", new byte[] {42, 0, 0, 0});
+            Function print = program.function("printf").orElseThrow();
+            afterStart(program, at -> at.call(print, at.addressOf(format, 0), at.addressOf(arguments, 0)));
+            return program;
+        }
+    }
+
     static void afterStart(Program program, java.util.function.Consumer<Builder> code) {
         Function start = program.addFunction("start", Signature.of());
         Body body = start.newBody();
@@ -125,6 +142,7 @@ public class Samples {
                 case "bodiless" -> program.addFunction("empty", Signature.of());
                 case "stale" -> program.runPasses("prune");
                 case "parallel" -> program.forEachFunction(_ -> program.addGlobal("g", Type.I32, 0));
+                case "trespass" -> program.forEachFunction(_ -> function.setBody(function.newBody()));
                 case "recursion" -> recurse(0);
                 default -> {
                     return null;

@@ -173,6 +173,11 @@ public final class PluginJar {
         return words("Before").contains(other.name) || other.words("After").contains(name);
     }
 
+    /** Whether it yields its turn to every plugin that is free to run. */
+    boolean wouldBeLast() {
+        return words("After").contains("*");
+    }
+
     List<String> options() {
         return words("Options");
     }

@@ -4,6 +4,7 @@ import dev.sinter.ir.program.History;
 import dev.sinter.ir.program.PluginChoices;
 import dev.sinter.wasm.io.InputException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -46,7 +47,9 @@ public final class Selection {
         for (String option : choices.options()) {
             checkOption(option);
         }
-        arrange(new ArrayList<>(running.values()));
+        List<PluginJar> waiting = new ArrayList<>(running.values());
+        waiting.sort(Comparator.comparing(PluginJar::wouldBeLast));
+        arrange(waiting);
     }
 
     /** One for each plugin of the catalogue. */

@@ -132,7 +132,9 @@ final class Improver implements Additions.Chooser {
     private Workbench runEach(List<PluginJar> group, Workbench start, Selection plugins, char level) {
         Workbench bench = start;
         for (PluginJar plugin : group) {
-            bench = new PluginRunner(plugin, messages).run(bench, level, plugins.optionsOf(plugin));
+            List<PluginJar> all = plugins.all();
+            List<PluginJar> successors = all.subList(all.indexOf(plugin) + 1, all.size());
+            bench = new PluginRunner(plugin, successors, messages).run(bench, level, plugins.optionsOf(plugin));
             phases.accept("plugin " + plugin.name());
         }
         return bench;

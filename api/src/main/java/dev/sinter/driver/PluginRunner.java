@@ -4,6 +4,7 @@ import dev.sinter.discover.PluginJar;
 import dev.sinter.edit.Invocation;
 import dev.sinter.edit.Workbench;
 import dev.sinter.ir.program.DataSymbol;
+import dev.sinter.ir.program.History;
 import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.program.Program;
 import dev.sinter.link.options.UserFiles;
@@ -19,6 +20,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,10 +29,13 @@ import java.util.Set;
 /** Loads a plugin's classes, runs it, and turns whatever goes wrong into a message that names it. */
 final class PluginRunner {
     private final PluginJar jar;
+    private final List<PluginJar> successors;
     private final Job.Messages messages;
 
-    PluginRunner(PluginJar jar, Job.Messages messages) {
+    /** {@code successors} are the plugins that will run after it. */
+    PluginRunner(PluginJar jar, List<PluginJar> successors, Job.Messages messages) {
         this.jar = jar;
+        this.successors = successors;
         this.messages = messages;
     }
 
@@ -43,6 +48,7 @@ final class PluginRunner {
                     bench,
                     level,
                     options,
+                    successors.isEmpty(),
                     note -> messages.report("sinter: " + jar.name() + ": " + note + "\n"),
                     warning -> messages.warn(jar.name() + ": " + warning)));
             conclude(result, result.takeEdited() || !result.equals(bench));
@@ -125,9 +131,22 @@ final class PluginRunner {
         }
     }
 
-    /** They were kept only so that the plugin could find them. */
+    /** They were kept only so that plugins could find them. */
     private void releaseSymbols(Program program) {
-        Set<String> names = Set.copyOf(jar.symbols());
+        Set<String> done = new HashSet<>(jar.symbols());
+        for (PluginJar successor : successors) {
+            successor.symbols().forEach(done::remove);
+        }
+        List<History.Loan> loans = program.history().loans();
+        Set<String> names = new HashSet<>();
+        for (History.Loan loan : List.copyOf(loans)) {
+            if (done.contains(loan.symbol()) && loans.remove(loan) && !loan.isKeptAnyway()) {
+                names.add(loan.member());
+            }
+        }
+        for (History.Loan loan : loans) {
+            names.remove(loan.member());
+        }
         for (int function = 0; function < program.functions().size(); function++) {
             String name = program.functions().get(function).name();
             if (name != null && names.contains(name) && !program.isLaidOut()) {

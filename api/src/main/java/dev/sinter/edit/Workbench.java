@@ -58,6 +58,9 @@ public final class Workbench {
     /** While functions are worked on in parallel, their new code waits here, so that no worker sees another's. */
     private @Nullable Code @Nullable [] waiting;
 
+    /** For each function, the worker that is at it. */
+    private @Nullable Thread[] owners = new Thread[0];
+
     /** A finished module, which was validated as it was read. */
     public Workbench(Program module, Passes passes) {
         this.program = module;
@@ -106,13 +109,17 @@ public final class Workbench {
 
     /** Comes before every change but that of a function's code. */
     public Program edit() {
-        if (isInParallel()) {
-            throw new IllegalStateException("within forEachFunction, nothing may change but the bodies of functions");
-        }
+        requireOneThread();
         prepare();
         isEdited = true;
         exposure = null;
         return program;
+    }
+
+    private void requireOneThread() {
+        if (isInParallel()) {
+            throw new IllegalStateException("within forEachFunction, nothing may change but the bodies of functions");
+        }
     }
 
     /** Comes before anything reads code or follows references. */
@@ -174,10 +181,12 @@ public final class Workbench {
     public void setBody(int function, Body body) {
         Verifier.verify(body, program);
         Code code = codecs().get().lower(body, effort);
-        if (waiting != null) {
+        if (waiting == null) {
+            setCode(function, code);
+        } else if (Thread.currentThread().equals(owners[function])) {
             waiting[function] = code;
         } else {
-            setCode(function, code);
+            throw new IllegalStateException("within forEachFunction, a task may set no body but its own function's");
         }
     }
 
@@ -199,8 +208,13 @@ public final class Workbench {
         }
         @Nullable Code[] codes = new Code[program.functions().size()];
         waiting = codes;
+        owners = new Thread[codes.length];
         try {
-            Workers.forEach(functions.length, passes.threads(), position -> task.accept(functions[position]));
+            Workers.forEach(functions.length, passes.threads(), position -> {
+                owners[functions[position]] = Thread.currentThread();
+                task.accept(functions[position]);
+                owners[functions[position]] = null;
+            });
         } finally {
             waiting = null;
         }
@@ -249,6 +263,7 @@ public final class Workbench {
      * @throws IllegalStateException if a function has no body, or an invalid one
      */
     public void settle() {
+        requireOneThread();
         if (!isEdited) {
             return;
         }

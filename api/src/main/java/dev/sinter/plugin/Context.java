@@ -64,6 +64,11 @@ public final class Context {
         return values.isEmpty() ? Optional.empty() : Optional.of(values.getLast());
     }
 
+    /** Whether no other plugin follows in this command, and so none can add calls of what this one specialises. */
+    public boolean isLast() {
+        return invocation.isLast();
+    }
+
     /**
      * The lines of a user's UTF-8 file, without a byte-order mark or line ends. If it cannot be read, the link ends with
      * the reason.

@@ -71,6 +71,7 @@ public final class Evaluation {
     private final Map<Integer, Optional<dev.sinter.ir.ssa.Body>> bodies = new HashMap<>();
     private final BitSet forbidden = new BitSet();
     private int heap = -1;
+    private int heapLimit;
     private long fuel = FUEL;
     private int commits;
 
@@ -101,12 +102,15 @@ public final class Evaluation {
     /**
      * Serves calls of allocators by lengthening a variable. The program must then not hand those blocks to its own heap.
      *
+     * @param limit a call that would leave the variable with more bytes has no outcome
      * @param allocators functions that take a size and give a block
      * @param releasers functions that take a block first and give nothing
      */
-    public void allocateFrom(Data variable, Collection<Function> allocators, Collection<Function> releasers) {
+    public void allocateFrom(
+            Data variable, int limit, Collection<Function> allocators, Collection<Function> releasers) {
         Type address = members.memories().getFirst().addressType();
         heap = variable.indexIn(members);
+        heapLimit = limit;
         for (Function function : allocators) {
             serve(function, LinkTimeRun.Routine.ALLOCATE, address, List.of(address));
         }
@@ -133,8 +137,11 @@ public final class Evaluation {
                 new LinkTimeRun.Setting(this::body, object -> !forbidden.get(object), routines, heap),
                 fuel);
         try {
-            return Optional.of(
-                    new Outcome(run.run(function.indexIn(members), members.symbols()::startOf), run.called()));
+            Map<Integer, DataObject> changes = run.run(function.indexIn(members), members.symbols()::startOf);
+            DataObject blocks = changes.get(heap);
+            return blocks != null && blocks.bytes().length() > heapLimit
+                    ? Optional.empty()
+                    : Optional.of(new Outcome(changes, run.called()));
         } catch (Unknowable dependence) {
             return Optional.empty();
         } finally {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A part of a {@link Program}. There is one object for each, so they compare by identity. It is good until the plugin
  * returns, or calls {@link Program#runPasses}, {@link Program#copy} or {@link Program#toModule}; then ask for it again.
  */
-public abstract sealed class Member permits Function, Global, Memory, Data {
+public abstract class Member {
     final Members members;
     private final int index;
 

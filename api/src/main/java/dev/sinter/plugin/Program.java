@@ -7,7 +7,9 @@ import dev.sinter.edit.Workbench;
 import dev.sinter.ir.program.Convention;
 import dev.sinter.ir.program.DataObject;
 import dev.sinter.ir.program.Entity;
+import dev.sinter.ir.program.History;
 import dev.sinter.ir.program.ImportName;
+import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.ssa.StackSlots;
 import dev.sinter.link.output.CodeBuilder;
 import dev.sinter.link.saved.MergedProgram;
@@ -19,6 +21,7 @@ import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.module.Export;
 import dev.sinter.wasm.type.ExternalType;
 import dev.sinter.wasm.type.GlobalType;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -79,10 +82,17 @@ public final class Program {
                 .toList();
     }
 
-    /** The first function of this {@link Member#name}. */
+    /** The first function of this {@link Member#name}; or the one that it stands for, if {@code Sinter-Symbols} lists it. */
     public Optional<Function> function(String name) {
+        Optional<String> lent = bench().program().history().loans().stream()
+                .filter(loan -> loan.symbol().equals(name))
+                .map(History.Loan::member)
+                .findFirst();
+        BitSet kept = bench.program().kept(IndexSpace.FUNCTION);
         return members.functions().stream()
-                .filter(function -> !function.isStandIn() && function.name().equals(name))
+                .filter(function -> !function.isStandIn()
+                        && function.name().equals(lent.orElse(name))
+                        && (lent.isEmpty() || kept.get(function.index())))
                 .findFirst();
     }
 
@@ -129,6 +139,11 @@ public final class Program {
     /** The bytes of a link's stack. */
     public long stackSize() {
         return link().memory().stackSize();
+    }
+
+    /** Whether a link has been told its memory's first or greatest size, so that more data or stack may not fit. */
+    public boolean hasMemoryLimit() {
+        return link().memory().initialSize() != 0 || link().memory().maximumSize() != 0;
     }
 
     public boolean assumes(Assumption assumption) {
@@ -211,7 +226,7 @@ public final class Program {
             case Function _ -> ExternalType.Kind.FUNCTION;
             case Global _ -> ExternalType.Kind.GLOBAL;
             case Memory _ -> ExternalType.Kind.MEMORY;
-            case Data _ -> throw new IllegalArgumentException("export a function that gives the address of " + member);
+            default -> throw new IllegalArgumentException("export a function that gives the address of " + member);
         };
         Export export = new Export(requireNonNull(name), kind, member.indexIn(members));
         List<Export> exports = bench.edit().exports();

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -101,5 +102,48 @@ class LanguagePluginsTest {
         String names = namesAfterLink("app.cpp", CPP_HEADERS + source, flag);
 
         check(names, "early", source.contains("late(") ? "late" : null);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            --export=config  | words[e.config.value / 4] = 21; e._initialize()
+            --export=pointer | words[words[e.pointer.value / 4] / 4] = 21; e._initialize()
+            --export=set_up  | e.set_up(21)
+            """)
+    void constructorsSeeWhatIsSetBeforeThem(String export, String script) throws IOException {
+        Workspace here = new Workspace(folder);
+        Path object = here.compile("app.cpp", """
+                volatile int config = 1, *pointer = &config;
+                int derived = 2 * config;
+                extern "C" void _initialize();
+                extern "C" void set_up(int value) { config = value; _initialize(); }
+                extern "C" int get() { return derived; }
+                """);
+        List<List<?>> arguments = List.of(List.of(object, export, "--export=get"), Toolchain.runtime("reactor"));
+        Toolchain.link(arguments, "-O2", List.of(), here.file("app.wasm")).succeeded();
+        here.write("host.cjs", """
+                const e = new WebAssembly.Instance(new WebAssembly.Module(require("fs").readFileSync("app.wasm"))).exports;
+                const words = new Int32Array(e.memory.buffer);
+                %s;
+                console.log(e.get());
+                """.formatted(script));
+
+        assertThat(here.run(Tools.peer("node"), "host.cjs").succeeded().text()).isEqualTo("42\n");
+    }
+
+    @Test
+    void aLargeBlockIsLeftToTheHeap() throws IOException {
+        Workspace here = new Workspace(folder);
+        Path object = here.compile("app.cpp", """
+                #include <cstdio>
+                extern char __heap_base;
+                char *block = new char[800000]();
+                int main() { printf("%d", block > &__heap_base); }
+                """, "-fno-exceptions");
+        for (String memory : List.of("--initial-memory=1179648", "--initial-heap=0")) {
+            Toolchain.linkCommand(List.of(object, "-lc++", "-lc++abi", memory), "-O2", List.of(), here.file("app.wasm"))
+                    .succeeded();
+            assertThat(here.execute("app.wasm")).isEqualTo("1");
+        }
     }
 }

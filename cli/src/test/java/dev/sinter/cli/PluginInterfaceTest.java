@@ -129,6 +129,32 @@ class PluginInterfaceTest {
         build("finished.wasm", "-O2", "bringer").refused("bringer", "cannot join a finished module");
     }
 
+    @Test
+    void symbolsAreKeptUntilTheLastPluginThatListsThemHasRun() throws IOException {
+        Path spare = here.compile("spare.c", "__attribute__((used)) int spare(int x) { return x * 77; }");
+        shelf.add("first", "Borrower", "Point: early", "Symbols: stpcpy spare");
+        shelf.add("second", "Borrower", "Symbols: stpcpy spare");
+
+        assertThat(PluginShelf.notes(build("object.o", "-O2", "first", "--plugin=second", spare.toString())))
+                .containsExactly("first: __stpcpy spare", "second: __stpcpy spare");
+        assertThat(here.run(Tools.peer("wasm-objdump"), "-x", "out.wasm").text())
+                .contains("<spare>")
+                .doesNotContain("stpcpy");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"early", "late"})
+    void itCanPrintInAFormatThatTheProgramDoesNotUse(String point) throws IOException {
+        Path object = here.compile("unbuffered.c", """
+                #include <stdio.h>
+                int main(int count, char **words) { setbuf(stdout, 0); printf("%d ", count); }
+                """);
+        shelf.add("printer", "Printer", "Point: " + point, "Symbols: printf");
+
+        build(object.toString(), "-O2", "printer").succeeded();
+        assertThat(here.execute("out.wasm")).isEqualTo("1 2a\n");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             type      | the new body of hidden is invalid | has type i64, not i32
@@ -136,6 +162,7 @@ class PluginInterfaceTest {
             bodiless  | the function empty was given no body | IllegalStateException
             stale     | after runPasses | Samples.java:
             parallel  | nothing may change but the bodies | Samples.java:
+            trespass  | no body but its own function's | Samples.java:
             null      | it must return its program | --no-plugin=faulty
             recursion | StackOverflowError | Samples.java:
             """)

@@ -8,6 +8,15 @@ import java.util.TreeSet;
 
 /** Where a program comes from, what has been done to it, and which plugins its user wants. The collections may be edited. */
 public final class History {
+    /**
+     * A symbol that is kept until the plugins that ask for it have run.
+     *
+     * @param member the name of the function that it stands for; or its own, if it is no function's
+     * @param isKeptAnyway whether the user wants it kept too
+     */
+    public record Loan(String symbol, String member, boolean isKeptAnyway) {}
+
+    private final List<Loan> loans = new ArrayList<>();
     private final Set<String> languages = new TreeSet<>();
     private final List<String> passes = new ArrayList<>();
     private final Set<String> plugins = new LinkedHashSet<>();
@@ -26,6 +35,10 @@ public final class History {
     /** The plugins that have run, and so do not run again. */
     public Set<String> plugins() {
         return plugins;
+    }
+
+    public List<Loan> loans() {
+        return loans;
     }
 
     public PluginChoices choices() {

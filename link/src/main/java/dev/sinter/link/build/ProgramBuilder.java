@@ -3,6 +3,7 @@ package dev.sinter.link.build;
 import dev.sinter.ir.program.Convention;
 import dev.sinter.ir.program.DataObject;
 import dev.sinter.ir.program.Entity;
+import dev.sinter.ir.program.History;
 import dev.sinter.ir.program.ImportName;
 import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.program.Program;
@@ -26,6 +27,8 @@ import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.Limits;
 import dev.sinter.wasm.type.MemoryType;
 import dev.sinter.wasm.type.ValueType;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
@@ -107,16 +110,41 @@ public final class ProgramBuilder {
                 program.kept(space).set(0, space.size(program));
             }
         }
+        List<Symbol> lent = new ArrayList<>();
         for (Symbol symbol : resolution.symbols().globals()) {
-            if (symbol.isKept()
-                    && !symbol.isExported()
+            if ((symbol.isKept() || symbol.isLent())
                     && symbol.builtin() == null
                     && placement.of(symbol) != Placement.ABSENT) {
-                Kind kind = symbol.type().kind();
-                program.kept(kind == Kind.DATA ? IndexSpace.OBJECT : IndexSpace.of(kind.external()))
-                        .set(placement.of(symbol));
+                if (symbol.isKept() && !symbol.isExported()) {
+                    marksFor(symbol).set(placement.of(symbol));
+                }
+                if (symbol.isLent()) {
+                    lent.add(symbol);
+                }
             }
         }
+        for (Symbol symbol : lent) {
+            program.history().loans().add(loanOf(symbol));
+        }
+        for (Symbol symbol : lent) {
+            marksFor(symbol).set(placement.of(symbol));
+        }
+    }
+
+    private BitSet marksFor(Symbol symbol) {
+        Kind kind = symbol.type().kind();
+        return program.kept(kind == Kind.DATA ? IndexSpace.OBJECT : IndexSpace.of(kind.external()));
+    }
+
+    private History.Loan loanOf(Symbol symbol) {
+        int index = placement.of(symbol);
+        String function = symbol.type().kind() == Kind.FUNCTION
+                ? program.functions().get(index).name()
+                : null;
+        return new History.Loan(
+                symbol.name(),
+                Objects.requireNonNullElse(function, symbol.name()),
+                marksFor(symbol).get(index));
     }
 
     /** A host that supplies the memory may keep things there. A large stack gets there only as it overflows. */

@@ -84,7 +84,7 @@ public final class Liveness {
 
     private void reachRoots(boolean keepsEverything) {
         for (Symbol symbol : resolution.symbols().globals()) {
-            if (symbol.isExported || symbol.isKept || (keepsEverything && symbol.unit != null)) {
+            if (symbol.isExported || symbol.isKept || symbol.isLent || (keepsEverything && symbol.unit != null)) {
                 reach(symbol);
             }
         }

@@ -86,7 +86,7 @@ public final class Resolver {
             loader.load(new LinkOptions.Input(library.name(), false, LinkOptions.Loading.WHEN_NEEDED, library));
         }
         for (Symbol symbol : demandAll(additions.symbols(), "<plugin>")) {
-            symbol.isKept |= symbol.isDefined();
+            symbol.isLent = symbol.isDefined();
         }
     }
 

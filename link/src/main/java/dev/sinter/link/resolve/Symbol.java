@@ -49,6 +49,7 @@ public final class Symbol {
     boolean isReferenced;
     boolean isCalled;
     boolean isKept;
+    boolean isLent;
     boolean isExported;
     boolean isLive;
     boolean isImported;
@@ -103,6 +104,11 @@ public final class Symbol {
 
     public boolean isKept() {
         return isKept;
+    }
+
+    /** Whether a plugin asks for it. */
+    public boolean isLent() {
+        return isLent;
     }
 
     public boolean isExported() {

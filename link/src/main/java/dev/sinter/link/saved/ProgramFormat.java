@@ -3,6 +3,7 @@ package dev.sinter.link.saved;
 import dev.sinter.ir.program.Convention;
 import dev.sinter.ir.program.Entity;
 import dev.sinter.ir.program.Function;
+import dev.sinter.ir.program.History;
 import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.program.PluginChoices;
 import dev.sinter.ir.program.Program;
@@ -69,6 +70,11 @@ final class ProgramFormat {
             list("languages", program -> program.history().languages(), Encoder::word, Decoder::word),
             list("passes", program -> program.history().passes(), Encoder::word, Decoder::word),
             list("plugins", program -> program.history().plugins(), Encoder::word, Decoder::word),
+            list(
+                    "loans",
+                    program -> program.history().loans(),
+                    ProgramFormat::writeLoan,
+                    in -> new History.Loan(in.word(), in.word(), in.flag())),
             new Section("plugin-choices", ProgramFormat::writeChoices, ProgramFormat::readChoices));
 
     private interface Part<T> {
@@ -157,6 +163,12 @@ final class ProgramFormat {
         for (Function function : program.functions()) {
             function.setPromises(new Promises(in.number(), in.longNumber()));
         }
+    }
+
+    private static void writeLoan(Encoder out, History.Loan loan) {
+        out.word(loan.symbol());
+        out.word(loan.member());
+        out.flag(loan.isKeptAnyway());
     }
 
     private static void writeChoices(Encoder out, Program program) {

@@ -30,7 +30,7 @@ public final class Formats implements Plugin {
 
     @Override
     public Program run(Program program, Level level, List<String> passesRun, Context context) {
-        if (!program.assumes(Assumption.READ_ONLY_DATA)) {
+        if (!context.isLast() || !program.assumes(Assumption.READ_ONLY_DATA)) {
             return program;
         }
         Tracer tracer = new Tracer(program);

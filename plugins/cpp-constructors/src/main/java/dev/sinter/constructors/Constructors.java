@@ -62,9 +62,7 @@ public final class Constructors implements Plugin {
 
     /** What the entry names before it calls the constructors; empty unless they are called just once. */
     private static Optional<List<Member>> usedBefore(Function constructors, Program program) {
-        List<Function> callers = program.functions().stream()
-                .filter(function -> function.references().contains(constructors))
-                .toList();
+        List<Function> callers = usersOf(constructors, program);
         if (callers.size() != 1 || constructors.isAddressTaken() || constructors.isExported()) {
             return Optional.empty();
         }
@@ -74,6 +72,8 @@ public final class Constructors implements Plugin {
                 .filter(value -> value.function().equals(Optional.of(constructors)))
                 .toList();
         if (!ENTRIES.contains(entry.name())
+                || entry.isAddressTaken()
+                || !usersOf(entry, program).isEmpty()
                 || calls.size() != 1
                 || calls.getFirst().block().loop().isPresent()) {
             return Optional.empty();
@@ -85,6 +85,12 @@ public final class Constructors implements Plugin {
             value.access().flatMap(Value.Access::data).ifPresent(used::add);
         }
         return Optional.of(used);
+    }
+
+    private static List<Function> usersOf(Function used, Program program) {
+        return program.functions().stream()
+                .filter(function -> function.references().contains(used))
+                .toList();
     }
 
     private static void evaluate(Program program, Function caller, Body body, List<Member> earlier, int allowance) {

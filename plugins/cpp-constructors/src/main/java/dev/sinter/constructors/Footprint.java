@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /**
  * What code that stays can reach. Objects are distinct, so that is what it names, and what those name in turn. A host other
- * than WASI may also call back, and read what is exported.
+ * than WASI may also call back. Any host may set the data that it sees, and what that points to, before the program starts.
  */
 final class Footprint {
     private final Program program;
@@ -24,6 +24,10 @@ final class Footprint {
     Footprint(Program program, Evaluation evaluation) {
         this.program = program;
         this.evaluation = evaluation;
+        List<Data> shown =
+                program.data().stream().filter(Data::isReachableFromOutside).toList();
+        shown.forEach(evaluation::forbid);
+        forbidVariables(walk(shown, new HashSet<>(program.functions())));
     }
 
     /** Keeps later evaluations from all the variables that these can reach. */
@@ -32,7 +36,11 @@ final class Footprint {
         if (found.stream().anyMatch(Footprint::callsOtherHost)) {
             found.addAll(walk(visible(), reached));
         }
-        for (Member member : found) {
+        forbidVariables(found);
+    }
+
+    private void forbidVariables(List<Member> members) {
+        for (Member member : members) {
             if (member instanceof Data data && !data.isReadOnly()) {
                 evaluation.forbid(data);
             }

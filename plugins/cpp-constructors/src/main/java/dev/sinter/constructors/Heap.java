@@ -20,6 +20,9 @@ final class Heap {
     private static final Set<String> NEW = Set.of("_Znwm", "_Znam");
     private static final Set<String> DELETE = Set.of("_ZdlPv", "_ZdlPvm", "_ZdaPv", "_ZdaPvm");
 
+    /** Zeros cost the output nothing, but a block that is released is lost to the program. */
+    private static final int LIMIT = 1 << 12;
+
     private final Data blocks;
     private final Optional<Function> free;
 
@@ -41,11 +44,12 @@ final class Heap {
         if (allocators.isEmpty()
                 || !areStandard
                 || !freesByName
+                || program.hasMemoryLimit()
                 || program.function("__wrap_malloc").isPresent()) {
             return Optional.empty();
         }
         Data blocks = program.addData("constructed.heap", new byte[0]);
-        evaluation.allocateFrom(blocks, allocators, releasers);
+        evaluation.allocateFrom(blocks, LIMIT, allocators, releasers);
         return Optional.of(new Heap(blocks, free.stream().findFirst()));
     }
 

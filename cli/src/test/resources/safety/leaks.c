@@ -27,7 +27,10 @@ KEPT void keep(void) {
   empty = BYTES(0);
 }
 
+static void farewell(void) { sink = 1; }
+
 int main(int count, char **words) {
+  for (int i = 0; i < 100; i++) atexit(farewell);
   lose_many();
   lose_a_ring();
   keep();

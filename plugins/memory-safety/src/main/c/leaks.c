@@ -88,9 +88,8 @@ static bool is_within_main(void) {
 
 static void mark(void) {
   for (u32 position = 0; position < count; position++) {
-    // The C library never releases main's arguments.
     u32 caller = trace_of(nth(position)->allocation)->functions[TRACE_DEPTH - 2];
-    if (nth(position)->is_reached || function_of(caller)->traits & IS_ADAPTOR) {
+    if (nth(position)->is_reached || function_of(caller)->traits & NEVER_RELEASES) {
       reach(position);
     }
   }

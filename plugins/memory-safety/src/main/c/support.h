@@ -53,7 +53,7 @@ enum kind {
   KIND_COUNT
 };
 
-enum { PUSHES = 1, IS_MAIN = 2, HAS_SLOTS = 4, IS_ADAPTOR = 8 };
+enum { PUSHES = 1, IS_MAIN = 2, HAS_SLOTS = 4, IS_ADAPTOR = 8, NEVER_RELEASES = 16 };
 
 struct function {
   u32 name, traits;

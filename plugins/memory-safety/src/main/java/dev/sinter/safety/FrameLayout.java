@@ -17,6 +17,7 @@ final class FrameLayout {
     private final List<Variable> guarded = new ArrayList<>();
     private final boolean hasSlots;
     private long size;
+    private long growth = 1;
 
     FrameLayout(boolean hasSlots) {
         this.hasSlots = hasSlots;
@@ -62,6 +63,15 @@ final class FrameLayout {
 
     long size() {
         return size;
+    }
+
+    /** How many times as much stack its function takes as it would have. */
+    long growth() {
+        return growth;
+    }
+
+    void setGrowth(long growth) {
+        this.growth = growth;
     }
 
     boolean hasSlots() {

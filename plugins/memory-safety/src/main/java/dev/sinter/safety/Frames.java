@@ -120,7 +120,6 @@ final class Frames {
         FrameLayout layout = new FrameLayout(true);
         Map<Value, Long> offsets = new LinkedHashMap<>();
         long alignment = FrameLayout.ALIGNMENT;
-        long largest = 0;
         for (Value value :
                 slots.stream().sorted(Comparator.comparing(exposed::contains)).toList()) {
             Value.Slot slot = value.slot().orElseThrow();
@@ -130,19 +129,44 @@ final class Frames {
                             ? layout.placeGuarded(slot.size(), slot.alignment())
                             : layout.place(slot.size(), slot.alignment()));
             alignment = Math.max(alignment, slot.alignment());
-            largest = Math.max(largest, slot.size());
         }
         if (layout.guarded().isEmpty() && !arrays.isEmpty()) {
             layout.markTop();
         }
         layout.close();
-        Opened opened = open(layout, alignment, largest, 0, true);
+        Opened opened = open(layout, alignment, bytesLiveAtOnce(), 0, true);
         offsets.forEach((slot, offset) -> {
             slot.users().stream().filter(Frames::isMarker).forEach(Value::remove);
             slot.replaceWith(opened.at.op("add", opened.bottom, offset));
         });
         slots.forEach(Value::remove);
         return layout.guarded().isEmpty() ? Optional.empty() : Optional.of(new Guarded(layout, opened.bottom));
+    }
+
+    /** A lower bound on the frame that the slots would have had: those that never end, and the most that one block begins. */
+    private long bytesLiveAtOnce() {
+        Set<Value> lasting = new HashSet<>(slots);
+        long most = 0;
+        for (Block block : body.blocks()) {
+            Set<Value> live = new HashSet<>();
+            long bytes = 0;
+            for (Value marker :
+                    block.instructions().stream().filter(Frames::isMarker).toList()) {
+                Value slot = marker.operand(0);
+                lasting.remove(slot);
+                if (marker.operation().equals("stack.begin")) {
+                    bytes += live.add(slot) ? sizeOf(slot) : 0;
+                } else {
+                    bytes -= live.remove(slot) ? sizeOf(slot) : 0;
+                }
+                most = Math.max(most, bytes);
+            }
+        }
+        return most + lasting.stream().mapToLong(Frames::sizeOf).sum();
+    }
+
+    private static long sizeOf(Value slot) {
+        return slot.slot().orElseThrow().size();
     }
 
     /** A builder at the function's start, before an instruction that stays there whatever becomes of the slots. */
@@ -163,6 +187,7 @@ final class Frames {
         Builder at = start();
         Value top = at.get(pointer);
         long extent = layout.size() + alignment - FrameLayout.ALIGNMENT;
+        layout.setGrowth(Math.ceilDiv(extent + below, Math.max(needed + below, FrameLayout.ALIGNMENT)));
         Value limit = at.get(support.stackLimit);
         Value floor = at.get(support.stackFloor);
         Value hasSlack = at.op("gt_u", at.op("sub", limit, floor), extent - needed);

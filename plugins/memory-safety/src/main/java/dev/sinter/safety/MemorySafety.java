@@ -22,7 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * some wrong accesses, and blur functions and allocators by inlining them.
  */
 public final class MemorySafety implements Plugin {
-    /** Guards take this many times the stack that the program has, or the limit if that is less. */
+    /** Guards get at least this many times the stack that the program has, or the limit if that is less. */
     private static final int STACK_SLACK = 4;
 
     private static final long MAX_STACK_SLACK = 1 << 26;
@@ -60,7 +60,7 @@ public final class MemorySafety implements Plugin {
 
         long stackSize = support.guardsStack() ? program.stackSize() : 0;
         if (support.guardsStack()) {
-            program.setStackSize(stackSize + Math.min(STACK_SLACK * stackSize, MAX_STACK_SLACK));
+            program.setStackSize(stackSize + stackForGuards(program, results.values()));
         }
         Tables tables = new Tables(support, functions, results, allocators.pushing(), globals);
         new StartUp(support).write(tables, stackSize);
@@ -70,6 +70,15 @@ public final class MemorySafety implements Plugin {
         withdrawAssumptions(program, settings);
         context.note(summary(results.values()));
         return program;
+    }
+
+    /** Enough for the frame that grows most to fill the stack, unless that might not fit the memory. */
+    private static long stackForGuards(Program program, Collection<Instrumenter.Result> results) {
+        long worst = results.stream()
+                .flatMap(result -> result.frame().stream())
+                .mapToLong(FrameLayout::growth)
+                .reduce(STACK_SLACK, Math::max);
+        return Math.min((program.hasMemoryLimit() ? STACK_SLACK : worst) * program.stackSize(), MAX_STACK_SLACK);
     }
 
     private static void refuseUnfit(Program program, Settings settings) {

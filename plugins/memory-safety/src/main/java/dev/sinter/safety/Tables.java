@@ -24,6 +24,9 @@ final class Tables {
     private static final int HAS_SLOTS = 4;
     private static final int IS_ADAPTOR = 8;
 
+    /** The C library loses {@code main}'s arguments, and its lists of what to call at exit. */
+    private static final int NEVER_RELEASES = 16;
+
     private static final int MAX_NAME_LENGTH = 1000;
 
     /** What {@code main} is called once clang has adapted it. */
@@ -84,6 +87,7 @@ final class Tables {
         int traits = (pushes ? PUSHES : 0)
                 | (isMain ? IS_MAIN : 0)
                 | (isAdaptor ? IS_ADAPTOR : 0)
+                | (isAdaptor || Set.of("atexit", "__cxa_atexit").contains(function.name()) ? NEVER_RELEASES : 0)
                 | (frame.filter(FrameLayout::hasSlots).isPresent() ? HAS_SLOTS : 0);
         List<FrameLayout.Variable> variables = frame.map(FrameLayout::guarded).orElse(List.of());
         byte[] list = new byte[variables.size() * Long.BYTES];

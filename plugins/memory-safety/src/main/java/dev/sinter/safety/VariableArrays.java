@@ -7,6 +7,7 @@ import dev.sinter.plugin.Function;
 import dev.sinter.plugin.Global;
 import dev.sinter.plugin.Value;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -23,6 +24,9 @@ final class VariableArrays {
 
     /** For each array, the subtraction that makes room for it, and its address, which may be that rounded down. */
     private final Map<Value, Value> arrays = new LinkedHashMap<>();
+
+    /** The other ways down, such as {@code alloca} with a constant size. */
+    private final List<Value> steps = new ArrayList<>();
 
     VariableArrays(Support support, Function function, Body body, Global pointer, List<Value> writes) {
         this.support = support;
@@ -73,7 +77,10 @@ final class VariableArrays {
 
     /** A difference is an array if it becomes the stack pointer. A function that calls none never sets that, but rounds the size. */
     private void consider(Value difference) {
-        if (!Origins.isDifference(difference) || difference.operand(1).integer().isPresent()) {
+        if (difference.operand(1).integer().isPresent()) {
+            if (!isMask(difference)) {
+                steps.add(difference);
+            }
             return;
         }
         List<Value> users = difference.users();
@@ -93,6 +100,10 @@ final class VariableArrays {
         for (Value write : writes) {
             support.call(write.before(), "move_stack", write.operand(0));
         }
+        // Compilers end an array's scope without setting the pointer, so its guard may lie where a step leads.
+        for (Value step : isEmpty() ? List.<Value>of() : steps) {
+            support.call(step.before(), "move_stack", step.operand(0));
+        }
         arrays.forEach((difference, address) -> {
             Value top = difference.operand(0);
             Value size = difference.operand(1);
@@ -102,8 +113,16 @@ final class VariableArrays {
             Frames.checkRoom(support, function, before, lowered, size, 0);
             difference.setOperand(0, lowered);
             Builder after = address.after();
-            support.call(after, "guard_array", address, size, top);
+            support.call(after, "guard_array", address, unrounded(size), top);
             after.set(pointer, address);
         });
+    }
+
+    private static Value unrounded(Value size) {
+        boolean isRounded = isMask(size)
+                && size.operand(1).integer().orElse(0) == -FrameLayout.ALIGNMENT
+                && Origins.isSum(size.operand(0))
+                && size.operand(0).operand(1).integer().orElse(0) == FrameLayout.ALIGNMENT - 1;
+        return isRounded ? size.operand(0).operand(0) : size;
     }
 }

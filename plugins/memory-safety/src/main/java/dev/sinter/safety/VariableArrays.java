@@ -13,7 +13,9 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Guards what {@code alloca} and variable-length arrays take from the stack, and follows every other move of its pointer. */
 final class VariableArrays {
@@ -46,6 +48,7 @@ final class VariableArrays {
                     pending.add(user);
                     consider(user);
                 }
+                reloads(user, top).filter(seen::add).forEach(pending::add);
                 for (Edge edge :
                         user.block().terminator().equals(user) ? user.block().outgoing() : List.<Edge>of()) {
                     int position = edge.arguments().indexOf(top);
@@ -55,6 +58,19 @@ final class VariableArrays {
                 }
             }
         }
+    }
+
+    /** Code that is not optimised saves the pointer in its frame when an array's scope begins. */
+    private static Stream<Value> reloads(Value user, Value top) {
+        Optional<Value.Access> store = user.access().filter(Value.Access::writes);
+        if (store.isEmpty() || !user.operands().getLast().equals(top)) {
+            return Stream.empty();
+        }
+        return user.operand(0).users().stream()
+                .filter(load -> load.type() == top.type()
+                        && load.access()
+                                .filter(access -> access.offset() == store.get().offset())
+                                .isPresent());
     }
 
     private static boolean lowers(Value value) {
@@ -77,18 +93,16 @@ final class VariableArrays {
 
     /** A difference is an array if it becomes the stack pointer. A function that calls none never sets that, but rounds the size. */
     private void consider(Value difference) {
-        if (difference.operand(1).integer().isPresent()) {
-            if (!isMask(difference)) {
-                steps.add(difference);
-            }
-            return;
-        }
         List<Value> users = difference.users();
         Value address = users.size() == 1 && isMask(users.getFirst()) ? users.getFirst() : difference;
-        if (writes.isEmpty()
+        boolean isArray = writes.isEmpty()
                 ? isMask(difference.operand(1))
-                : address.users().stream().anyMatch(user -> ObjectFrame.writes(user, pointer))) {
+                        && difference.operand(0).access().isEmpty()
+                : address.users().stream().anyMatch(user -> ObjectFrame.writes(user, pointer));
+        if (isArray && difference.operand(1).integer().isEmpty()) {
             arrays.put(difference, address);
+        } else if (!isMask(difference)) {
+            steps.add(difference);
         }
     }
 
@@ -113,16 +127,18 @@ final class VariableArrays {
             Frames.checkRoom(support, function, before, lowered, size, 0);
             difference.setOperand(0, lowered);
             Builder after = address.after();
-            support.call(after, "guard_array", address, unrounded(size), top);
+            support.call(after, "guard_array", address, unrounded(after, size), top);
             after.set(pointer, address);
         });
     }
 
-    private static Value unrounded(Value size) {
+    /** An object file has rounded the size up. Its mask may also drop high bits that mean nothing. */
+    private static Value unrounded(Builder at, Value size) {
         boolean isRounded = isMask(size)
-                && size.operand(1).integer().orElse(0) == -FrameLayout.ALIGNMENT
+                && Long.lowestOneBit(size.operand(1).integer().orElse(0)) == FrameLayout.ALIGNMENT
                 && Origins.isSum(size.operand(0))
                 && size.operand(0).operand(1).integer().orElse(0) == FrameLayout.ALIGNMENT - 1;
-        return isRounded ? size.operand(0).operand(0) : size;
+        Value exact = isRounded ? size.operand(0).operand(0) : size;
+        return at.op("select", exact, size, at.op("lt_u", exact, size));
     }
 }

@@ -30,23 +30,6 @@ class BitcodeTest {
 
     private Workspace here;
 
-    private record Program(String name, List<Path> inputs, String output) implements Campaign.Subject {
-        @Override
-        public Engine.Host host() {
-            return Engine.Host.COMMAND;
-        }
-
-        @Override
-        public String expected(Engine engine, Path folder) {
-            return output;
-        }
-
-        @Override
-        public Outcome build(String level, List<String> skippedPasses, Path folder, Path module) {
-            return Toolchain.linkCommand(inputs, level, skippedPasses, module);
-        }
-    }
-
     @BeforeEach
     void enter() {
         here = new Workspace(folder);
@@ -79,7 +62,7 @@ class BitcodeTest {
         return here.execute("reference.wasm");
     }
 
-    private void check(List<Program> programs) throws Exception {
+    private void check(List<KnownCommand> programs) throws Exception {
         Campaign.assertNoFailures(programs, _ -> List.of("-O0", "-O2", "-Oz"), folder);
     }
 
@@ -87,16 +70,16 @@ class BitcodeTest {
     @ValueSource(strings = {"constructs.c", "unwinding.cpp"})
     void eachVersionIsRead(String source) throws Exception {
         String expected = reference(compile("19", source, "-O1"));
-        List<Program> programs = new ArrayList<>();
+        List<KnownCommand> programs = new ArrayList<>();
         for (String version : List.of("15", "19", "23")) {
             for (String flags : List.of("-O0 -flto -g", "-O2 -flto=thin -g", "-O3 -flto " + EVERY_FEATURE)) {
-                programs.add(new Program(
+                programs.add(new KnownCommand(
                         source + "-" + version + flags.substring(0, 3),
                         List.of(compile(version, source, flags)),
                         expected));
             }
         }
-        programs.add(new Program(
+        programs.add(new KnownCommand(
                 source + "-typed", List.of(compile("15", source, "-O1 -flto -Xclang -no-opaque-pointers")), expected));
         check(programs);
     }
@@ -111,9 +94,9 @@ class BitcodeTest {
         here.run(Toolchain.llvm("llvm-ar"), "rcS", "libcallee.a", calleeBitcode).succeeded();
         String expected = reference(caller, callee);
         check(List.of(
-                new Program("bitcode-calls", List.of(callerBitcode, callee), expected),
-                new Program("bitcode-is-called", List.of(caller, calleeBitcode), expected),
-                new Program("bitcode-in-archive", List.of(here.file("libcallee.a"), callerBitcode), expected)));
+                new KnownCommand("bitcode-calls", List.of(callerBitcode, callee), expected),
+                new KnownCommand("bitcode-is-called", List.of(caller, calleeBitcode), expected),
+                new KnownCommand("bitcode-in-archive", List.of(here.file("libcallee.a"), callerBitcode), expected)));
     }
 
     @ParameterizedTest
@@ -160,7 +143,7 @@ class BitcodeTest {
     void rareTypesAndIntrinsicsAreTranslated() throws Exception {
         String expected = reference(compile("23", "rare.ll", "-O0"));
         assertThat(expected).hasLineCount(6);
-        check(List.of(new Program("rare", List.of(compile("23", "rare.ll", "-O0 -flto")), expected)));
+        check(List.of(new KnownCommand("rare", List.of(compile("23", "rare.ll", "-O0 -flto")), expected)));
     }
 
     @Test
@@ -182,7 +165,8 @@ class BitcodeTest {
                 "int puts(const char *); int main(int n, char **v) { switch (n * 9 * 7999) {" + cases + "} }",
                 "-O0",
                 "-flto");
-        Campaign.assertNoFailures(List.of(new Program("table", List.of(bitcode), "5\n")), _ -> List.of("-O0"), folder);
+        Campaign.assertNoFailures(
+                List.of(new KnownCommand("table", List.of(bitcode), "5\n")), _ -> List.of("-O0"), folder);
     }
 
     /** Most of a file is the same in all, so the damage is spread over several that differ in their code. */

@@ -18,23 +18,6 @@ class ConventionsTest {
     /** Clang's -O0 keeps all in the frame, and the others fold offsets, merge globals and make tables of switches. */
     private static final List<String> COMPILATIONS = List.of("-O0", "-O2", "-Oz -msimd128 -mbulk-memory -mtail-call");
 
-    private record Program(String name, Path object, String output) implements Campaign.Subject {
-        @Override
-        public Engine.Host host() {
-            return Engine.Host.COMMAND;
-        }
-
-        @Override
-        public String expected(Engine engine, Path folder) {
-            return output;
-        }
-
-        @Override
-        public Outcome build(String level, List<String> skippedPasses, Path folder, Path module) {
-            return Toolchain.linkCommand(List.of(object, "-lc++", "-lc++abi"), level, skippedPasses, module);
-        }
-    }
-
     static List<Path> sources() throws IOException {
         return Workspace.resources("conventions");
     }
@@ -48,13 +31,13 @@ class ConventionsTest {
         String expected = here.run(here.file("native")).succeeded().text();
         assertThat(expected).isNotEmpty();
 
-        List<Program> programs = new ArrayList<>();
+        List<KnownCommand> programs = new ArrayList<>();
         for (String flags : COMPILATIONS) {
             List<String> words = LinkerCase.words(flags);
             String name = source.getFileName() + "-clang" + words.getFirst();
             here.run(clang, "--target=wasm32-wasi", "-fno-exceptions", words, "-c", source, "-o", name + ".o")
                     .succeeded();
-            programs.add(new Program(name, here.file(name + ".o"), expected));
+            programs.add(new KnownCommand(name, List.of(here.file(name + ".o"), "-lc++", "-lc++abi"), expected));
         }
         Campaign.assertNoFailures(programs, _ -> Campaign.LEVELS, scratch);
     }

@@ -58,6 +58,29 @@ public class Samples {
         }
     }
 
+    /** Changes a greeting, hides an export, and makes {@code scaled} give its argument plus its float's integer part. */
+    public static class Editor implements Plugin {
+        public Program run(Program program, Level level, List<String> passes, Context context) {
+            program.data().stream().filter(data -> data.name().equals("word")).forEach(data -> data.write(1, "ipp".getBytes()));
+            program.removeExport("apply");
+            for (Value value : program.function("apply").orElseThrow().body().orElseThrow().instructions()) {
+                value.indirectSignature().ifPresent(signature -> context.note(signature.parameters() + " " + signature.results()));
+            }
+            Function scaled = program.function("scaled").orElseThrow();
+            long bits = scaled.body().orElseThrow().instructions().stream()
+                    .flatMapToLong(value -> value.floatBits().stream()).findFirst().orElseThrow();
+            Body body = scaled.newBody();
+            Block end = body.addBlock();
+            body.entry().atEnd().jump(end);
+            Value argument = end.addParameter(Type.I32);
+            end.incoming().getFirst().redirect(end, body.entry().parameters().getFirst());
+            Builder at = end.atEnd();
+            at.returnWith(at.op("add", argument, (long) Float.intBitsToFloat((int) bits)));
+            scaled.setBody(body);
+            return program;
+        }
+    }
+
     public static class Borrower implements Plugin {
         public Program run(Program program, Level level, List<String> passes, Context context) {
             context.note(program.function("stpcpy").orElseThrow() + " " + program.function("spare").orElseThrow());

@@ -31,6 +31,14 @@ public final class Block {
                 .toList();
     }
 
+    /** Adds a last parameter to any block but the entry. {@link Edge#redirect} must give each edge into it an argument. */
+    public Value addParameter(Type type) {
+        if (equals(body.entry())) {
+            throw new IllegalStateException("the entry's parameters are the function's");
+        }
+        return body.value(body.edit().addParameter(id, type.code()));
+    }
+
     public List<Value> instructions() {
         List<Value> instructions = new ArrayList<>();
         for (int value = body.ssa().first(id); value >= 0; value = body.ssa().next(value)) {

@@ -72,6 +72,17 @@ public final class Data extends Member {
     }
 
     /**
+     * Changes part of its first value, but not an address in it. Code that has been optimised may hold the old value.
+     *
+     * @throws IllegalStateException if it is pinned
+     */
+    public void write(int offset, byte[] part) {
+        byte[] bytes = bytes();
+        System.arraycopy(part, 0, bytes, offset, part.length);
+        replace(object().withContent(Slice.of(bytes), object().relocations()));
+    }
+
+    /**
      * Adds zeros to its end. It then shares no bytes with other strings.
      *
      * @throws IllegalStateException if it is pinned

@@ -237,6 +237,12 @@ public final class Program {
         members.forgetReferences();
     }
 
+    /** Takes a name from the host's sight, if it is exported. */
+    public void removeExport(String name) {
+        bench().edit().exports().removeIf(export -> export.name().equals(name));
+        members.forgetReferences();
+    }
+
     /** Replaces the start function. The new one should call the old one, if there is one. */
     public void setStart(Function function) {
         if (!function.signature().equals(Signature.of())) {

@@ -130,6 +130,21 @@ public final class Value {
         return Constants.isInteger(body.ssa(), id) ? OptionalLong.of(body.ssa().immediate(id)) : OptionalLong.empty();
     }
 
+    /** The bits of a float constant, as {@link Builder#constant} takes them. */
+    public OptionalLong floatBits() {
+        return opcode() == Opcode.F32_CONST || opcode() == Opcode.F64_CONST
+                ? OptionalLong.of(body.ssa().immediate(id))
+                : OptionalLong.empty();
+    }
+
+    /** The signature that it expects of its callee, if it is an indirect call. Its last operand is the callee's address. */
+    public Optional<Signature> indirectSignature() {
+        return opcode() == Opcode.CALL_INDIRECT || opcode() == Opcode.RETURN_CALL_INDIRECT
+                ? Optional.of(Signature.of(
+                        body.members.bench.program().signature((int) body.ssa().immediate(id))))
+                : Optional.empty();
+    }
+
     /** The function that it calls directly, or whose address or reference it is. */
     public Optional<Function> function() {
         int index = opcode() == Opcode.FUNC_ADDRESS

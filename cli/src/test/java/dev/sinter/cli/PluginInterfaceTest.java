@@ -130,6 +130,23 @@ class PluginInterfaceTest {
     }
 
     @Test
+    void itEditsDataExportsAndBlocks() throws IOException {
+        Path object = here.compile("edited.c", """
+                #include <stdio.h>
+                char word[] = "hello";
+                __attribute__((noinline)) int scaled(int x) { return x * -40.5f; }
+                __attribute__((export_name("apply"))) int apply(int (*f)(double)) { return f(2); }
+                int main(int count, char **words) { printf("%s %d\\n", word, scaled(count)); }
+                """);
+        shelf.add("editor", "Editor", "Point: early");
+
+        assertThat(PluginShelf.notes(build(object.toString(), "-O2", "editor"))).containsExactly("editor: [F64] [I32]");
+        assertThat(here.execute("out.wasm")).isEqualTo("hippo -39\n");
+        assertThat(here.run(Tools.peer("wasm-objdump"), "-x", "out.wasm").text())
+                .doesNotContain("apply");
+    }
+
+    @Test
     void symbolsAreKeptUntilTheLastPluginThatListsThemHasRun() throws IOException {
         Path spare = here.compile("spare.c", "__attribute__((used)) int spare(int x) { return x * 77; }");
         shelf.add("first", "Borrower", "Point: early", "Symbols: stpcpy spare");

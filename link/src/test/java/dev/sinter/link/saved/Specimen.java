@@ -5,6 +5,7 @@ import dev.sinter.ir.program.DataObject;
 import dev.sinter.ir.program.DataSymbol;
 import dev.sinter.ir.program.Entity;
 import dev.sinter.ir.program.Function;
+import dev.sinter.ir.program.History;
 import dev.sinter.ir.program.ImportName;
 import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.program.LayoutTask;
@@ -159,6 +160,7 @@ final class Specimen {
         program.history().languages().add("c");
         program.history().passes().addAll(List.of("prune", "own", "prune"));
         program.history().plugins().add("own");
+        program.history().loans().add(new History.Loan("stpcpy", "__stpcpy", true));
         program.history().choose(new PluginChoices(List.of("own"), List.of("other"), List.of("own:key=1"), false));
     }
 }

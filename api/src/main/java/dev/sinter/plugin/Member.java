@@ -7,8 +7,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A part of a {@link Program}. There is one object for each, so they compare by identity. It is good until the plugin
  * returns, or calls {@link Program#runPasses}, {@link Program#copy} or {@link Program#toModule}; then ask for it again.
+ *
+ * <p>Later releases may add kinds, so a {@code switch} over them needs a default.
  */
-public abstract class Member {
+public abstract sealed class Member permits Function, Global, Memory, Data {
     final Members members;
     private final int index;
 

@@ -226,7 +226,7 @@ public final class Program {
             case Function _ -> ExternalType.Kind.FUNCTION;
             case Global _ -> ExternalType.Kind.GLOBAL;
             case Memory _ -> ExternalType.Kind.MEMORY;
-            default -> throw new IllegalArgumentException("export a function that gives the address of " + member);
+            case Data _ -> throw new IllegalArgumentException("export a function that gives the address of " + member);
         };
         Export export = new Export(requireNonNull(name), kind, member.indexIn(members));
         List<Export> exports = bench.edit().exports();

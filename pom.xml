@@ -29,6 +29,7 @@
     <module>link</module>
     <module>x64</module>
     <module>elf</module>
+    <module>trace</module>
     <module>api</module>
     <module>runtime</module>
     <module>plugins</module>
@@ -164,6 +165,7 @@
               <parameter>
                 <includes>
                   <include>dev.sinter.api</include>
+                  <include>dev.sinter.machine</include>
                   <include>dev.sinter.plugin</include>
                   <include>dev.sinter.runtime</include>
                 </includes>

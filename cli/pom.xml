@@ -48,6 +48,11 @@
     </dependency>
     <dependency>
       <groupId>dev.sinter</groupId>
+      <artifactId>sinter-trace</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.sinter</groupId>
       <artifactId>sinter-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -102,6 +107,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <forkCount>2</forkCount>
+          <argLine>-XX:+UseParallelGC</argLine>
           <systemPropertyVariables>
             <sinter.plugins>${plugins}/c-formats/target/classes:${plugins}/cpp-constructors/target/classes:${plugins}/memory-safety/target/classes</sinter.plugins>
           </systemPropertyVariables>

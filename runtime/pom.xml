@@ -14,12 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.sinter</groupId>
-      <artifactId>sinter-link</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.sinter</groupId>
-      <artifactId>sinter-x64</artifactId>
+      <artifactId>sinter-api</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

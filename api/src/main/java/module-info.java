@@ -10,7 +10,9 @@ module dev.sinter.api {
     requires static org.jspecify;
 
     exports dev.sinter.api;
+    exports dev.sinter.machine;
     exports dev.sinter.plugin;
     exports dev.sinter.driver to
+            dev.sinter.runtime,
             dev.sinter.cli;
 }

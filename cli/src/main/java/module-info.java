@@ -9,6 +9,7 @@ module dev.sinter.cli {
     requires dev.sinter.prover;
     requires dev.sinter.rules;
     requires dev.sinter.runtime;
+    requires dev.sinter.trace;
     requires dev.sinter.x64;
     requires info.picocli;
     requires static org.jspecify;

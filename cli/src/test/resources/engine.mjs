@@ -3,8 +3,9 @@
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { crc32 } from "node:zlib";
+import { runScript } from "./spec-script.mjs";
 
-const { Exception, Global, Instance, Memory, Module, RuntimeError, Table } = WebAssembly;
+const { Exception, Global, Instance, Memory, Module, RuntimeError, Table, Tag } = WebAssembly;
 Error.stackTraceLimit = 0;
 
 // V8 has more messages than there are causes. A call through a pruned slot finds null in place of the wrong type.
@@ -12,10 +13,29 @@ const SAME_CAUSE = [
   [/null function|signature mismatch/, "bad indirect call"],
   [/(divide|remainder) by zero/, "division by zero"],
   [/data segment/, "data segment out of bounds"],
+  // A cast that only null can fail may become a null check.
+  [/null pointer|illegal cast/, "bad reference"],
 ];
 
+// The tags that the host knows in this run, with their names, and the module's objects in the order of their arrival.
+const tags = new Map();
+const objects = new Map();
+
+function describeException(exception) {
+  const [tag, name] = [...tags].find(([known]) => exception.is(known)) ?? [];
+  if (!tag) return "exception";
+  const payload = [];
+  try {
+    for (;;) payload.push(exception.getArg(tag, payload.length));
+  } catch (end) {
+    // Nothing else tells how many values a tag has.
+    if (!(end instanceof RangeError)) throw end;
+  }
+  return `exception ${name}(${text(payload)})`;
+}
+
 function describe(fault) {
-  if (fault instanceof Exception) return "exception";
+  if (fault instanceof Exception) return describeException(fault);
   if (!(fault instanceof RuntimeError)) return String(fault);
   return `trap: ${SAME_CAUSE.find(([pattern]) => pattern.test(fault.message))?.[1] ?? fault.message}`;
 }
@@ -66,6 +86,11 @@ const POINTED_BYTES = 16;
 /** A number that is no small integer or NaN shows its bits as a double, which NativeExports can spell alike. */
 function text(value) {
   if (Array.isArray(value)) return value.map(text).join();
+  if (typeof value === "function") return "function";
+  if (typeof value === "object" && value !== null) {
+    if (!objects.has(value)) objects.set(value, objects.size);
+    return `object ${objects.get(value)}`;
+  }
   if (Object.is(value, -0)) return "-0";
   if (typeof value !== "number" || Number.isSafeInteger(value) || Number.isNaN(value)) return String(value);
   return `0x${new BigUint64Array(Float64Array.of(value).buffer)[0].toString(16)}`;
@@ -77,6 +102,8 @@ function text(value) {
  */
 function runExports(module, isLinked = false) {
   const lines = ["valid"];
+  const [tag, otherTag] = [new Tag({ parameters: ["i32"] }), new Tag({ parameters: ["i32"] })];
+  tags.set(tag, "tag").set(otherTag, "otherTag");
   // Choices depend on the calls so far and on nothing else, so that both runs of a module make the same.
   let chance = 1;
   const below = (bound) => ((chance = (Math.imul(chance, 1103515245) + 12345) | 0) >>> 8) % bound;
@@ -109,8 +136,8 @@ function runExports(module, isLinked = false) {
     try {
       result = text(callee(...values));
     } catch (fault) {
-      // A linked program cannot go on with the frames that a trap left open.
-      if (isLinked && isNested) throw fault;
+      // A linked program cannot go on with the frames that a trap left open. Exceptions pass through the host.
+      if (isNested && (isLinked || fault instanceof Exception)) throw fault;
       result = describe(fault);
     }
     lines.push(`${name}(${values}) => ${result}; ${state(BUSY_BYTES)}`);
@@ -118,7 +145,20 @@ function runExports(module, isLinked = false) {
 
   let reentries = 0;
   const log = (name, value) => lines.push(`${name} ${value}; ${state(BUSY_BYTES)}`);
+  const kept = [null, "the host's own", 7];
   const host = {
+    tag,
+    sameTag: tag,
+    otherTag,
+    throwTagged(value) {
+      log("throwTagged", value);
+      if (value & 1) throw new Exception(value & 2 ? otherTag : tag, [value]);
+    },
+    exchange(reference) {
+      log("exchange", text(reference));
+      kept.push(reference);
+      return below(2) ? reference : kept[below(kept.length)];
+    },
     log32: (value) => void log("log32", value),
     log64: (value) => void log("log64", value),
     raise(value) {
@@ -154,6 +194,7 @@ function runExports(module, isLinked = false) {
     lines.push(`not instantiated: ${describe(fault).replace(/WebAssembly.Instance\(\): /, "")}`);
   }
   for (const name of Object.keys(exports).sort()) {
+    if (exports[name] instanceof Tag) tags.set(exports[name], name);
     if (typeof see(exports[name]) === "function" && name !== "reset") visible.functions.push([name, exports[name]]);
   }
   const callAfresh = (name, callee) => {
@@ -177,8 +218,10 @@ const HOSTS = { COMMAND: runCommand, EXPORTS: runExports, LINKED: (module) => ru
 for await (const request of createInterface({ input: process.stdin })) {
   const [, host, path] = request.match(/(\S+) (.*)/);
   let run;
+  tags.clear();
+  objects.clear();
   try {
-    run = HOSTS[host](new Module(readFileSync(path)));
+    run = host === "SCRIPT" ? runScript(path) : HOSTS[host](new Module(readFileSync(path)));
   } catch (fault) {
     run = describe(fault);
   }

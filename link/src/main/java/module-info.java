@@ -11,6 +11,8 @@ module dev.sinter.link {
             dev.sinter.cli;
     exports dev.sinter.link.demangle to
             dev.sinter.api;
+    exports dev.sinter.link.reproduce to
+            dev.sinter.cli;
     exports dev.sinter.link.resolve to
             dev.sinter.api;
     exports dev.sinter.link.input to

@@ -26,6 +26,8 @@ module dev.sinter.opt {
     exports dev.sinter.opt.egraph to
             dev.sinter.x64,
             dev.sinter.cli;
+    exports dev.sinter.opt.objects to
+            dev.sinter.cli;
     exports dev.sinter.opt.memory to
             dev.sinter.x64,
             dev.sinter.cli;

@@ -1,5 +1,6 @@
 /** Runs WebAssembly in the JVM as x86-64 code. */
 module dev.sinter.runtime {
+    requires transitive dev.sinter.api;
     requires dev.sinter.ir;
     requires dev.sinter.link;
     requires dev.sinter.opt;
@@ -9,5 +10,7 @@ module dev.sinter.runtime {
 
     exports dev.sinter.runtime;
     exports dev.sinter.runtime.compile to
+            dev.sinter.cli;
+    exports dev.sinter.runtime.trace to
             dev.sinter.cli;
 }

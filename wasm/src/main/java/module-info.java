@@ -27,7 +27,22 @@ module dev.sinter.wasm {
             dev.sinter.elf,
             dev.sinter.runtime,
             dev.sinter.cli;
+    exports dev.sinter.wasm.debug to
+            dev.sinter.ir,
+            dev.sinter.opt,
+            dev.sinter.bitcode,
+            dev.sinter.link,
+            dev.sinter.x64,
+            dev.sinter.elf,
+            dev.sinter.api,
+            dev.sinter.runtime,
+            dev.sinter.cli;
+    exports dev.sinter.wasm.dwarf to
+            dev.sinter.ir,
+            dev.sinter.link,
+            dev.sinter.cli;
     exports dev.sinter.wasm.io to
+            dev.sinter.trace,
             dev.sinter.prover,
             dev.sinter.ir,
             dev.sinter.rules,
@@ -52,6 +67,10 @@ module dev.sinter.wasm {
             dev.sinter.api,
             dev.sinter.runtime,
             dev.sinter.cli;
+    exports dev.sinter.wasm.sourcemap to
+            dev.sinter.ir,
+            dev.sinter.link,
+            dev.sinter.api;
     exports dev.sinter.wasm.type to
             dev.sinter.prover,
             dev.sinter.ir,

@@ -13,10 +13,17 @@ module dev.sinter.x64 {
             dev.sinter.runtime,
             dev.sinter.cli;
     exports dev.sinter.x64.abi to
+            dev.sinter.trace,
             dev.sinter.elf,
             dev.sinter.api,
             dev.sinter.runtime,
             dev.sinter.cli;
+    exports dev.sinter.x64.instrument to
+            dev.sinter.api,
+            dev.sinter.runtime,
+            dev.sinter.cli;
+    exports dev.sinter.x64.machine to
+            dev.sinter.api;
     exports dev.sinter.x64.select to
             dev.sinter.cli;
     exports dev.sinter.x64.image to

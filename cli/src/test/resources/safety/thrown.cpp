@@ -14,11 +14,12 @@ KEPT static void descend(int depth) {
   fill(local, sizeof local);
 }
 
-KEPT static void attempt() {
+KEPT static void attempt(int count) {
+  volatile char *bytes = BYTES(8);
   try {
     descend(hidden(20));
   } catch (...) {
-    sink = 1;
+    bytes[6 + count] = 1;
   }
 }
 
@@ -28,7 +29,6 @@ KEPT static void use_stack() {
 }
 
 int main(int count, char **) {
-  attempt();
+  attempt(count);
   use_stack();
-  fill(BYTES(8), 7 + count);
 }

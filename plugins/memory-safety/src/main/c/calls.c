@@ -19,6 +19,12 @@ address frame_at(u32 depth) { return frames[depth]; }
 struct trace *trace_of(u32 number) { return AT(struct trace, traces) + number; }
 u32 trace_count(void) { return count; }
 
+void note_place(u32 entry) {
+  if (function_of(function_at(call_depth())) == function_of(entry)) {
+    calls[TRACE_DEPTH + call_depth()] = entry;
+  }
+}
+
 // Two entries. The latest were just stored one by one, and a wider load of those would have to wait.
 static inline u64 pair(const u32 *functions, u32 i) {
   const volatile u32 *entries = functions + 2 * i;

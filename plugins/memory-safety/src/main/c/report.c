@@ -12,10 +12,10 @@ enum {
   MAX_REPEATS = 16
 };
 
-// A site says who makes an access and how. Checks.java has the same bits; the upper half tells a function's sites apart.
+// A site says who makes an access and how. Support.java has the same bits; the highest tell an entry's sites apart.
 static bool is_write(u64 site) { return site & 1; }
 static u32 size_at(u64 site) { return site >> 1 & 31; }
-static u32 function_in(u64 site) { return (u32)site >> 6; }
+static u32 function_in(u64 site) { return site >> 6; }
 
 // The object that is nearest to an address.
 struct object {
@@ -114,11 +114,24 @@ static const char *name_of(u32 function) { return AT(char, function_of(function)
 
 static void print_heading(enum kind kind) { print("memory-safety: %s: ", AT(char, AT(u32, settings.kind_names)[kind])); }
 
+static void print_frame(u64 *printed, const char *name, struct frame frame) {
+  print(frame.line == 0 ? "    #%d %s\n" : "    #%d %s (%s:%d)\n", (*printed)++, name, AT(char, frame.file),
+        (u64)frame.line);
+}
+
 // The adaptors on the way to main are no news to anybody, unless the error is theirs.
 static void print_call(u64 *printed, u32 function) {
-  if (*printed == 0 || !(function_of(function)->traits & IS_ADAPTOR)) {
-    print("    #%d %s\n", (*printed)++, name_of(function));
+  if (*printed != 0 && function_of(function)->traits & IS_ADAPTOR) {
+    return;
   }
+  const struct frame *frame = &(struct frame){0};
+  if (place_in(function) != 0) {
+    frame = AT(struct frame, AT(u32, function_of(function)->places)[place_in(function) - 1]);
+  }
+  for (; frame->name != 0; frame++) {
+    print_frame(printed, AT(char, frame->name), *frame);
+  }
+  print_frame(printed, name_of(function), *frame);
 }
 
 // A function that calls no other is not on the stack of calls.
@@ -209,6 +222,7 @@ static void conclude(void) {
 __attribute__((noinline)) static void report_access(address start, u64 size, u64 site) {
   cover();
   address place = start >= covered ? start : first_poisoned(start, min(size, covered - start));
+  note_place(function_in(site));
   struct verdict *verdict = verdict_for(site);
   if (place - start >= size || verdict->repeats >= MAX_REPEATS) {
     return;

@@ -60,6 +60,13 @@ struct function {
   u32 suppressed;  // A bit for each kind.
   u32 frame_size;  // With its guards; 0 if it has none.
   u32 variables, variable_count;
+  u32 places;  // A list of where the frames of each place start.
+};
+
+// A place's frames go from the innermost inlined function to the one that has the place, whose name here is 0.
+struct frame {
+  u32 name, file;
+  u32 line;  // 0 if it is not known.
 };
 
 struct variable {
@@ -78,6 +85,7 @@ struct tables {
   u32 kind_names;
   u32 functions;
   u32 globals, global_count;
+  u32 function_bits;
 };
 
 // memory.c
@@ -141,11 +149,17 @@ struct trace {
   u64 leaked_bytes;
 };
 
-static inline const struct function *function_of(u32 id) { return AT(struct function, settings.functions) + id; }
+// Functions are known by entries, as Places.java makes them: a function's number, and above that perhaps a place's.
+static inline const struct function *function_of(u32 entry) {
+  return AT(struct function, settings.functions) + (entry & ((1u << settings.function_bits) - 1));
+}
+static inline u32 place_in(u32 entry) { return entry >> settings.function_bits; }
 
 u32 call_depth(void);
 // Depths count from 1.
 u32 function_at(u32 depth);
+// Says where the innermost function is, if the entry is of that function.
+void note_place(u32 entry);
 address frame_at(u32 depth);
 // Equal traces have one number, which is never 0.
 u32 current_trace(void);

@@ -114,7 +114,7 @@ public final class LinkInput {
             throw new IllegalArgumentException(name() + " is lazy, but a base joins the link as a whole");
         }
         isHandedOver = true;
-        return new LinkOptions.Input(name(), false, isBase ? LinkOptions.Loading.ALWAYS : loading, content);
+        return new LinkOptions.Input(name(), false, false, isBase ? LinkOptions.Loading.ALWAYS : loading, content);
     }
 
     boolean isSavedProgram() {

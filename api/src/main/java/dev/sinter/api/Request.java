@@ -2,6 +2,7 @@ package dev.sinter.api;
 
 import dev.sinter.link.options.LinkArguments;
 import dev.sinter.link.options.LinkOptions;
+import dev.sinter.link.options.SourceMaps;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,11 +30,12 @@ final class Request {
                 || flagsAlone.steps().keepsStages()
                 || !flagsAlone.output().path().equals(LinkOptions.Output.DEFAULT_PATH)
                 || reports.map() != null
+                || !flagsAlone.output().sourceMaps().equals(SourceMaps.NONE)
                 || !(reports.whyExtract() == null
                         || reports.whyExtract().equals(LinkOptions.Reports.STANDARD_OUTPUT))) {
             throw new IllegalArgumentException(
                     "a session writes no files, so it takes none of -o, --emit, --save-temps,"
-                            + " --Map, --print-map, --why-extract=FILE, --help and --version");
+                            + " --Map, --print-map, --why-extract=FILE, the flags for source maps, --help and --version");
         }
     }
 

@@ -26,6 +26,8 @@ public final class PluginJar {
     public enum Point {
         EARLY,
         LATE,
+        /** After register allocation. */
+        MACHINE,
         /** Late, unless it must precede a plugin that is early. */
         UNSAID
     }
@@ -51,6 +53,7 @@ public final class PluginJar {
             "after",
             "rules",
             "libraries",
+            "sources",
             "symbols",
             "options");
 
@@ -112,7 +115,16 @@ public final class PluginJar {
         }
         expectAmong("Targets", TARGETS);
         expectAmong("Levels", LinkOptions.Optimisation.LEVELS);
-        expectAmong("Point", List.of("early", "late"));
+        expectAmong("Point", List.of("early", "late", "machine"));
+        List<String> forWasm = List.of("Targets", "Rules", "Libraries", "Symbols");
+        for (String attribute : point() == Point.MACHINE ? forWasm : List.of("Sources")) {
+            if (!words(attribute).isEmpty() && !words(attribute).equals(List.of(NATIVE))) {
+                throw fault(
+                        "Sinter-" + attribute + " is " + (point() == Point.MACHINE ? "not" : "only")
+                                + " for a plugin with 'Sinter-Point: machine'",
+                        "take it out of the manifest");
+            }
+        }
     }
 
     private static boolean isName(String text) {
@@ -158,7 +170,7 @@ public final class PluginJar {
     }
 
     List<String> targets() {
-        return words("Targets").isEmpty() ? WASM : words("Targets");
+        return point() == Point.MACHINE ? List.of(NATIVE) : words("Targets").isEmpty() ? WASM : words("Targets");
     }
 
     List<String> levels() {
@@ -166,7 +178,11 @@ public final class PluginJar {
     }
 
     Point point() {
-        return words("Point").isEmpty() ? Point.UNSAID : words("Point").contains("early") ? Point.EARLY : Point.LATE;
+        List<String> points = words("Point");
+        if (points.contains("machine")) {
+            return Point.MACHINE;
+        }
+        return points.isEmpty() ? Point.UNSAID : points.contains("early") ? Point.EARLY : Point.LATE;
     }
 
     boolean precedes(PluginJar other) {
@@ -192,6 +208,11 @@ public final class PluginJar {
 
     public List<Source> rules() {
         return files("Rules");
+    }
+
+    /** The C files that an executable is linked with. */
+    public List<Source> sources() {
+        return files("Sources");
     }
 
     /** Its objects and archives for a target, whose name replaces {@code {target}} in theirs. */

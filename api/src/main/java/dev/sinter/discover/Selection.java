@@ -24,6 +24,7 @@ public final class Selection {
     private final List<Verdict> verdicts = new ArrayList<>();
     private final List<PluginJar> early = new ArrayList<>();
     private final List<PluginJar> late = new ArrayList<>();
+    private final List<PluginJar> machine = new ArrayList<>();
 
     public Selection(Catalogue catalogue, History history, Occasion occasion) {
         this.catalogue = catalogue;
@@ -66,6 +67,12 @@ public final class Selection {
         return late;
     }
 
+    /** Those that run in the back end. */
+    public List<PluginJar> machine() {
+        return machine;
+    }
+
+    /** Those that are early or late. */
     public List<PluginJar> all() {
         List<PluginJar> all = new ArrayList<>(early);
         all.addAll(late);
@@ -111,6 +118,9 @@ public final class Selection {
     }
 
     private @Nullable String obstacle(PluginJar plugin) {
+        if (plugin.point() == PluginJar.Point.MACHINE && !isNative()) {
+            return "it works on machine code, which only 'sinter compile' and 'sinter run' make";
+        }
         boolean servesProcessor = isNative() && plugin.targets().contains(PluginJar.NATIVE);
         if (!servesProcessor && !plugin.targets().contains(occasion.target())) {
             return "it serves " + String.join(" and ", plugin.targets()) + ", not " + occasion.target();
@@ -170,7 +180,7 @@ public final class Selection {
         }
     }
 
-    /** Where their wishes leave the order free, plugins run by name. */
+    /** Where their wishes leave the order free, plugins run by name, and those that would be last after the others. */
     private void arrange(List<PluginJar> waiting) {
         List<PluginJar> order = new ArrayList<>();
         while (!waiting.isEmpty()) {
@@ -178,6 +188,10 @@ public final class Selection {
             waiting.remove(order.getLast());
         }
         for (PluginJar plugin : order.reversed()) {
+            if (plugin.point() == PluginJar.Point.MACHINE) {
+                machine.addFirst(plugin);
+                continue;
+            }
             PluginJar successor = null;
             for (PluginJar other : early) {
                 successor = plugin.precedes(other) ? other : successor;

@@ -7,6 +7,7 @@ import dev.sinter.discover.Selection;
 import dev.sinter.edit.Passes;
 import dev.sinter.edit.Workbench;
 import dev.sinter.ir.program.History;
+import dev.sinter.ir.program.Locator;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Effort;
 import dev.sinter.link.options.LinkOptions;
@@ -88,6 +89,9 @@ final class Improver implements Additions.Chooser {
     /** Runs plugins around the chosen passes or, if there are none, the level's. */
     Workbench run(Workbench start, Selection plugins, char level, List<String> chosen) {
         addRules(plugins);
+        if (level != '0' || !chosen.isEmpty() || !plugins.all().isEmpty()) {
+            locate(start.program());
+        }
         start.setEffort(chosen.isEmpty() && level != '0' ? Effort.QUICK : Effort.THOROUGH);
         Workbench bench = runEach(plugins.early(), start, plugins, level);
         bench.setEffort(Effort.THOROUGH);
@@ -111,11 +115,24 @@ final class Improver implements Additions.Chooser {
     /** Runs plugins with no passes between them, but that the late ones find no stack slots. */
     Workbench runPlugins(Workbench start, Selection plugins, char level) {
         addRules(plugins);
+        locate(start.program());
         Workbench bench = runEach(plugins.early(), start, plugins, level);
         if (!plugins.late().isEmpty()) {
-            Optimizer.run(bench.program(), bench.codecs(), passes.options('0'));
+            buildFrames(bench);
         }
         return runEach(plugins.late(), bench, plugins, level);
+    }
+
+    /** Runs the passes that no level omits, which leave no stack slots. */
+    void buildFrames(Workbench bench) {
+        Optimizer.run(bench.program(), bench.codecs(), passes.options('0'));
+    }
+
+    /** DWARF describes the input's bytes, so it is read before anything may change them. */
+    private void locate(Program program) {
+        if (Locator.locate(program, messages::warn)) {
+            phases.accept("read-dwarf");
+        }
     }
 
     private void addRules(Selection plugins) {

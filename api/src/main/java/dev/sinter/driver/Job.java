@@ -1,16 +1,21 @@
 package dev.sinter.driver;
 
 import dev.sinter.discover.Occasion.Purpose;
+import dev.sinter.discover.PluginJar;
 import dev.sinter.discover.Selection;
 import dev.sinter.edit.Passes;
 import dev.sinter.edit.Workbench;
 import dev.sinter.elf.WasiCommand;
+import dev.sinter.ir.program.Locator;
 import dev.sinter.ir.program.Program;
+import dev.sinter.ir.program.ProgressListener;
 import dev.sinter.link.Linker;
 import dev.sinter.link.options.LinkOptions;
+import dev.sinter.link.options.SourceMaps;
 import dev.sinter.link.options.Stripping;
 import dev.sinter.link.options.UserFiles;
 import dev.sinter.link.output.Assembler;
+import dev.sinter.link.output.ModuleFiles;
 import dev.sinter.link.output.ModuleImporter;
 import dev.sinter.link.saved.MergedProgram;
 import dev.sinter.link.saved.MergedProgram.Progress;
@@ -22,9 +27,14 @@ import dev.sinter.opt.rulebook.RuleBook;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.module.ModuleWriter;
+import dev.sinter.wasm.module.WasmModule;
+import dev.sinter.wasm.sourcemap.SourceMap;
 import dev.sinter.x64.NativeCompiler;
 import dev.sinter.x64.Settings;
 import dev.sinter.x64.image.Image;
+import dev.sinter.x64.image.Instruments;
+import dev.sinter.x64.instrument.Instrumenter;
+import dev.sinter.x64.instrument.ProbeChoice;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,6 +42,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +54,10 @@ public final class Job {
     public interface Messages extends Linker.Messages {
         /** Timings, statistics and dumps: lines that are no part of the result. */
         void report(String text);
+
+        default ProgressListener progress() {
+            return ProgressListener.UNWATCHED;
+        }
     }
 
     private final LinkOptions.Optimisation settings;
@@ -51,6 +66,11 @@ public final class Job {
     private final Improver improver;
     private final List<Report.Timing> phases = new ArrayList<>();
     private long phaseStart = System.nanoTime();
+
+    /** The plugins that were chosen for the program that was last loaded for machine code. */
+    private @Nullable Selection nativePlugins;
+
+    private final List<Consumer<Program>> adjustments = new ArrayList<>();
 
     private @Nullable Image image;
     private Map<String, Long> compileTimes = Map.of();
@@ -67,7 +87,7 @@ public final class Job {
     private Job(LinkOptions.Optimisation settings, RuleBook rules, List<String> laterPhases, Messages messages) {
         this.settings = settings;
         this.messages = messages;
-        this.passes = new Passes(settings, rules, messages::report);
+        this.passes = new Passes(settings, rules, messages::report, messages.progress());
         this.improver = new Improver(settings, passes, messages, this::endPhase);
         // Asking for the names builds the pass table, which a link at -O0 has no other use for.
         if (!settings.skipPasses().isEmpty() || !settings.printAfter().isEmpty()) {
@@ -123,18 +143,43 @@ public final class Job {
 
     /** Merges a link's inputs, with what its plugins add to them. */
     public MergedProgram merge(Linker linker) {
+        messages.progress().show("link", 0);
         return linker.merge(improver);
     }
 
     /** Optimises a finished module or a saved program into another, with the chosen passes or, if there are none, the level's. */
     public byte[] rewrite(Source input, List<String> chosen, Stripping stripping) {
+        return rewrite(input, chosen, stripping, SourceMaps.NONE).module();
+    }
+
+    /** The same, with source maps. */
+    public ModuleFiles rewrite(Source input, List<String> chosen, Stripping stripping, SourceMaps maps) {
         if (ProgramFile.isOne(input.bytes())) {
+            if (!maps.equals(SourceMaps.NONE)) {
+                throw new InputException(
+                        input.name() + " is a saved program, and has no addresses for a source map",
+                        "ask for the map in the link that finishes it");
+            }
             MergedProgram saved = open(input).stripped(stripping);
             char level = settings.isLevelGiven() || saved.level() == '0' ? settings.level() : saved.level();
-            return ProgramFile.write(optimise(saved, level, chosen));
+            return new ModuleFiles(ProgramFile.write(optimise(saved, level, chosen)), null);
         }
-        Program program = optimise(load(input), chosen);
-        return ModuleWriter.write(Assembler.assemble(program, stripping, messages::warn));
+        Program program = load(input);
+        SourceMap map = maps.input() == null ? null : SourceMap.read(read(maps.input()), input);
+        if (maps.output() != null) {
+            Locator.locate(program, map, messages::warn);
+            endPhase("locate");
+        } else if (!stripping.keepsDwarf()) {
+            Locator.forget(program);
+        } else if (!Assembler.keepsOffsets(program)) {
+            Locator.locate(program, messages::warn);
+        }
+        if (maps.url() != null) {
+            program.customSections().removeIf(section -> section.name().equals(SourceMaps.SECTION));
+        }
+        Program optimised = optimise(program, chosen);
+        WasmModule module = Assembler.assemble(optimised, stripping, messages::warn);
+        return ModuleFiles.write(module, optimised, maps, map, messages::warn);
     }
 
     public MergedProgram open(Source savedProgram) {
@@ -159,9 +204,16 @@ public final class Job {
         return new Source(file.name(), module);
     }
 
+    /** Has each module that this job loads changed in this way first. */
+    public void adjust(Consumer<Program> adjustment) {
+        adjustments.add(adjustment);
+    }
+
     /** Reads and validates a finished module. */
     public Program load(Source source) {
+        messages.progress().show("read", 0);
         Program program = passes.load(source, () -> endPhase("read"));
+        adjustments.forEach(adjustment -> adjustment.accept(program));
         endPhase("validate");
         return program;
     }
@@ -170,6 +222,10 @@ public final class Job {
     public Program loadForMachineCode(Source source) {
         Program program = load(source);
         Selection plugins = improver.select(program, settings.level(), Purpose.MACHINE_CODE);
+        nativePlugins = plugins;
+        if (Locator.locate(program, messages::warn)) {
+            endPhase("read-dwarf");
+        }
         if (plugins.all().isEmpty()) {
             return program;
         }
@@ -217,7 +273,7 @@ public final class Job {
     public MergedProgram complete(MergedProgram merged, Stages stages) {
         MergedProgram current = catchUp(merged, stages);
         if (current.program().hasStackSlots()) {
-            Optimizer.run(current.program(), new Workbench(current, passes).codecs(), passes.options('0'));
+            improver.buildFrames(new Workbench(current, passes));
             endPhase("optimise");
         }
         return current;
@@ -237,11 +293,9 @@ public final class Job {
         Source only = files.size() == 1 && !files.getFirst().isLibrary()
                 ? read(UserFiles.path(files.getFirst().name()))
                 : null;
-        if (only != null && ModuleImporter.isFinished(only)) {
-            return improver.explain(load(only), settings.isLevelGiven() ? settings.level() : '2', Purpose.MODULE);
-        }
-        if (files.isEmpty()) {
-            return improver.explain(new Program(), settings.isLevelGiven() ? settings.level() : '2', Purpose.MODULE);
+        if (files.isEmpty() || (only != null && ModuleImporter.isFinished(only))) {
+            char level = settings.isLevelGiven() ? settings.level() : '2';
+            return improver.explain(only == null ? new Program() : load(only), level, Purpose.MODULE);
         }
         MergedProgram merged = linker(options).survey();
         return improver.explain(merged.program(), merged.level(), purposeOf(merged));
@@ -256,17 +310,53 @@ public final class Job {
         }
         if (!namesFunctions) {
             program.functions().forEach(function -> function.setName(null));
+            Locator.forget(program);
         }
         return program;
     }
 
-    /** Uses the program up. */
+    /** The C files that the machine passes of the last program bring to an executable. */
+    public List<Source> nativeSources() {
+        List<Source> sources = new ArrayList<>();
+        for (PluginJar plugin : Objects.requireNonNull(nativePlugins).machine()) {
+            sources.addAll(plugin.sources());
+        }
+        return sources;
+    }
+
+    /** Compiles the program that was last loaded for machine code, and uses it up. */
     public Image compile(Program program, Settings target, int partitions) {
-        NativeCompiler.Result result = NativeCompiler.compile(program, target, partitions);
+        return compile(program, target, partitions, false);
+    }
+
+    /** The same, for code that will run in this JVM. */
+    public Image compileForJvm(Program program, Settings target) {
+        return compile(program, target, 1, true);
+    }
+
+    private Image compile(Program program, Settings target, int partitions, boolean runsInJvm) {
+        Selection plugins = Objects.requireNonNull(nativePlugins);
+        List<Instrumenter> machinePasses = new ArrayList<>();
+        for (PluginJar plugin : plugins.machine()) {
+            machinePasses.add(MachinePasses.of(plugin, plugins.optionsOf(plugin), runsInJvm, messages));
+        }
+        NativeCompiler.Result result = NativeCompiler.compile(program, target.with(machinePasses), partitions);
+        warnOfIdlePatterns(target.probes(), result.image().instruments());
         compileTimes = result.nanoseconds();
         image = result.image();
         endPhase("compile");
         return result.image();
+    }
+
+    private void warnOfIdlePatterns(@Nullable ProbeChoice probes, @Nullable Instruments added) {
+        if (probes == null || added == null) {
+            return;
+        }
+        for (String pattern : probes.only()) {
+            if (added.functions().stream().noneMatch(function -> ProbeChoice.matches(pattern, function.name()))) {
+                messages.warn("no function that can be called matches --probe-only=" + pattern);
+            }
+        }
     }
 
     public Options options() {
@@ -286,6 +376,7 @@ public final class Job {
 
     /** Prints the times and statistics that the user asked for, if any, under a heading. */
     public void report(String heading) {
+        messages.progress().end();
         if (!settings.timePasses() && !settings.statistics()) {
             return;
         }

@@ -10,15 +10,10 @@ import dev.sinter.ir.program.Program;
 import dev.sinter.link.options.UserFiles;
 import dev.sinter.link.output.ProducersRecord;
 import dev.sinter.link.saved.MergedProgram;
-import dev.sinter.opt.PassFailure;
 import dev.sinter.plugin.Context;
 import dev.sinter.plugin.Plugin;
-import dev.sinter.plugin.PluginException;
-import dev.sinter.wasm.io.InputException;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.HashSet;
 import java.util.List;
@@ -26,7 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/** Loads a plugin's classes, runs it, and turns whatever goes wrong into a message that names it. */
+/** Runs a plugin on a program, and records that it has. */
 final class PluginRunner {
     private final PluginJar jar;
     private final List<PluginJar> successors;
@@ -41,80 +36,22 @@ final class PluginRunner {
 
     /** Returns the program that the plugin returned. */
     Workbench run(Workbench bench, char level, Map<String, List<String>> options) {
-        try (URLClassLoader loader =
-                new URLClassLoader(new URL[] {jar.path().toUri().toURL()}, Plugin.class.getClassLoader())) {
-            Workbench result = invoke(new Invocation(
-                    instantiate(loader),
+        PluginCode code = new PluginCode(jar);
+        try (URLClassLoader loader = code.open()) {
+            Invocation invocation = new Invocation(
+                    code.instantiate(loader, Plugin.class),
                     bench,
                     level,
-                    options,
                     successors.isEmpty(),
-                    note -> messages.report("sinter: " + jar.name() + ": " + note + "\n"),
-                    warning -> messages.warn(jar.name() + ": " + warning)));
+                    code.conversation(options, messages));
+            Workbench result = (Workbench) Objects.requireNonNull(PluginCode.enter(Context.class, invocation));
             conclude(result, result.takeEdited() || !result.equals(bench));
             return result;
+        } catch (InvocationTargetException thrown) {
+            throw code.failure(Objects.requireNonNull(thrown.getCause()));
         } catch (IOException cause) {
             throw UserFiles.cannotRead(jar.path(), cause);
         }
-    }
-
-    private Plugin instantiate(ClassLoader loader) {
-        try {
-            return loader.loadClass(jar.className())
-                    .asSubclass(Plugin.class)
-                    .getConstructor()
-                    .newInstance();
-        } catch (InvocationTargetException | ExceptionInInitializerError thrown) {
-            throw failure(Objects.requireNonNullElse(thrown.getCause(), thrown));
-        } catch (ClassNotFoundException missing) {
-            throw jar.fault("it has no class " + jar.className(), "correct Sinter-Class in its manifest");
-        } catch (ReflectiveOperationException | ClassCastException unfit) {
-            throw jar.fault(
-                    jar.className() + " cannot be made into a Plugin",
-                    "it must be public, implement " + Plugin.class.getName()
-                            + ", and have a public constructor without parameters");
-        } catch (LinkageError unfit) {
-            throw jar.fault(String.valueOf(unfit), "compile it for Java 25 and this release of Sinter");
-        }
-    }
-
-    /** The way into the public package is not public, so that no plugin comes to depend on it. */
-    private Workbench invoke(Invocation invocation) {
-        try {
-            Method run = Context.class.getDeclaredMethod("run", Invocation.class);
-            run.setAccessible(true);
-            return (Workbench) run.invoke(null, invocation);
-        } catch (InvocationTargetException thrown) {
-            throw failure(Objects.requireNonNull(thrown.getCause()));
-        } catch (ReflectiveOperationException impossible) {
-            throw new LinkageError("the plugin interface is incomplete", impossible);
-        }
-    }
-
-    private RuntimeException failure(Throwable thrown) {
-        return switch (thrown) {
-            case OutOfMemoryError exhausted -> throw exhausted;
-            case InputException inInput -> inInput;
-            case PassFailure ours -> ours;
-            case PluginException refusal ->
-                new InputException(jar.name() + ": " + refusal.getMessage(), refusal.hint());
-            default ->
-                new InputException(
-                        "the plugin " + jar.name() + " in " + jar.path() + " failed" + place(thrown) + ": " + thrown,
-                        "tell its author; --no-plugin=" + jar.name() + " leaves it out");
-        };
-    }
-
-    /** The innermost frame in the package of the plugin's class. */
-    private String place(Throwable thrown) {
-        String prefix = jar.className().substring(0, jar.className().lastIndexOf('.') + 1);
-        for (StackTraceElement frame : thrown.getStackTrace()) {
-            String name = frame.getClassName();
-            if (name.startsWith(prefix) && name.indexOf('.', prefix.length()) < 0) {
-                return " at " + frame.getFileName() + ":" + frame.getLineNumber();
-            }
-        }
-        return "";
     }
 
     private void conclude(Workbench result, boolean isChanged) {

@@ -49,9 +49,7 @@ final class Report {
         addCount("functions optimised", statistics.count(Fate.OPTIMISED));
         addCount("functions inlined into all their callers", statistics.count(Fate.INLINED));
         addCount("functions kept, because the new body was larger", statistics.count(Fate.KEPT));
-        addCount(
-                "functions carried through unoptimised, for exceptions, garbage collection or relaxed SIMD",
-                statistics.count(Fate.CARRIED_THROUGH));
+
         addCount("functions too large to optimise", statistics.count(Fate.TOO_LARGE));
         addCount("bytes of code before", statistics.bytesBefore());
         addCount("bytes of code after", statistics.bytesAfter());

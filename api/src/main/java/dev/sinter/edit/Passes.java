@@ -1,6 +1,7 @@
 package dev.sinter.edit;
 
 import dev.sinter.ir.program.Program;
+import dev.sinter.ir.program.ProgressListener;
 import dev.sinter.ir.program.Workers;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.output.ModuleImporter;
@@ -18,10 +19,12 @@ import java.util.function.Consumer;
 public final class Passes {
     private final LinkOptions.Optimisation settings;
     private final Consumer<String> dump;
+    private final ProgressListener progress;
     private final int threads;
     private RuleBook rules;
 
-    public Passes(LinkOptions.Optimisation settings, RuleBook rules, Consumer<String> dump) {
+    public Passes(LinkOptions.Optimisation settings, RuleBook rules, Consumer<String> dump, ProgressListener progress) {
+        this.progress = progress;
         this.settings = settings;
         this.rules = rules;
         this.dump = dump;
@@ -46,7 +49,8 @@ public final class Passes {
                 Set.copyOf(settings.skipPasses()),
                 Set.copyOf(settings.printAfter()),
                 settings.verifyIr(),
-                dump);
+                dump,
+                progress);
     }
 
     /** Below {@code -O2} no pass runs by itself, so those levels have no costs to offer to chosen ones. */

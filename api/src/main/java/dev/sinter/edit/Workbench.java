@@ -4,6 +4,7 @@ import dev.sinter.codec.WasmCodec;
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.ImportName;
 import dev.sinter.ir.program.IndexSpace;
+import dev.sinter.ir.program.Locator;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.program.Renumbering;
 import dev.sinter.ir.program.Workers;
@@ -27,7 +28,6 @@ import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.module.ElementSegment;
 import dev.sinter.wasm.module.ModuleWriter;
 import dev.sinter.wasm.module.SegmentMode;
-import dev.sinter.wasm.type.DefinedType;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.validate.CodeValidator;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -232,14 +232,7 @@ public final class Workbench {
     }
 
     int typeIndex(FunctionType signature) {
-        List<DefinedType> types = edit().types();
-        for (int index = 0; index < types.size(); index++) {
-            if (types.get(index).isPlain() && types.get(index).composite().equals(signature)) {
-                return index;
-            }
-        }
-        types.add(DefinedType.plain(signature, types.size()));
-        return types.size() - 1;
+        return edit().typeIndexFor(signature);
     }
 
     /** Its segments go with it. All code is verified again, since any may have used it. */
@@ -323,6 +316,7 @@ public final class Workbench {
         Workbench other = new Workbench(passes.load(module, () -> {}), passes);
         other.link = link == null ? null : link.with(other.program, link.memory());
         other.program.history().inherit(program.history());
+        Locator.locate(other.program, _ -> {});
         return other;
     }
 

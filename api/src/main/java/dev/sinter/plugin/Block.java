@@ -1,6 +1,7 @@
 package dev.sinter.plugin;
 
 import dev.sinter.ir.ssa.ControlFlow;
+import dev.sinter.ir.ssa.Handlers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -51,9 +52,14 @@ public final class Block {
         return body.value(body.ssa().last(id));
     }
 
-    /** A builder before its first instruction. */
+    /** Whether exceptions, and nothing else, lead to it. It then starts with a {@code catch} or a {@code catch_all}. */
+    public boolean isHandler() {
+        return Handlers.isHandler(body.ssa(), id);
+    }
+
+    /** A builder before its first instruction, but after any {@code catch} and any results that arrive with it. */
     public Builder atStart() {
-        return body.value(body.ssa().first(id)).before();
+        return body.value(body.ssa().start(id)).before();
     }
 
     /** A builder before its terminator. */
@@ -61,7 +67,7 @@ public final class Block {
         return terminator().before();
     }
 
-    /** The edges that leave it. A {@code branch} takes the first if its operand is not zero. */
+    /** The edges that leave it. A {@code branch} takes the first if its operand is not zero, and a {@code try_call} if it returns. */
     public List<Edge> outgoing() {
         return IntStream.range(0, body.ssa().successorCount(id))
                 .mapToObj(i -> new Edge(body, body.ssa().edge(id, i)))

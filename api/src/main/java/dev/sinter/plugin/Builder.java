@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Adds instructions before one instruction, wherever that moves. Operands' types are checked by {@link Function#setBody}. */
+/** Adds instructions before one instruction, wherever that moves. They have its {@linkplain Value#source source}. Operands' types are checked by {@link Function#setBody}. */
 public final class Builder {
     private static final Map<String, Opcode> OPCODES =
             Arrays.stream(Opcode.values()).collect(Collectors.toMap(Opcode::text, opcode -> opcode));
@@ -36,6 +36,7 @@ public final class Builder {
     }
 
     Value add(Opcode opcode, int type, long immediate, long extra, Value... operands) {
+        body.edit().setCurrentLocation(body.ssa().location(position.idIn(body)));
         int value = body.edit().create(opcode, type, operands.length, immediate, extra);
         for (int i = 0; i < operands.length; i++) {
             body.value(value).setOperand(i, operands[i]);
@@ -158,6 +159,7 @@ public final class Builder {
     public Builder when(Value condition) {
         var ssa = body.edit();
         int head = position.block().idIn(body);
+        ssa.setCurrentLocation(ssa.location(position.idIn(body)));
         Block guarded = body.addBlock();
         int tail = ssa.addBlock();
         for (int value = position.idIn(body), next; value >= 0; value = next) {

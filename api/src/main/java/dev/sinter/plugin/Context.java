@@ -51,17 +51,12 @@ public final class Context {
      * @throws IllegalArgumentException if the manifest does not list the key
      */
     public List<String> options(String key) {
-        List<String> values = invocation.options().get(key);
-        if (values == null) {
-            throw new IllegalArgumentException("Sinter-Options does not list " + key);
-        }
-        return List.copyOf(values);
+        return invocation.user().options(key);
     }
 
     /** The last of the key's {@link #options}. */
     public Optional<String> option(String key) {
-        List<String> values = options(key);
-        return values.isEmpty() ? Optional.empty() : Optional.of(values.getLast());
+        return invocation.user().option(key);
     }
 
     /** Whether no other plugin follows in this command, and so none can add calls of what this one specialises. */
@@ -84,10 +79,10 @@ public final class Context {
 
     /** Tells the user something, in a line that has the plugin's name. */
     public void note(String message) {
-        invocation.notes().accept(requireNonNull(message));
+        invocation.user().notes().accept(requireNonNull(message));
     }
 
     public void warn(String message) {
-        invocation.warnings().accept(requireNonNull(message));
+        invocation.user().warnings().accept(requireNonNull(message));
     }
 }

@@ -90,10 +90,11 @@ public final class Function extends Member {
 
     /**
      * A copy of its code in SSA form. There is none for an import, for a function that layout writes, and for one that
-     * uses exceptions, garbage collection or relaxed SIMD, or is too large.
+     * is too large.
      */
     public Optional<Body> body() {
         Optional<Body> body = Optional.ofNullable(members.bench.lift(index())).map(ssa -> new Body(members, ssa));
+
         body.ifPresent(lifted -> lifted.instructions().forEach(Value::simplifyAccess));
         return body;
     }

@@ -12,7 +12,7 @@ public enum Type {
     V128(ValueType.V128),
     FUNCREF(ValueType.FUNCREF),
     EXTERNREF(ValueType.EXTERNREF),
-    /** Any other reference. It is found only in signatures and globals, and nothing new can have it. */
+    /** Any other reference. Nothing new can have it. */
     OTHER(ValueType.ADDRESS),
     /** That of an instruction with no result, or of a call with several. */
     NONE(ValueType.VOID);

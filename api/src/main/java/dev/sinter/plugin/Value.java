@@ -2,14 +2,19 @@ package dev.sinter.plugin;
 
 import dev.sinter.ir.program.DataSymbol;
 import dev.sinter.ir.ssa.Constants;
+import dev.sinter.ir.ssa.Handlers;
 import dev.sinter.ir.ssa.Immediates;
 import dev.sinter.ir.ssa.StackSlots;
 import dev.sinter.opt.facts.Facts;
 import dev.sinter.wasm.code.Immediate;
 import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.code.Provenance;
 import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.code.Traits;
+import dev.sinter.wasm.debug.SourceFrame;
+import dev.sinter.wasm.debug.SourceTable;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -30,6 +35,9 @@ public final class Value {
 
     /** A variable on the stack, whose alignment is a power of two. */
     public record Slot(long size, long alignment) {}
+
+    /** A line, from 1, of a function's source. If the line is not known it is 0, and the file is empty. */
+    public record SourceLine(String function, String file, int line) {}
 
     /** The least and the greatest that an integer can be, both unsigned. */
     public record Range(long least, long greatest) {}
@@ -108,16 +116,14 @@ public final class Value {
         return opcode().has(Traits.TERMINATES) ? block().outgoing() : List.of();
     }
 
-    /** Whether it calls a function, directly or not, and in tail position or not. */
+    /** Whether it calls a function, directly or not; also in tail position, and as a {@code try_call} that ends its block. */
     public boolean isCall() {
-        return opcode().immediate() == Immediate.TYPE_AND_TABLE
-                || opcode() == Opcode.CALL
-                || opcode() == Opcode.RETURN_CALL;
+        return opcode().isCall();
     }
 
     /** Whether the function ends here and its caller goes on: a {@code return}, or a tail call. */
     public boolean returns() {
-        return opcode() == Opcode.RETURN || (isCall() && opcode().has(Traits.TERMINATES));
+        return opcode() == Opcode.RETURN || opcode().isTailCall();
     }
 
     /** Whether its result depends on its operands alone, and it has no effect and cannot trap. */
@@ -137,9 +143,9 @@ public final class Value {
                 : OptionalLong.empty();
     }
 
-    /** The signature that it expects of its callee, if it is an indirect call. Its last operand is the callee's address. */
+    /** The signature that it expects of its callee, if it is an indirect call. Its last operand is the callee's address or reference. */
     public Optional<Signature> indirectSignature() {
-        return opcode() == Opcode.CALL_INDIRECT || opcode() == Opcode.RETURN_CALL_INDIRECT
+        return isCall() && opcode().asPlainCall() != Opcode.CALL
                 ? Optional.of(Signature.of(
                         body.members.bench.program().signature((int) body.ssa().immediate(id))))
                 : Optional.empty();
@@ -260,20 +266,51 @@ public final class Value {
         return new Range(facts.table().umin(row) & mask, facts.table().umax(row) & mask);
     }
 
+    /**
+     * Where an instruction was written, as the program's debug information has it: the innermost inlined function first,
+     * and last the body's own, whose name is empty. The list is empty if no line is known.
+     */
+    public List<SourceLine> source() {
+        SourceTable table = body.members.bench.program().sources();
+        if (table.placeCount() == 0) {
+            return List.of();
+        }
+        List<SourceFrame> frames = new ArrayList<>();
+        Provenance.walk(
+                body.ssa().inlinedCalls(),
+                body.ssa().location(id),
+                "",
+                (name, place) -> table.addFrames(name, place, frames));
+        return frames.stream().allMatch(frame -> frame.line() == 0)
+                ? List.of()
+                : frames.stream()
+                        .map(frame -> new SourceLine(frame.function(), frame.file(), frame.line()))
+                        .toList();
+    }
+
     // Changes.
 
     /** A builder directly before an instruction. */
     public Builder before() {
-        if (opcode() == Opcode.PARAMETER || opcode() == Opcode.RESULT) {
+        if (opcode() == Opcode.PARAMETER || opcode() == Opcode.RESULT || opcode().isCatch()) {
             throw new IllegalStateException("nothing can stand before " + this);
         }
         return new Builder(body, this);
     }
 
-    /** A builder after it, and after any further results of its call or parameters of its block. */
+    /** A builder after it, and after any further results of its call or parameters of its block. After a {@code try_call} it stands on the way that a return takes. */
     public Builder after() {
         if (opcode() == Opcode.PARAMETER) {
             return block().atStart();
+        }
+        if (opcode().isTryCall()) {
+            int edge = body.ssa().edge(body.ssa().block(id), 0);
+            int next = body.ssa().target(edge);
+            return body.block(
+                            Handlers.receivesResults(body.ssa(), next)
+                                    ? next
+                                    : body.edit().splitEdge(edge))
+                    .atStart();
         }
         if (block().terminator().equals(this)) {
             throw new IllegalStateException("nothing can stand after " + this);

@@ -2,6 +2,7 @@ package dev.sinter.bitcode;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sinter.bitcode.abi.Settings;
 import dev.sinter.bitcode.abi.Target;
 import dev.sinter.bitcode.abi.Translation;
 import dev.sinter.bitcode.llvm.Global;
@@ -14,6 +15,7 @@ import dev.sinter.bitcode.stream.Refusal;
 import dev.sinter.bitcode.translate.DataTranslator;
 import dev.sinter.bitcode.translate.FunctionTranslator;
 import dev.sinter.wasm.custom.ProducersSection;
+import dev.sinter.wasm.debug.SourceTable;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.io.Source;
 import java.util.ArrayList;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file of LLVM bitcode, as a linker sees it. Its symbols are known at once; a function or variable is read and
@@ -79,7 +82,7 @@ public final class BitcodeFile {
         return target.features();
     }
 
-    /** Whether the file says that it carries debug information, which translation leaves behind. */
+    /** Whether the file says that it carries debug information. */
     public boolean hasDebugInformation() {
         return !module.metadata("llvm.dbg.cu").isEmpty();
     }
@@ -111,14 +114,15 @@ public final class BitcodeFile {
      * The code or data of a symbol that is defined and is its own owner.
      *
      * @param display gives the name that messages have for a symbol
-     * @param isShared whether the link's memory is shared between threads
+     * @param sources takes the places of a function's instructions; null if those are not wanted
      */
-    public Translation translate(int symbol, UnaryOperator<String> display, boolean isShared) {
+    public Translation translate(
+            int symbol, UnaryOperator<String> display, Settings settings, @Nullable SourceTable sources) {
         Global global = symbols.get(symbol).global;
-        Target actual = isShared ? target.withThreads() : target;
+        Target actual = target.with(settings);
         try {
             return global.isFunction()
-                    ? FunctionTranslator.translate(global, actual)
+                    ? FunctionTranslator.translate(global, actual, sources)
                     : DataTranslator.translate(global, actual);
         } catch (Refusal refusal) {
             throw refusal.in(

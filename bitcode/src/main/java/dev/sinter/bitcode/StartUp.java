@@ -12,6 +12,7 @@ import dev.sinter.bitcode.llvm.Procedure;
 import dev.sinter.bitcode.llvm.Type;
 import dev.sinter.bitcode.llvm.Value;
 import dev.sinter.bitcode.stream.Refusal;
+import dev.sinter.wasm.debug.SourceTable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -137,7 +138,8 @@ final class StartUp {
                 .define(Op.RET, type.result().isInteger() ? new Value[] {call} : new Value[0]);
         Global function = declare(name, type);
         function.linkage = linkage;
-        function.body = () -> new Procedure(own, List.of(List.of(call, leave)), own.size() + 2);
+        function.body =
+                () -> new Procedure(own, List.of(List.of(call, leave)), own.size() + 2, (_, _) -> SourceTable.NONE);
         return function;
     }
 }

@@ -11,7 +11,7 @@ import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** The commands that picocli parses: all but {@code link}, which appears here only to be listed in the help. */
+/** The commands that picocli parses: all but {@code link} and {@code wasm-opt}, which are here only for the help. */
 @Command(
         name = "sinter",
         description = "A link-time optimising compiler for WebAssembly.",
@@ -20,10 +20,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
         subcommands = {
             Commands.Link.class,
             OptCommand.class,
+            Commands.WasmOpt.class,
             CompileCommand.class,
             RunCommand.class,
             PrintCommand.class,
             SizeCommand.class,
+            TraceCommand.class,
             RulesCommand.class,
             PluginsCommand.class
         })
@@ -36,6 +38,9 @@ final class Commands {
 
     @Command(name = "link", description = "Link object files and archives, with wasm-ld's arguments.")
     static final class Link {}
+
+    @Command(name = "wasm-opt", description = "Optimise a finished module, with wasm-opt's arguments.")
+    static final class WasmOpt {}
 
     @CommandLine.Option(
             names = {"-h", "--help"},
@@ -65,7 +70,7 @@ final class Commands {
         } else {
             throw new InputException(
                     "no command given",
-                    "choose link, opt, compile, run, print, size, rules or plugins, or see 'sinter --help'");
+                    "choose link, opt, compile, run, print, size, trace, rules or plugins, or see 'sinter --help'");
         }
         return Main.SUCCESS;
     }

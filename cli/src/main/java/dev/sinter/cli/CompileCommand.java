@@ -122,7 +122,7 @@ final class CompileCommand implements Commands.Action {
         NativeObject object = linker.object(job.compile(program, settings, 1), Job.moduleName(file));
         stages.keep("native.o", object.objects().getFirst());
         stages.keep("native.h", object.header());
-        byte[] executable = linker.link(object);
+        byte[] executable = linker.link(object, job.nativeSources());
         job.endPhase("link");
         Output.writeExecutable(output, executable, console);
     }
@@ -147,7 +147,7 @@ final class CompileCommand implements Commands.Action {
         for (int partition = 0; partition < partitions; partition++) {
             files.put(paths.get(partition), object.objects().get(partition));
         }
-        Output.writeTogether(files, console);
+        Output.writeTogether(files, null, console);
     }
 
     private List<Path> objectPaths() {
@@ -171,11 +171,7 @@ final class CompileCommand implements Commands.Action {
     }
 
     private void checkOutput(Path path, String option) {
-        Output.check(path);
-        if (Files.exists(input) && Output.collide(path, input)) {
-            throw new InputException(
-                    "writing " + path + " would replace the module " + input, "name another file with " + option);
-        }
+        Output.refuseToReplace(path, option, "the module", input);
     }
 
     private static List<String> compiler() {

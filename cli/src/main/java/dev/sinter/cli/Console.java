@@ -1,6 +1,7 @@
 package dev.sinter.cli;
 
 import dev.sinter.driver.Job;
+import dev.sinter.ir.program.ProgressListener;
 import dev.sinter.wasm.io.InputException;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -13,15 +14,33 @@ import java.nio.charset.StandardCharsets;
 final class Console implements Job.Messages {
     private final OutputStream out;
     private final PrintStream err;
+    private final ProgressListener progress;
 
     Console(OutputStream out, OutputStream err) {
+        this(out, err, false);
+    }
+
+    /** Progress is shown only if standard error is a terminal. */
+    Console(OutputStream out, OutputStream err, boolean isTerminal) {
         this.out = out;
         this.err = new PrintStream(err, false, StandardCharsets.UTF_8);
+        progress = isTerminal ? new StatusLine(this.err) : ProgressListener.UNWATCHED;
+    }
+
+    private Console(OutputStream out, Console original) {
+        this.out = out;
+        err = original.err;
+        progress = original.progress;
     }
 
     /** A console for work whose printing must not get into the result. */
     Console withoutStandardOutput() {
-        return new Console(err, err);
+        return new Console(err, this);
+    }
+
+    @Override
+    public ProgressListener progress() {
+        return progress;
     }
 
     @Override
@@ -30,6 +49,7 @@ final class Console implements Job.Messages {
     }
 
     void write(byte[] bytes) {
+        progress.end();
         try {
             out.write(bytes);
         } catch (IOException cause) {
@@ -39,7 +59,7 @@ final class Console implements Job.Messages {
 
     @Override
     public void report(String text) {
-        err.print(text);
+        progress.makeWayFor(() -> err.print(text));
     }
 
     @Override

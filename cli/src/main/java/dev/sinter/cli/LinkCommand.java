@@ -5,10 +5,15 @@ import dev.sinter.driver.Stages;
 import dev.sinter.link.Linker;
 import dev.sinter.link.options.LinkArguments;
 import dev.sinter.link.options.LinkOptions;
+import dev.sinter.link.options.Reproduction;
+import dev.sinter.link.options.UserFiles;
+import dev.sinter.link.reproduce.Reproducer;
 import dev.sinter.link.saved.MergedProgram;
 import dev.sinter.link.saved.ProgramFile;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** {@code sinter link}. */
 final class LinkCommand {
@@ -28,25 +33,48 @@ final class LinkCommand {
     }
 
     private static void link(LinkOptions options, Console console) {
+        Reproduction reproduction = options.reports().reproduction();
+        if (reproduction != null) {
+            Output.write(reproduction.archive(), Reproducer.archive(reproduction, options, Version.line()), console);
+        }
         Job job = new Job(options.optimisation(), console);
         Path output = options.output().path();
-        Stages stages = Temporaries.beside(output, options.steps().keepsStages(), console);
+        checkSourceMap(options);
         Linker linker = job.linker(options);
+        boolean isObject = options.output().isRelocatable();
+        byte[] content = isObject ? linker.combine() : takeSteps(job, linker, options, console);
+        Map<Path, byte[]> files = new LinkedHashMap<>();
+        for (Linker.OutputFile report : linker.reports()) {
+            files.put(report.path(), report.content());
+        }
+        files.put(output, content);
+        Output.writeTogether(files, isObject || options.steps().savesProgram() ? null : output, console);
+        job.endPhase("write");
+        job.report("");
+    }
+
+    /** Returns the module, or the saved program. */
+    private static byte[] takeSteps(Job job, Linker linker, LinkOptions options, Console console) {
+        Stages stages =
+                Temporaries.beside(options.output().path(), options.steps().keepsStages(), console);
         MergedProgram merged = job.merge(linker);
         if (!linker.isResumed()) {
             stages.keep("merged", merged);
         }
-        boolean savesProgram = options.steps().savesProgram();
-        byte[] content = savesProgram ? ProgramFile.write(merged) : linker.finish(job.complete(merged, stages));
-        for (Linker.OutputFile report : linker.reports()) {
-            Output.write(report.path(), report.content(), console);
+        return options.steps().savesProgram() ? ProgramFile.write(merged) : linker.finish(job.complete(merged, stages));
+    }
+
+    private static void checkSourceMap(LinkOptions options) {
+        Path sourceMap = options.output().sourceMaps().output();
+        if (sourceMap == null) {
+            return;
         }
-        if (savesProgram) {
-            Output.write(output, content, console);
-        } else {
-            Output.writeExecutable(output, content, console);
+        Output.check(options.output().path());
+        Output.refuseToShare(sourceMap, "--output-source-map", options.output().path());
+        for (LinkOptions.Input input : options.inputs().files()) {
+            if (!input.isLibrary()) {
+                Output.refuseToReplace(sourceMap, "--output-source-map", "the input", UserFiles.path(input.name()));
+            }
         }
-        job.endPhase("write");
-        job.report("");
     }
 }

@@ -16,9 +16,12 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        Console console =
-                new Console(new FileOutputStream(FileDescriptor.out), new FileOutputStream(FileDescriptor.err));
+        Console console = new Console(
+                new FileOutputStream(FileDescriptor.out),
+                new FileOutputStream(FileDescriptor.err),
+                Boolean.getBoolean("sinter.terminal"));
         int status = run(List.of(arguments), console);
+        console.progress().end();
         // System.exit first sets up a logger, which a successful link need not wait for.
         if (status != SUCCESS) {
             System.exit(status);
@@ -30,6 +33,10 @@ public final class Main {
             // Links are many and short, so they go past picocli, whose reflection takes longer than a small link.
             if (!arguments.isEmpty() && arguments.getFirst().equals("link")) {
                 LinkCommand.run(arguments.subList(1, arguments.size()), console);
+                return SUCCESS;
+            }
+            if (!arguments.isEmpty() && arguments.getFirst().equals("wasm-opt")) {
+                WasmOptCommand.run(arguments.subList(1, arguments.size()), console);
                 return SUCCESS;
             }
             return Commands.run(arguments, console);

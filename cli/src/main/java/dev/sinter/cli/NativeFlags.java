@@ -17,6 +17,9 @@ final class NativeFlags {
     String bounds = "guard";
 
     @Mixin
+    ProbeFlags probes = new ProbeFlags();
+
+    @Mixin
     OptimiserFlags optimiser = new OptimiserFlags("2");
 
     Job job(Console console) {
@@ -24,7 +27,7 @@ final class NativeFlags {
     }
 
     Settings settings(Job job, boolean isInterruptible) {
-        return new Settings(job.options(), bounds(), isInterruptible);
+        return new Settings(job.options(), bounds(), isInterruptible).with(probes.choice());
     }
 
     private Bounds bounds() {

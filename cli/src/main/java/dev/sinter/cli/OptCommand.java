@@ -2,7 +2,9 @@ package dev.sinter.cli;
 
 import dev.sinter.driver.Job;
 import dev.sinter.link.options.LinkOptions;
+import dev.sinter.link.options.SourceMaps;
 import dev.sinter.link.options.Stripping;
+import dev.sinter.link.output.ModuleFiles;
 import dev.sinter.link.saved.ProgramFile;
 import dev.sinter.opt.rulebook.RuleBook;
 import dev.sinter.wasm.io.InputException;
@@ -55,8 +57,37 @@ final class OptCommand implements Commands.Action {
             description = "Leave out DWARF.")
     boolean stripDebug;
 
+    @Option(
+            names = "--strip-section",
+            paramLabel = "NAME",
+            description = "Leave out a module's custom sections of this name.")
+    List<String> unwanted = new ArrayList<>();
+
+    @Option(names = "--input-source-map", paramLabel = "FILE", description = "Read the module's source map from FILE.")
+    @Nullable
+    Path inputMap;
+
+    @Option(
+            names = "--output-source-map",
+            paramLabel = "FILE",
+            description = "Write a source map to FILE, from the input's map or else from its DWARF.")
+    @Nullable
+    Path outputMap;
+
+    @Option(
+            names = "--source-map-url",
+            paramLabel = "URL",
+            description = "Say in the module that its source map is at URL.")
+    @Nullable
+    String mapUrl;
+
     @Option(names = "--passes", paramLabel = "PASS", split = ",", description = "Run only these passes, in this order.")
     List<String> passes = new ArrayList<>();
+
+    @Option(
+            names = "--closed-world",
+            description = "Assume that no other module makes or looks into its structures and arrays.")
+    boolean isClosedWorld;
 
     @Mixin
     OptimiserFlags flags = new OptimiserFlags("2");
@@ -68,6 +99,7 @@ final class OptCommand implements Commands.Action {
         RuleBook rules = Job.rules(settings);
         Job.checkPasses("--passes", passes);
         Map<Path, Path> inputsByOutput = inputsByOutput();
+        SourceMaps maps = sourceMaps();
         if (folder != null) {
             Output.createFolder(folder);
         }
@@ -75,8 +107,12 @@ final class OptCommand implements Commands.Action {
         int status = Main.SUCCESS;
         for (Map.Entry<Path, Path> pair : inputsByOutput.entrySet()) {
             Job job = new Job(settings, rules, console);
+            unwanted.forEach(name -> job.adjust(program -> Adjustments.leaveOut(name, program)));
+            if (isClosedWorld) {
+                job.adjust(Adjustments::closeWorld);
+            }
             try {
-                write(pair.getKey(), job.rewrite(Job.read(pair.getValue()), passes, stripping), console);
+                write(pair.getKey(), job.rewrite(Job.read(pair.getValue()), passes, stripping, maps), console);
                 job.endPhase("write");
                 job.report(inputs.size() > 1 ? pair.getValue() + ":\n" : "");
             } catch (InputException fault) {
@@ -87,9 +123,23 @@ final class OptCommand implements Commands.Action {
         return status;
     }
 
-    private static void write(Path path, byte[] content, Console console) {
-        Output.write(path, content, console);
-        if (ProgramFile.isOne(content) && path.toString().endsWith(".wasm")) {
+    private SourceMaps sourceMaps() {
+        SourceMaps maps = new SourceMaps(inputMap, outputMap, mapUrl);
+        if (inputs.size() > 1 && !maps.equals(SourceMaps.NONE)) {
+            throw new InputException("a source map belongs to one module", "optimise them separately, with -o");
+        }
+        if (outputMap != null) {
+            Output.refuseToReplace(outputMap, "--output-source-map", "the module", inputs.getFirst());
+        }
+        return maps;
+    }
+
+    private void write(Path path, ModuleFiles files, Console console) {
+        if (outputMap != null) {
+            Output.refuseToShare(outputMap, "--output-source-map", path);
+        }
+        Output.writeModule(path, outputMap, files, console);
+        if (ProgramFile.isOne(files.module()) && path.toString().endsWith(".wasm")) {
             console.warn(InputException.withHint(
                     path + " is a saved program like its input, and not yet a module", "finish it with 'sinter link'"));
         }

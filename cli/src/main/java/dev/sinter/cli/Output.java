@@ -1,9 +1,12 @@
 package dev.sinter.cli;
 
+import dev.sinter.link.output.ModuleFiles;
 import dev.sinter.wasm.io.InputException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -15,9 +18,12 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +40,17 @@ final class Output {
     private static final int CHUNK = 1 << 18;
 
     private static final String DATA = "rw-rw-rw-";
+    private static final String EXECUTABLE = "rwxrwxrwx";
+
+    /** Takes the pieces of a file. */
+    private interface Sink {
+        void write(byte[] bytes) throws IOException;
+    }
+
+    /** What a file is to hold, which need never be in memory at once. */
+    private interface Content {
+        void writeTo(Sink sink) throws IOException;
+    }
 
     /**
      * Content that has yet to take its place.
@@ -42,15 +59,17 @@ final class Output {
      * @param partial where the content waits to replace {@code file}; null if it must be written directly
      */
     private record Pending(
-            Path path, byte[] content, Path file, @Nullable Path partial) {
+            Path path, Content content, Path file, @Nullable Path partial) {
         void publish(Console console) {
             try {
                 if (partial != null) {
                     Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
                 } else if (STANDARD_OUTPUT.contains(path.toString())) {
-                    console.write(content);
+                    content.writeTo(console::write);
                 } else {
-                    Files.write(file, content, StandardOpenOption.APPEND);
+                    try (OutputStream device = Files.newOutputStream(file, StandardOpenOption.APPEND)) {
+                        content.writeTo(device::write);
+                    }
                 }
             } catch (IOException cause) {
                 discard();
@@ -69,19 +88,52 @@ final class Output {
     private Output() {}
 
     static void write(Path path, byte[] content, Console console) {
-        prepare(path, content, DATA).publish(console);
+        prepare(path, sink -> sink.write(content), DATA).publish(console);
     }
 
     static void writeExecutable(Path path, byte[] content, Console console) {
-        prepare(path, content, "rwxrwxrwx").publish(console);
+        prepare(path, sink -> sink.write(content), EXECUTABLE).publish(console);
     }
 
-    /** No file takes its place until all have been written. */
-    static void writeTogether(Map<Path, byte[]> contents, Console console) {
+    /** Writes the text that {@code writer} gives out piece by piece. */
+    static void writeText(Path path, Console console, Consumer<Consumer<CharSequence>> writer) {
+        Content content = sink -> {
+            StringBuilder pending = new StringBuilder();
+            writer.accept(text -> {
+                if (pending.append(text).length() >= CHUNK) {
+                    drain(pending, sink, path);
+                }
+            });
+            drain(pending, sink, path);
+        };
+        prepare(path, content, DATA).publish(console);
+    }
+
+    private static void drain(StringBuilder text, Sink sink, Path path) {
+        try {
+            sink.write(text.toString().getBytes(StandardCharsets.UTF_8));
+            text.setLength(0);
+        } catch (IOException cause) {
+            throw cannotWrite(path, cause);
+        }
+    }
+
+    /** Writes a module, and its source map if that has a path. */
+    static void writeModule(Path path, @Nullable Path sourceMap, ModuleFiles files, Console console) {
+        Map<Path, byte[]> contents = new LinkedHashMap<>(Map.of(path, files.module()));
+        if (sourceMap != null) {
+            contents.put(sourceMap, Objects.requireNonNull(files.sourceMap()));
+        }
+        writeTogether(contents, null, console);
+    }
+
+    /** No file takes its place until all have been written. One of them may be an executable. */
+    static void writeTogether(Map<Path, byte[]> contents, @Nullable Path executable, Console console) {
         Deque<Pending> waiting = new ArrayDeque<>();
         try {
             contents.forEach((path, content) -> {
-                Pending pending = prepare(path, content, DATA);
+                Pending pending =
+                        prepare(path, sink -> sink.write(content), path.equals(executable) ? EXECUTABLE : DATA);
                 // Publishing a stream is what writes it, so that must come before any file is replaced.
                 if (pending.partial() == null) {
                     waiting.addFirst(pending);
@@ -106,7 +158,24 @@ final class Output {
     /** Finds, before long work, the commonest reasons why the path could not be written after it. */
     static void check(Path path) {
         if (!isStream(path)) {
-            prepare(path, new byte[0], DATA).discard();
+            prepare(path, _ -> {}, DATA).discard();
+        }
+    }
+
+    /** The same, and demands that it is not the input, which messages call {@code what}. */
+    static void refuseToReplace(Path path, String option, String what, Path input) {
+        check(path);
+        if (Files.exists(input) && collide(path, input)) {
+            throw new InputException(
+                    "writing " + path + " would replace " + what + " " + input, "name another file with " + option);
+        }
+    }
+
+    /** Demands that a further output is not the module. */
+    static void refuseToShare(Path path, String option, Path module) {
+        if (collide(path, module)) {
+            throw new InputException(
+                    option + " and the module would both be written to " + path, "name another file with " + option);
         }
     }
 
@@ -135,8 +204,8 @@ final class Output {
         }
     }
 
-    /** The process's umask applies to the permissions. */
-    private static Pending prepare(Path path, byte[] content, String permissions) {
+    /** The process's umask applies to the permissions. Data that replaces a file keeps that file's. */
+    private static Pending prepare(Path path, Content content, String permissions) {
         if (Files.isDirectory(path)) {
             throw new InputException("cannot write " + path + ": Is a directory");
         }
@@ -167,7 +236,7 @@ final class Output {
         return file;
     }
 
-    private static Path writeBeside(Path file, byte[] content, String permissions) throws IOException {
+    private static Path writeBeside(Path file, Content content, String permissions) throws IOException {
         // Files.createTempFile would start a SecureRandom; CREATE_NEW is all the protection that the name needs.
         long unique = System.nanoTime() ^ ((long) System.identityHashCode(content) << Integer.SIZE);
         Path partial = file.resolveSibling(".sinter-" + Long.toHexString(unique));
@@ -176,17 +245,22 @@ final class Output {
                 Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions)));
         try (channel) {
-            for (int done = 0; done < content.length; ) {
-                done += channel.write(ByteBuffer.wrap(content, done, Math.min(CHUNK, content.length - done)));
+            content.writeTo(bytes -> {
+                for (int done = 0; done < bytes.length; ) {
+                    done += channel.write(ByteBuffer.wrap(bytes, done, Math.min(CHUNK, bytes.length - done)));
+                }
+            });
+            if (permissions.equals(DATA) && Files.exists(file)) {
+                Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(file));
             }
             return partial;
-        } catch (IOException cause) {
+        } catch (IOException | RuntimeException | Error cause) {
             Files.deleteIfExists(partial);
             throw cause;
         }
     }
 
-    private static InputException cannotWrite(Path path, IOException cause) {
+    static InputException cannotWrite(Path path, IOException cause) {
         return new InputException("cannot write " + path + ": " + reason(cause));
     }
 

@@ -4,11 +4,13 @@ import dev.sinter.driver.Job;
 import dev.sinter.driver.Stages;
 import dev.sinter.runtime.Caps;
 import dev.sinter.runtime.CompiledModule;
+import dev.sinter.runtime.ThrownException;
 import dev.sinter.runtime.TrapException;
 import dev.sinter.runtime.Wasi;
 import dev.sinter.runtime.WasmException;
 import dev.sinter.runtime.compile.Images;
 import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.io.Printable;
 import dev.sinter.wasm.io.Source;
 import dev.sinter.x64.Settings;
 import java.io.IOException;
@@ -62,6 +64,9 @@ final class RunCommand implements Commands.Action {
     CapFlags capFlags = new CapFlags();
 
     @Mixin
+    WatchFlags watchFlags = new WatchFlags();
+
+    @Mixin
     NativeFlags flags = new NativeFlags();
 
     @Override
@@ -75,12 +80,21 @@ final class RunCommand implements Commands.Action {
             addVariable(wasi, variable);
         }
         try (CompiledModule module = compile(flags.job(console), caps.time().isPresent())) {
-            return wasi.run(module, caps) & 0xff;
-        } catch (TrapException trap) {
-            console.report(input + ": trap: " + describe(trap));
-            return TRAPPED;
+            return watchFlags.run(module, () -> run(module, wasi, caps, console), console);
         } catch (WasmException refusal) {
             throw new InputException("cannot run " + input + ": " + refusal.getMessage());
+        }
+    }
+
+    private int run(CompiledModule module, Wasi wasi, Caps caps, Console console) {
+        try {
+            return wasi.run(module, caps) & 0xff;
+        } catch (TrapException trap) {
+            console.report(input + ": trap: " + describe(trap, trap.wasmStack()));
+            return TRAPPED;
+        } catch (ThrownException thrown) {
+            console.report(input + ": " + describe(thrown, thrown.wasmStack()));
+            return TRAPPED;
         }
     }
 
@@ -130,11 +144,11 @@ final class RunCommand implements Commands.Action {
     }
 
     private CompiledModule compile(Job job, boolean isInterruptible) {
-        Settings settings = flags.settings(job, isInterruptible);
+        Settings settings = watchFlags.complete(flags.settings(job, isInterruptible), input);
         Source file = job.asModule(Job.read(input), Stages.NONE);
         try {
             CompiledModule module = cache == null
-                    ? Images.load(job.compile(job.loadForMachineCode(file), settings, 1))
+                    ? Images.load(job.compileForJvm(job.loadForMachineCode(file), settings))
                     : throughCache(file, settings, cache);
             job.endPhase("load");
             job.report("");
@@ -157,16 +171,22 @@ final class RunCommand implements Commands.Action {
         }
     }
 
-    private static String describe(TrapException trap) {
+    private static String describe(WasmException trap, List<String> frames) {
         StringBuilder text = new StringBuilder(trap.getMessage() + "\n");
-        List<String> frames = trap.wasmStack();
+
+        StackTraceElement[] trace = trap.getStackTrace();
         int omitted = frames.size() - INNER_FRAMES - OUTER_FRAMES;
         for (int frame = 0; frame < frames.size(); frame++) {
             if (frame == INNER_FRAMES && omitted > 0) {
                 text.append("  ... ").append(omitted).append(" more\n");
                 frame += omitted;
             }
-            text.append("  at ").append(frames.get(frame)).append('\n');
+            text.append("  at ").append(frames.get(frame));
+            if (trace[frame].getFileName() != null) {
+                text.append(
+                        " (%s:%s)".formatted(Printable.of(trace[frame].getFileName()), trace[frame].getLineNumber()));
+            }
+            text.append('\n');
         }
         return text.toString();
     }

@@ -49,6 +49,7 @@ public final class Training {
         for (String level : List.of("-O1", "-O3", "-Oz")) {
             run("opt", level, module, "-o", output);
         }
+        run("wasm-opt", module, "--strip-producers", "-o", output);
         run("size", module);
         run("compile", "-O1", "--emit=obj", module, "-o", output);
         run("compile", "-O2", "--emit=obj", "--bounds=explicit", module, "-o", output);

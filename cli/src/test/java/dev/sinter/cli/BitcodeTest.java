@@ -13,6 +13,7 @@ import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,6 +25,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class BitcodeTest {
     private static final Path SOURCES = Workspace.RESOURCES.resolve("bitcode");
     private static final String EVERY_FEATURE = "-msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext -mtail-call";
+    private static final String EXCEPTIONS = "-fwasm-exceptions -mllvm -wasm-enable-sjlj ";
+    private static final String STANDARD_FORM = "-wasm-use-legacy-eh=false";
 
     @TempDir
     Path folder;
@@ -99,6 +102,64 @@ class BitcodeTest {
                 new KnownCommand("bitcode-in-archive", List.of(here.file("libcallee.a"), callerBitcode), expected)));
     }
 
+    /** The file that catches, the one that calls setjmp, and the one that throws. */
+    private List<Path> unwinders(String version, String flags) throws IOException {
+        List<Path> files = new ArrayList<>();
+        for (String source : List.of("catching.cpp", "jumping.c", "throwing.cpp")) {
+            files.add(compile(version, source, EXCEPTIONS + flags));
+        }
+        return files;
+    }
+
+    private static List<?> joined(List<?> first, Object... more) {
+        return Stream.concat(first.stream(), Stream.of(more)).toList();
+    }
+
+    @Test
+    void exceptionsAndLongJumpsUnwind() throws Exception {
+        Path runtime = compile("19", "exception-runtime.c", EXCEPTIONS + "-O1");
+        List<Path> objects = unwinders("19", "-O0");
+        String printed = reference(objects.get(0), objects.get(1), objects.get(2), runtime);
+        assertThat(printed).contains("escaped").endsWith("terminate\n");
+        String expected = printed + "exit status 0";
+
+        List<Path> plain = unwinders("19", "-O0 -flto -g");
+        List<Path> optimised = unwinders("19", "-O2 -flto");
+        List<Path> newest = unwinders("23", "-O2 -flto=thin -mtail-call");
+        List<Path> oldest = unwinders("15", "-O1 -flto -Xclang -no-opaque-pointers");
+        Path runtimeBitcode = compile("23", "exception-runtime.c", EXCEPTIONS + "-O2 -flto");
+        Path standard = compile("23", "throwing.cpp", EXCEPTIONS + "-O1 -mllvm " + STANDARD_FORM);
+        List<KnownCommand> programs = List.of(
+                new KnownCommand("plain", joined(plain, runtime), expected),
+                new KnownCommand("optimised", joined(optimised, runtime), expected),
+                new KnownCommand("newest", joined(newest, runtimeBitcode), expected),
+                new KnownCommand("oldest", joined(oldest, runtime), expected),
+                new KnownCommand("object-throws", joined(optimised.subList(0, 2), objects.get(2), runtime), expected),
+                new KnownCommand(
+                        "object-catches", joined(newest.subList(1, 3), objects.get(0), runtimeBitcode), expected),
+                new KnownCommand("standard-by-flag", joined(plain, runtime, "-mllvm", STANDARD_FORM), expected),
+                new KnownCommand("standard-by-object", joined(newest.subList(0, 2), standard, runtime), expected));
+        Campaign.assertNoFailures(
+                programs,
+                program -> Stream.concat(Stream.of("-O0"), Campaign.levelsOf(programs.indexOf(program)).stream())
+                        .toList(),
+                folder);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-wasm-enable-eh, rethrow", "-wasm-use-legacy-eh=0, throw_ref", "-wasm-enable-exnref, throw_ref"})
+    void aFlagChoosesTheFormOfHandlers(String flag, String instruction) throws IOException {
+        Path bitcode = compile("19", "throwing.cpp", EXCEPTIONS + "-flto");
+        Workspace.sinter(
+                        List.of("link", "--no-entry", "--export=raise_kind", "--allow-undefined", "-mllvm", flag),
+                        List.of(bitcode, "-o", here.file("out.wasm")))
+                .succeeded();
+        String code = here.run(Tools.peer("wasm-objdump"), "-d", "out.wasm")
+                .succeeded()
+                .text();
+        assertThat(code).contains(instruction);
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"-Copt-level=0", "-Copt-level=3"})
     void rustCallsCAndInlinesIt(String level) throws IOException {
@@ -171,7 +232,12 @@ class BitcodeTest {
 
     /** Most of a file is the same in all, so the damage is spread over several that differ in their code. */
     @ParameterizedTest
-    @CsvSource({"constructs.c, -O2", "callee.c, -O1 -msimd128 -matomics", "unwinding.cpp, -O0 -g"})
+    @CsvSource({
+        "constructs.c, -O2",
+        "callee.c, -O1 -msimd128 -matomics",
+        "unwinding.cpp, -O0 -g",
+        "catching.cpp, -O1 -fwasm-exceptions"
+    })
     void damagedBitcodeGetsAMessage(String source, String flags) throws IOException {
         byte[] whole = Files.readAllBytes(compile("19", source, flags + " -flto"));
         Random random = new Random(Integer.getInteger("sinter.seed", 1));
@@ -190,6 +256,8 @@ class BitcodeTest {
                             "--no-gc-sections",
                             "--allow-undefined",
                             "--threads=1",
+                            "-mllvm",
+                            "-wasm-enable-sjlj",
                             "--verify-ir"),
                     List.of(round % 8 == 0 ? "-O2" : "-O0", here.write("damaged.o", damaged), "-o", "-"));
             assertThat(outcome.status())

@@ -28,6 +28,9 @@ import java.util.stream.Collectors;
  * not. Each thread keeps one engine, and Sinter runs in this process.
  */
 final class Campaign {
+    /** Whether to make the further runs that are too slow for every change. */
+    static final boolean TAKES_ALL = Boolean.getBoolean("sinter.all");
+
     /** The optimising levels, as flags. */
     static final List<String> LEVELS = List.of("-O1", "-O2", "-O3", "-Os", "-Oz");
 

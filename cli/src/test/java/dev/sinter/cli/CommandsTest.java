@@ -131,9 +131,9 @@ class CommandsTest {
     }
 
     @Test
-    void statisticsCountWhatWasCarriedThrough() {
+    void statisticsCountTheFunctions() {
         assertThat(opt("--stats").errors())
-                .contains(" 1  functions optimised", " 0  functions kept", " 1  functions carried through")
+                .contains(" 2  functions optimised", " 0  functions kept")
                 .doesNotContain("milliseconds");
     }
 

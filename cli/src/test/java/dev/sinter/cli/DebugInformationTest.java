@@ -13,10 +13,9 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** DWARF stays exact at -O0, as LLVM's tools read it, and is dropped aloud above. */
+/** DWARF stays exact at -O0, as LLVM's tools read it. */
 class DebugInformationTest {
     private Workspace here;
 
@@ -56,22 +55,6 @@ class DebugInformationTest {
                 .hasSizeLessThan(quotedStrings("apart.wasm", "--debug-str", "--debug-line-str")
                         .size())
                 .hasSameSizeAs(quotedStrings("theirs.wasm", "--debug-str", "--debug-line-str"));
-    }
-
-    @ParameterizedTest
-    @FieldSource("dev.sinter.cli.Campaign#LEVELS")
-    void isDroppedWithOneWarningWhenOptimising(String level) throws IOException {
-        List<Object> inputs = inputs("-g");
-        Outcome link = Workspace.sinter("link", inputs, level, "-o", here.file("ours.wasm"))
-                .succeeded();
-
-        assertThat(link.errors()).containsOnlyOnce("sinter: warning: ").contains("DWARF");
-        assertThat(here.run(Toolchain.llvm("llvm-objdump"), "-h", "ours.wasm").text())
-                .contains(" name ")
-                .doesNotContain(".debug_");
-        assertThat(Workspace.sinter("link", inputs, level, "--strip-debug", "-o", here.file("ours.wasm"))
-                        .errors())
-                .isEmpty();
     }
 
     /** They have dead code and a discarded comdat, whose entries must point nowhere. */

@@ -19,7 +19,9 @@ final class Engine implements AutoCloseable {
         /** By calling each export with many arguments, and logging the calls to imports. */
         EXPORTS,
         /** The same, but seeing memory only through the pointers that it is given, since the layout may change. */
-        LINKED
+        LINKED,
+        /** Not a module, but a script of the specification's in JSON, with a verdict on each command. */
+        SCRIPT
     }
 
     static final String NO_ANSWER = "V8 crashed, or the run did not end";

@@ -16,6 +16,11 @@ interface FinishedModule extends Campaign.Subject {
 
     byte[] bytes();
 
+    /** Whether Sinter may assume that nothing else looks into the module's objects, as the host never does. */
+    default boolean isClosedWorld() {
+        return false;
+    }
+
     @Override
     default Engine.Host host() {
         return Engine.Host.EXPORTS;
@@ -34,6 +39,7 @@ interface FinishedModule extends Campaign.Subject {
         OptCommand command = new OptCommand();
         command.inputs = List.of(folder.resolve(INPUT));
         command.output = output;
+        command.isClosedWorld = isClosedWorld();
         command.flags.givenLevel = level.substring("-O".length());
         command.flags.threads = 1;
         command.flags.verifyIr = true;

@@ -25,6 +25,11 @@ record GeneratedModule(int seed, boolean isForNativeCode, BitSet omitted) implem
     }
 
     @Override
+    public boolean isClosedWorld() {
+        return seed % 4 < 2;
+    }
+
+    @Override
     public Generated omitting(BitSet pieces) {
         return new GeneratedModule(seed, isForNativeCode, pieces);
     }

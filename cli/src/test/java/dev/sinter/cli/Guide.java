@@ -37,6 +37,17 @@ record Guide(String page) {
         compile(here.folder(), classes);
     }
 
+    /** Runs the page's first command that packs a jar. */
+    void runJar(Workspace here) throws IOException {
+        String packing = blocks("sh").stream()
+                .flatMap(String::lines)
+                .filter(line -> line.startsWith("jar "))
+                .findFirst()
+                .orElseThrow();
+        here.run("sh", "-c", System.getProperty("java.home") + "/bin/" + packing)
+                .succeeded();
+    }
+
     static void compile(Path folder, List<Path> sources) {
         List<String> arguments =
                 Workspace.words("-Xlint:all,-path", "-Werror", "-d", folder, libraryOptions(), sources);

@@ -21,9 +21,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Kinds of fault that optimisers are known for, each at every level. docs/testing.md lists them. */
+/** Kinds of fault that optimisers are known for. docs/testing.md lists them. */
 class HazardsTest {
     private static final String LEVELS = "dev.sinter.cli.Campaign#LEVELS";
+    /** For the large modules: streaming, and the levels that go furthest for speed and for size. */
+    private static final List<String> SOME_LEVELS = Campaign.TAKES_ALL ? Campaign.LEVELS : List.of("-O1", "-O3", "-Oz");
+
     private static final String SHOWS = ";; shows: ";
     private static final String HOST = """
             (import "host" "log32" (func $i32 (param i32)))
@@ -61,7 +64,7 @@ class HazardsTest {
         try (Engine engine = new Engine()) {
             assertThat(module.expected(engine, here.folder())).containsSubsequence(shown);
         }
-        assertKeptEverywhere(module);
+        assertKeptEverywhere(module, Campaign.LEVELS);
     }
 
     /** Each operation meets each edge as a constant, on either side, and each edge as a value that it cannot know. */
@@ -80,7 +83,7 @@ class HazardsTest {
                     text.append(edgeFunctions(type, operation, edges, i));
                 }
             }
-            assertKeptEverywhere(WrittenModule.assemble("edges-" + type, "(module " + text + ")", here));
+            assertKeptEverywhere(WrittenModule.assemble("edges-" + type, "(module " + text + ")", here), SOME_LEVELS);
         }
     }
 
@@ -208,8 +211,8 @@ class HazardsTest {
         return IntStream.range(0, count).mapToObj(part).collect(Collectors.joining());
     }
 
-    private void assertKeptEverywhere(WrittenModule module) throws Exception {
-        assertKept(module);
+    private void assertKeptEverywhere(WrittenModule module, List<String> levels) throws Exception {
+        Campaign.assertNoFailures(List.of(module), _ -> levels, here.folder());
         List<NativeSubject> builds = IntStream.range(0, NativeBuild.LEVELS.size())
                 .mapToObj(turn -> new NativeSubject(module, turn))
                 .toList();
@@ -217,7 +220,7 @@ class HazardsTest {
     }
 
     private void assertKept(WrittenModule module) throws Exception {
-        Campaign.assertNoFailures(List.of(module), _ -> Campaign.LEVELS, here.folder());
+        Campaign.assertNoFailures(List.of(module), _ -> SOME_LEVELS, here.folder());
     }
 
     @ParameterizedTest

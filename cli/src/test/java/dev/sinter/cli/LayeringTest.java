@@ -27,14 +27,17 @@ class LayeringTest {
             Map.entry("link", Set.of("wasm", "ir", "bitcode")),
             Map.entry("x64", Set.of("wasm", "ir", "rules", "opt", "codec")),
             Map.entry("elf", Set.of("wasm", "ir", "x64")),
+            Map.entry("trace", Set.of("wasm", "x64")),
             Map.entry("api", Set.of("wasm", "ir", "opt", "codec", "link", "x64", "elf")),
-            Map.entry("runtime", Set.of("wasm", "ir", "opt", "link", "x64")),
+            Map.entry("runtime", Set.of("wasm", "ir", "opt", "link", "x64", "api")),
             Map.entry(
                     "cli",
-                    Set.of("wasm", "ir", "rules", "prover", "opt", "codec", "link", "x64", "elf", "api", "runtime")));
+                    Set.of(
+                            "wasm", "ir", "rules", "prover", "opt", "codec", "link", "x64", "elf", "trace", "api",
+                            "runtime")));
 
     private static final Map<String, List<String>> PUBLIC =
-            Map.of("api", List.of("api", "plugin"), "runtime", List.of("runtime"));
+            Map.of("api", List.of("api", "machine", "plugin"), "runtime", List.of("runtime"));
 
     static List<String> modules() throws IOException {
         return find("<module>((?!plugins)\\w+)</module>", Workspace.ROOT.resolve("pom.xml"));

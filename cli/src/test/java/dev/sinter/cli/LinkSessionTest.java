@@ -132,10 +132,7 @@ class LinkSessionTest {
                 try (LinkSession session = command(2)) {
                     session.optimise(level);
                     byte[] module = session.compileModule();
-                    assertThat(session.diagnostics())
-                            .singleElement()
-                            .asString()
-                            .containsIgnoringCase("warning: -" + level + " moves code");
+                    assertThat(session.diagnostics()).isEmpty();
                     return module;
                 }
             });
@@ -280,6 +277,7 @@ class LinkSessionTest {
                 "-oapp.wasm",
                 "--emit=program",
                 "--Map=map",
+                "--output-source-map=map",
                 "--help",
                 "--skip-pass=none",
                 "--rules=absent"

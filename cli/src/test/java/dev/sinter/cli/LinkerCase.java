@@ -25,6 +25,7 @@ record LinkerCase(List<Stanza> stanzas, List<Member> members) {
             "link",
             "opt",
             "references",
+            "combined",
             "objects",
             "error",
             "warning",

@@ -23,11 +23,11 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Runs the files in {@code src/test/resources/linker}. Each link is made by Sinter at -O0 and -O2 and by wasm-ld 19 and
- * 22, and by Sinter again from bitcode. All must fail, or all must give modules that have the same imports and exports and behave as the file says;
+ * Runs the files in {@code src/test/resources/linker}. Each link is made by Sinter at -O0 and -O2 and by wasm-ld 22, or with {@code -Dsinter.all=true} 19 too, and by Sinter again from bitcode. All must fail, or all must give modules that have the same imports and exports and behave as the file says;
  * but -O2 may find that it needs fewer imports.
  */
 class LinkerTest {
+
     private static final Pattern BRACES = Pattern.compile("(.*)\\{(.*)}");
 
     @TestFactory
@@ -80,7 +80,7 @@ class LinkerTest {
         /** Returns the imports and exports. */
         List<String> check() throws IOException {
             Map<String, List<String>> interfaces = new LinkedHashMap<>();
-            for (String version : LinkerCase.words(stanza.one("references", "19 22"))) {
+            for (String version : LinkerCase.words(stanza.one("references", Campaign.TAKES_ALL ? "19 22" : "22"))) {
                 if (!version.equals("none")) {
                     interfaces.put("wasm-ld " + version, linkWithReference(version));
                 }
@@ -98,7 +98,31 @@ class LinkerTest {
                     .isSubsetOf(optimised);
             stanza.checkPasses(
                     here, Stream.concat(Stream.of("link"), arguments().stream()).toList(), module(), name);
+            if (!mustFail() && !stanza.all("combined").isEmpty()) {
+                checkCombined(plain);
+            }
             return plain;
+        }
+
+        /** The link's objects are first made one by {@code -r}, which both linkers must then take in their place. */
+        private void checkCombined(List<String> items) throws IOException {
+            List<String> objects =
+                    arguments().stream().filter(word -> word.endsWith(".o")).toList();
+            List<String> rest =
+                    arguments().stream().filter(word -> !word.endsWith(".o")).toList();
+            Path combined = here.file("combined.o");
+            Workspace.sinter(
+                            "link",
+                            "-r",
+                            objects,
+                            rest.contains("wasm64") ? List.of("-mwasm64") : List.of(),
+                            "-o",
+                            combined)
+                    .succeeded();
+            here.run(Toolchain.wasmLd("22"), combined, rest).succeeded();
+            assertThat(checkOutputs(name + ", combined, by wasm-ld")).as(name).isEqualTo(items);
+            Workspace.sinter("link", combined, rest, "-O2", "--verify-ir").succeeded();
+            assertThat(checkOutputs(name + ", combined")).as(name).isSubsetOf(items);
         }
 
         void checkBitcode(List<String> ofObjects) throws IOException {
@@ -155,12 +179,9 @@ class LinkerTest {
             return checkOutputs(who);
         }
 
-        /** Debian's libraries have DWARF, so that an optimising link with them warns that it is dropped. */
         private void checkWarnings(String who, String messages) {
             if (stanza.all("warning").isEmpty()) {
-                assertThat(messages.replaceFirst("sinter: warning: .*DWARF.*\n(  .*\n)*", ""))
-                        .as(who)
-                        .isEmpty();
+                assertThat(messages).as(who).isEmpty();
             } else {
                 assertThat(messages).as(who).startsWith("sinter: warning: ").contains(stanza.all("warning"));
             }

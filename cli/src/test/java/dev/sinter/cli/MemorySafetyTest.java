@@ -244,7 +244,9 @@ class MemorySafetyTest {
     @Test
     void aProgramWithExceptionsHasItsHeapChecked() throws IOException {
         Path object = compile("thrown.cpp", "-fwasm-exceptions");
-        assertThat(link(object, "-O2").succeeded().errors()).contains("frames are not checked", "cannot be checked");
+        assertThat(link(object, "-O2").succeeded().errors())
+                .contains("frames are not checked")
+                .doesNotContain("cannot be checked");
 
         assertThat(here.attempt("app.wasm").succeeded().errors()).isEmpty();
         assertThat(headings(here.attempt("app.wasm", "overflow"))).containsExactly("heap-overflow: write of 1 byte");

@@ -1,5 +1,7 @@
 package dev.sinter.cli;
 
+import dev.sinter.driver.MachinePasses;
+import dev.sinter.machine.MachinePass;
 import dev.sinter.opt.Level;
 import dev.sinter.opt.Options;
 import dev.sinter.opt.rulebook.RuleBook;
@@ -8,6 +10,7 @@ import dev.sinter.runtime.compile.Images;
 import dev.sinter.wasm.io.Source;
 import dev.sinter.x64.Settings;
 import dev.sinter.x64.abi.Bounds;
+import dev.sinter.x64.instrument.ProbeChoice;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,9 +23,18 @@ import java.util.stream.Stream;
  * One way to compile to native code in this process, with every check of the compiler's own turned on.
  *
  * @param level as a flag
+ * @param pass null, or one that runs beside probes on all functions, all of them switched on
  */
-record NativeBuild(String level, Bounds bounds, boolean isInterruptible, List<String> skippedPasses) {
+record NativeBuild(String level, Bounds bounds, boolean isInterruptible, List<String> skippedPasses, MachinePass pass) {
     static final List<String> LEVELS = List.of("-O0", "-O1", "-O2", "-O3", "-Os");
+
+    NativeBuild(String level, Bounds bounds, boolean isInterruptible, List<String> skippedPasses) {
+        this(level, bounds, isInterruptible, skippedPasses, null);
+    }
+
+    NativeBuild with(MachinePass machinePass) {
+        return new NativeBuild(level, bounds, isInterruptible, skippedPasses, machinePass);
+    }
 
     /** Each level of the Java API, with each kind of bounds. */
     static List<NativeBuild> all() {
@@ -36,11 +48,16 @@ record NativeBuild(String level, Bounds bounds, boolean isInterruptible, List<St
         Level parsed = Level.valueOf(level.substring(1).toUpperCase(Locale.ROOT));
         Options options =
                 new Options(parsed, 1, RuleBook.standard(), Set.copyOf(skippedPasses), Set.of(), true, _ -> {});
-        return new Settings(options, bounds, isInterruptible);
+        Settings plain = new Settings(options, bounds, isInterruptible);
+        return pass == null ? plain : plain.with(ProbeChoice.ALL).with(List.of(MachinePasses.embedded(pass)));
     }
 
     CompiledModule compile(Source source) {
-        return Images.compile(source, settings(), null);
+        CompiledModule module = Images.compile(source, settings(), null);
+        if (pass != null) {
+            module.probes().setEnabled(true);
+        }
+        return module;
     }
 
     CompiledModule compile(Path file) throws IOException {
@@ -50,6 +67,6 @@ record NativeBuild(String level, Bounds bounds, boolean isInterruptible, List<St
     @Override
     public String toString() {
         return level + " --bounds=" + bounds.name().toLowerCase(Locale.ROOT)
-                + (isInterruptible ? ", interruptible" : "");
+                + (isInterruptible ? ", interruptible" : "") + (pass == null ? "" : ", instrumented");
     }
 }

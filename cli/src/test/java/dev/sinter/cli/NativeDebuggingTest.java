@@ -11,6 +11,8 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What readelf and gdb make of compiled code. */
 class NativeDebuggingTest {
@@ -31,6 +33,7 @@ class NativeDebuggingTest {
 
     private Workspace here;
     private Path module;
+    private List<String> flags = List.of();
 
     @BeforeEach
     void enter(@TempDir Path folder) throws IOException {
@@ -74,8 +77,14 @@ class NativeDebuggingTest {
     }
 
     /** At every instruction of a call, the caller's registers must come out as they were when it made the call. */
-    @Test
-    void gdbRecoversTheCallersRegistersAtEveryInstruction() throws IOException {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void gdbRecoversTheCallersRegistersAtEveryInstruction(boolean isInstrumented) throws IOException {
+        if (isInstrumented) {
+            flags = Workspace.words(
+                    MachinePluginTest.clobberPlugin(here), "--plugin-option=clobber:blocks", "--probe-threshold=0");
+            here = here.with("SINTER_TRACE", "/dev/null");
+        }
         String registers = "printf \"state %lx %lx %lx %lx %lx %lx %lx\\n\", $pc, $rsp, $rbx, $rbp, $r12, $r13, $r14\n";
         String log = gdb("""
                 break *outer
@@ -86,6 +95,10 @@ class NativeDebuggingTest {
                 %s
                   frame 0
                   stepi
+                  if $pc == sinter_call_host
+                    tbreak *(*(long *)$rsp)
+                    continue
+                  end
                   if $pc == $resume
                     loop_break
                   end
@@ -100,7 +113,8 @@ class NativeDebuggingTest {
     }
 
     private Path executable() {
-        Workspace.sinter("compile", "-O1", module, "-o", here.file("app")).succeeded();
+        Workspace.sinter("compile", "-O1", flags, module, "-o", here.file("app"))
+                .succeeded();
         return here.file("app");
     }
 

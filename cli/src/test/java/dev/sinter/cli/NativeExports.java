@@ -12,6 +12,8 @@ import dev.sinter.runtime.Memory;
 import dev.sinter.runtime.Size;
 import dev.sinter.runtime.Store;
 import dev.sinter.runtime.Table;
+import dev.sinter.runtime.Tag;
+import dev.sinter.runtime.ThrownException;
 import dev.sinter.runtime.TrapException;
 import dev.sinter.runtime.WasmFunction;
 import dev.sinter.runtime.WasmType;
@@ -26,7 +28,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -62,6 +67,7 @@ final class NativeExports {
         1234567891,
         -77
     };
+    private static final List<WasmType> NOT_IN_JAVASCRIPT = List.of(WasmType.V128, WasmType.EXNREF);
     private static final int ROUNDS = 4;
     private static final int MOST_REENTRIES = 3;
     private static final int BUSY_BYTES = 320;
@@ -80,17 +86,26 @@ final class NativeExports {
     private final List<Table> tables = new ArrayList<>();
     private final List<Global> globals = new ArrayList<>();
     private final List<Export> functions = new ArrayList<>();
+    private final Map<Tag, String> tags = new HashMap<>();
     private @Nullable WasmFunction reset;
     private int chance = 1;
     private int reentries;
 
-    private NativeExports(Store store) {
+    /** Any JavaScript exception can be caught, so a module with handlers gets one of a tag that it does not know. */
+    private final Tag foreignTag;
+
+    private final boolean mayCatch;
+
+    private NativeExports(Store store, CompiledModule module) {
         this.store = store;
+        this.foreignTag = store.newTag(new ExternType.Tag(List.of()));
+        this.mayCatch =
+                module.imports().stream().anyMatch(wanted -> wanted.name().equals("throwTagged"));
     }
 
     static String run(Path file, CompiledModule module) throws IOException {
         try (Store store = new Store()) {
-            NativeExports host = new NativeExports(store);
+            NativeExports host = new NativeExports(store, module);
             host.instantiate(module, host.imports(file));
             host.callAll();
             host.lines.add("at the end: " + host.state(Long.MAX_VALUE));
@@ -115,7 +130,7 @@ final class NativeExports {
         imports.function("host", "raise", new ExternType.Function(List.of(I32), List.of()), (_, arguments) -> {
             log("raise", arguments[0]);
             if (arguments[0] instanceof Integer value && value % 2 != 0) {
-                throw new HostException();
+                throw mayCatch ? new ThrownException(foreignTag) : new HostException();
             }
             return null;
         });
@@ -124,6 +139,7 @@ final class NativeExports {
             meddle();
             return new Object[] {below(4)};
         });
+        addTags(imports);
         for (CustomSection section : ModuleReader.read(new Source("module", Files.readAllBytes(file)))
                 .customSections()) {
             if (section.name().equals("host")) {
@@ -134,6 +150,21 @@ final class NativeExports {
             }
         }
         return imports;
+    }
+
+    private void addTags(Imports imports) {
+        Tag tag = store.newTag(new ExternType.Tag(List.of(I32)));
+        Tag otherTag = store.newTag(tag.type());
+        tags.put(tag, "tag");
+        tags.put(otherTag, "otherTag");
+        imports.add("host", "tag", tag).add("host", "sameTag", tag).add("host", "otherTag", otherTag);
+        imports.function("host", "throwTagged", new ExternType.Function(List.of(I32), List.of()), (_, arguments) -> {
+            log("throwTagged", arguments[0]);
+            if (arguments[0] instanceof Integer value && value % 2 != 0) {
+                throw new ThrownException((value & 2) != 0 ? otherTag : tag, value);
+            }
+            return null;
+        });
     }
 
     private Extern supply(String name) {
@@ -155,7 +186,7 @@ final class NativeExports {
             case Memory memory -> memories.add(memory);
             case Table table -> tables.add(table);
             case Global global -> globals.add(global);
-            case WasmFunction _ -> {}
+            case WasmFunction _, Tag _ -> {}
         }
         return extern;
     }
@@ -163,7 +194,9 @@ final class NativeExports {
     private void instantiate(CompiledModule module, Imports imports) {
         try {
             new TreeMap<>(store.instantiate(module, imports).exports()).forEach((name, extern) -> {
-                if (see(extern) instanceof WasmFunction function) {
+                if (extern instanceof Tag tag) {
+                    tags.put(tag, name);
+                } else if (see(extern) instanceof WasmFunction function) {
                     if (name.equals("reset")) {
                         reset = function;
                     } else {
@@ -171,7 +204,7 @@ final class NativeExports {
                     }
                 }
             });
-        } catch (TrapException | HostException fault) {
+        } catch (TrapException | ThrownException | HostException fault) {
             lines.add("not instantiated: " + describe(fault));
         }
     }
@@ -194,10 +227,10 @@ final class NativeExports {
             reset.call();
         }
         reentries = 0;
-        call(export);
+        call(export, false);
     }
 
-    private void call(Export export) {
+    private void call(Export export, boolean isNested) {
         ExternType.Function type = export.function().type();
         List<Long> numbers = new ArrayList<>();
         List<Object> arguments = new ArrayList<>();
@@ -206,13 +239,19 @@ final class NativeExports {
             arguments.add(convert(numbers.getLast(), parameter));
         }
         String result;
-        if (type.parameters().contains(WasmType.V128) || type.results().contains(WasmType.V128)) {
+        if (!Collections.disjoint(type.parameters(), NOT_IN_JAVASCRIPT)
+                || !Collections.disjoint(type.results(), NOT_IN_JAVASCRIPT)) {
             result = "TypeError: type incompatibility when transforming from/to JS";
         } else {
             try {
                 Object[] results = export.function().call(arguments.toArray());
                 result = results.length == 0 ? "undefined" : text(Arrays.stream(results));
-            } catch (TrapException | HostException fault) {
+            } catch (TrapException | ThrownException | HostException fault) {
+                if (isNested
+                        && fault instanceof ThrownException thrown
+                        && !thrown.tag().equals(foreignTag)) {
+                    throw fault;
+                }
                 result = describe(fault);
             }
         }
@@ -233,7 +272,7 @@ final class NativeExports {
             }
         }
         if (reentries++ < MOST_REENTRIES && !functions.isEmpty()) {
-            call(functions.get(below(functions.size())));
+            call(functions.get(below(functions.size())), true);
         }
     }
 
@@ -284,7 +323,14 @@ final class NativeExports {
                 : "0x" + Long.toHexString(bits);
     }
 
-    private static String describe(RuntimeException fault) {
+    private String describe(RuntimeException fault) {
+        if (fault instanceof ThrownException thrown) {
+            if (thrown.tag().equals(foreignTag)) {
+                return new HostException().getMessage();
+            }
+            String name = tags.get(thrown.tag());
+            return name == null ? "exception" : "exception " + name + "(" + text(thrown.payload().stream()) + ")";
+        }
         return fault instanceof TrapException trap ? "trap: " + cause(trap.kind()) : String.valueOf(fault.getMessage());
     }
 
@@ -297,6 +343,7 @@ final class NativeExports {
             case TABLE_BOUNDS, UNDEFINED_ELEMENT -> "table index is out of bounds";
             case UNINITIALIZED_ELEMENT, INDIRECT_CALL_TYPE -> "bad indirect call";
             case UNALIGNED_ATOMIC -> "operation does not support unaligned accesses";
+            case NULL_REFERENCE -> "rethrowing null value";
             default -> kind.name();
         };
     }

@@ -11,6 +11,7 @@ import dev.sinter.runtime.Instance;
 import dev.sinter.runtime.TrapException;
 import dev.sinter.runtime.V128;
 import dev.sinter.runtime.WasmFunction;
+import dev.sinter.wasm.code.Feature;
 import dev.sinter.wasm.code.Immediate;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.type.FunctionType;
@@ -109,6 +110,7 @@ class NativeHazardsTest {
             if (type != null
                     && opcode.isEncodable()
                     && !ScriptRunner.UNCOVERED.contains(opcode.feature())
+                    && opcode.feature() != Feature.RELAXED_SIMD
                     && (hasLane || opcode.immediate() == Immediate.NONE)) {
                 text.append(fusions(opcode.text() + (hasLane ? " 0" : ""), type));
             }

@@ -13,6 +13,7 @@ import dev.sinter.runtime.Instance;
 import dev.sinter.runtime.LinkException;
 import dev.sinter.runtime.Size;
 import dev.sinter.runtime.Store;
+import dev.sinter.runtime.ThrownException;
 import dev.sinter.runtime.TrapException;
 import dev.sinter.runtime.V128;
 import dev.sinter.runtime.WasmFunction;
@@ -104,7 +105,7 @@ final class NativeScripts implements ScriptEngine<Instance>, AutoCloseable {
             case F32 -> Float.intBitsToFloat((int) low);
             case F64 -> Double.longBitsToDouble(low);
             case V128 -> new V128(low, bits.high());
-            case FUNCREF, EXTERNREF ->
+            case FUNCREF, EXTERNREF, EXNREF ->
                 low == Interpreter.NULL ? null : references.computeIfAbsent(low, number -> number);
         };
     }
@@ -118,8 +119,13 @@ final class NativeScripts implements ScriptEngine<Instance>, AutoCloseable {
             case F32 -> Vector.scalar(Float.floatToRawIntBits((Float) value));
             case F64 -> Vector.scalar(Double.doubleToRawLongBits((Double) value));
             case V128 -> new Vector(((V128) value).low(), ((V128) value).high());
-            case FUNCREF -> Vector.scalar(Interpreter.NULL + 1);
+            case FUNCREF, EXNREF -> Vector.scalar(Interpreter.NULL + 1);
         };
+    }
+
+    @Override
+    public Class<ThrownException> exception() {
+        return ThrownException.class;
     }
 
     @Override

@@ -10,16 +10,18 @@ import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.spec.SpecScript;
 import dev.sinter.wasm.spec.SpecSuite;
+import dev.sinter.x64.abi.Bounds;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The specification's scripts pass as native code. {@code -Dcase=simd} takes only those whose names start so. */
+/** The specification's scripts pass as native code. {@code -Dcase=simd|throw} takes only those whose names start so. */
 class NativeSpecTest {
     private static final String CASE = System.getProperty("case", "");
     private static final int FEWEST_ASSERTIONS = 56_000;
@@ -29,7 +31,8 @@ class NativeSpecTest {
 
     static List<NativeBuild> builds() {
         String levels = System.getProperty("sinter.levels", "-O0,-O1,-O2");
-        return NativeBuild.all().stream()
+        NativeBuild clobbered = new NativeBuild("-O2", Bounds.GUARD, false, List.of()).with(Meddling::everywhere);
+        return Stream.concat(NativeBuild.all().stream(), Stream.of(clobbered))
                 .filter(build -> levels.contains(build.level()))
                 .toList();
     }
@@ -41,7 +44,7 @@ class NativeSpecTest {
         List<String> leftOut = new ArrayList<>();
         int assertions = 0;
         for (SpecScript script : SpecSuite.scripts()) {
-            if (!script.name().startsWith(CASE)) {
+            if (!script.name().matches("(" + CASE + ").*")) {
                 continue;
             }
             try (NativeScripts engine = new NativeScripts(build)) {
@@ -59,7 +62,7 @@ class NativeSpecTest {
         assertThat(failures).withFailMessage(() -> String.join("\n", failures)).isEmpty();
         assertThat(leftOut)
                 .isEqualTo(Files.readAllLines(LEFT_OUT).stream()
-                        .filter(line -> line.startsWith(CASE))
+                        .filter(line -> line.matches("(" + CASE + ").*"))
                         .toList());
         assertThat(assertions).isGreaterThanOrEqualTo(CASE.isEmpty() ? FEWEST_ASSERTIONS : 1);
     }

@@ -17,7 +17,7 @@ import java.util.function.Predicate;
  * A program that must do as native code what it does under V8. It becomes a module at {@code -O0}, so the level and the
  * skipped passes are those of the native compiler alone.
  *
- * @param turn chooses the level, the kind of bounds, and whether loops poll
+ * @param turn chooses the level, the kind of bounds, whether loops poll, and whether a machine pass meddles
  */
 record NativeSubject(Campaign.Subject program, int turn) implements Campaign.Subject {
     /** Where V8 and Sinter draw the lines between causes differently, the two count as one. */
@@ -31,7 +31,9 @@ record NativeSubject(Campaign.Subject program, int turn) implements Campaign.Sub
     }
 
     private NativeBuild at(String level, List<String> skippedPasses) {
-        return new NativeBuild(level, turn % 2 == 0 ? Bounds.GUARD : Bounds.EXPLICIT, turn % 3 == 0, skippedPasses);
+        NativeBuild build =
+                new NativeBuild(level, turn % 2 == 0 ? Bounds.GUARD : Bounds.EXPLICIT, turn % 3 == 0, skippedPasses);
+        return turn % 7 < 2 && host() != Engine.Host.COMMAND ? build.with(Meddling.atRandom(turn)) : build;
     }
 
     @Override

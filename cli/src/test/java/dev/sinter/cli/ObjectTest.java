@@ -74,6 +74,31 @@ class ObjectTest {
                 .isEqualTo(expected);
     }
 
+    /** Without reclamation, the exceptions would take 60 MB. */
+    @ParameterizedTest
+    @CsvSource({"gcc -O2 -xc,-O2,1", "clang++-19 -xc++,-O0,2"})
+    void passesExceptionsBothWaysAndReclaimsThem(String compiler, String level, int partitions) throws IOException {
+        List<Path> objects =
+                new ArrayList<>(List.of(compileResource("exceptions", level, "--partitions=" + partitions)));
+        if (partitions > 1) {
+            objects.add(here.file("exceptions.1.o"));
+        }
+        assertThat(here.run(build(compiler, HOSTS.resolve("exceptions.c"), "-xnone", objects), 1_000_000)
+                        .succeeded()
+                        .text())
+                .isEqualTo("""
+                        uncaught exception with tag error
+                          at fail
+                          at picky
+                        uncaught exception with tag error
+                          at fail
+                          at picky
+                          at hold
+                        the import env.refusal belongs to another instance; name that one in linked_to
+                        the import env.refusal is a tag of another type
+                        """);
+    }
+
     @Test
     void linksTwoModulesAcrossTranslationUnitsAndASharedLibrary() throws IOException {
         List<Object> library =

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -33,6 +34,24 @@ class OutputTest {
         assertThat(output).hasBinaryContent(EMPTY_MODULE);
         assertThat(heldOpen).hasContent("old");
         assertThat(here.folder().toFile().list()).containsExactlyInAnyOrder("in.wasm", "out.wasm", "held");
+    }
+
+    @Test
+    void keepsThePermissionsOfTheFileThatItReplaces() throws IOException {
+        Files.setPosixFilePermissions(input, PosixFilePermissions.fromString("rwxr-x---"));
+        writeTo(input).succeeded();
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(input)))
+                .isEqualTo("rwxr-x---");
+    }
+
+    @Test
+    void aLinkReplacesNeitherAnInputNorAReportAlone() throws IOException {
+        Path object = here.compile("main.c", "void _start(void) {}");
+        Workspace.sinter("link", object, "--output-source-map=" + object, "-o", here.file("out.wasm"))
+                .refused("would replace the input");
+        Path map = here.write("link.map", "old");
+        Workspace.sinter("link", object, "--Map=" + map, "-o", "/dev/full").refused("/dev/full");
+        assertThat(map).hasContent("old");
     }
 
     @Test

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sinter.wasm.code.InstructionReader;
 import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.io.ByteWriter;
 import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.module.ModuleReader;
 import dev.sinter.wasm.module.WasmModule;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -48,17 +50,32 @@ class PlantedFaultsTest {
 
     private static void replace(Path module, Opcode right, Opcode wrong) throws IOException {
         byte[] bytes = Files.readAllBytes(module);
+        byte[] replacement = encoding(wrong);
+        for (int offset : offsetsOf(right, bytes)) {
+            System.arraycopy(replacement, 0, bytes, offset, replacement.length);
+        }
+        Files.write(module, bytes);
+    }
+
+    private static List<Integer> offsetsOf(Opcode opcode, byte[] module) {
+        List<Integer> offsets = new ArrayList<>();
         for (WasmModule.Function function :
-                ModuleReader.read(Source.generated(bytes)).functions()) {
+                ModuleReader.read(Source.generated(module)).functions()) {
             InstructionReader code = new InstructionReader(function.code());
             code.readLocals(new int[0]);
             while (code.hasMore()) {
-                if (code.next() == right) {
-                    bytes[code.offset()] = (byte) wrong.code();
+                if (code.next() == opcode) {
+                    offsets.add(code.offset());
                 }
             }
         }
-        Files.write(module, bytes);
+        return offsets;
+    }
+
+    private static byte[] encoding(Opcode opcode) {
+        ByteWriter out = new ByteWriter(4);
+        opcode.write(out);
+        return out.toArray();
     }
 
     @ParameterizedTest(name = "{0} becomes {1}")
@@ -71,12 +88,22 @@ class PlantedFaultsTest {
         "I32_LOAD16_U, I32_LOAD16_S",
         "I32_STORE8, I32_STORE16",
         "I32_DIV_U, I32_DIV_S",
-        "F64_NEG, F64_ABS"
+        "F64_NEG, F64_ABS",
+        "THROW_REF, UNREACHABLE",
+        "STRUCT_GET_S, STRUCT_GET_U",
+        "ARRAY_GET_U, ARRAY_GET_S",
+        "I31_GET_S, I31_GET_U",
+        "REF_TEST, REF_TEST_NULL",
+        "REF_CAST_NULL, REF_CAST",
+        "I32X4_RELAXED_TRUNC_F32X4_S, I32X4_RELAXED_TRUNC_F64X2_S_ZERO"
     })
     void aWrongOperationIsNoticed(Opcode right, Opcode wrong, @TempDir Path scratch) throws Exception {
         try (Engine engine = new Engine()) {
             for (int seed = 0; seed < MODULES; seed++) {
                 Sabotaged subject = new Sabotaged(new GeneratedModule(seed), right, wrong);
+                if (offsetsOf(right, subject.bytes()).isEmpty()) {
+                    continue;
+                }
                 String expected = subject.expected(engine, scratch);
                 Path output = scratch.resolve("output.wasm");
                 subject.build("-O1", List.of(), scratch, output).succeeded();

@@ -18,14 +18,7 @@ class PluginGuideTest {
         GUIDE.compileExamples(here);
         here.write("manifest.txt", GUIDE.blocks("yaml").getFirst());
         here.compile("report.c", List.of("-O2"));
-        String packing = GUIDE.blocks("sh")
-                .getFirst()
-                .lines()
-                .filter(line -> line.startsWith("jar "))
-                .findFirst()
-                .orElseThrow();
-        here.run("sh", "-c", System.getProperty("java.home") + "/bin/" + packing)
-                .succeeded();
+        GUIDE.runJar(here);
         List<?> link = List.of(
                 here.compile("app.c", List.of("-O0")),
                 "--plugin-path=" + here.file("coverage.jar"),

@@ -193,7 +193,7 @@ class PluginInterfaceTest {
     }
 
     @Test
-    void dwarfSurvivesUnlessThePluginChangesSomething() throws IOException {
+    void dwarfStaysExactUnlessThePluginChangesSomething() throws IOException {
         shelf.add("reporter", "Reporter");
         shelf.add("marker", "Marker");
         List<?> link =
@@ -203,7 +203,8 @@ class PluginInterfaceTest {
                 .isEqualTo(Workspace.sinter(link).output());
         assertThat(Workspace.sinter(link, shelf.flag(), "--plugin=marker")
                         .succeeded()
-                        .errors())
-                .contains("the plugin marker moves code, so the program loses DWARF");
+                        .text())
+                .contains(".debug_line", "debug.c")
+                .doesNotContain(".debug_loc");
     }
 }

@@ -3,6 +3,7 @@ package dev.sinter.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sinter.api.LinkSession;
+import dev.sinter.machine.MachinePass;
 import dev.sinter.plugin.Plugin;
 import dev.sinter.runtime.Store;
 import java.io.IOException;
@@ -24,7 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class PublicApiTest {
     static List<Class<?>> publicTypes() throws IOException, URISyntaxException, ClassNotFoundException {
         List<Class<?>> types = new ArrayList<>();
-        for (Class<?> member : List.of(Store.class, LinkSession.class, Plugin.class)) {
+        for (Class<?> member : List.of(Store.class, LinkSession.class, Plugin.class, MachinePass.class)) {
             Path folder = Path.of(member.getResource(member.getSimpleName() + ".class")
                             .toURI())
                     .getParent();
@@ -63,7 +64,7 @@ class PublicApiTest {
                         Stream.of(type.getFields()).map(Field::toGenericString))
                 .flatMap(stream -> stream);
         assertThat(signatures)
-                .allSatisfy(signature ->
-                        assertThat(signature).doesNotContainPattern("dev\\.sinter\\.(?!(api|plugin|runtime)\\.[A-Z])"));
+                .allSatisfy(signature -> assertThat(signature)
+                        .doesNotContainPattern("dev\\.sinter\\.(?!(api|machine|plugin|runtime)\\.[A-Z])"));
     }
 }

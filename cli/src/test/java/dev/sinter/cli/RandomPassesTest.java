@@ -44,8 +44,9 @@ class RandomPassesTest {
                     .filter(name -> !skippedPasses.contains(name))
                     .collect(Collectors.joining(",", "--passes=", ",prune"));
             List<String> opt = List.of("opt", level, "--threads=1", "--verify-ir", passes);
-            if (program instanceof FinishedModule) {
-                return Workspace.sinter(opt, folder.resolve(FinishedModule.INPUT), "-o", output);
+            if (program instanceof FinishedModule module) {
+                List<String> world = module.isClosedWorld() ? List.of("--closed-world") : List.of();
+                return Workspace.sinter(opt, world, folder.resolve(FinishedModule.INPUT), "-o", output);
             }
             Path saved = folder.resolve("saved.program");
             Workspace.sinter(

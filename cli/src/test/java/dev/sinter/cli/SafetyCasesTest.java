@@ -24,9 +24,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SafetyCasesTest {
     private static final Path FOLDER = Workspace.RESOURCES.resolve("safety");
 
-    /** Without this, the builds take turns among the cases. */
-    private static final boolean TAKES_ALL = Boolean.getBoolean("sinter.all");
-
     record Build(String level, boolean isBitcode, boolean is64) {
         @Override
         public String toString() {
@@ -74,7 +71,7 @@ class SafetyCasesTest {
                 Case one = new Case(
                         words.get(0), words.get(1), words.subList(2, words.size()), text.substring(text.indexOf('\n')));
                 List<Build> builds = one.builds();
-                for (Build build : TAKES_ALL ? builds : List.of(builds.get(turn++ % builds.size()))) {
+                for (Build build : Campaign.TAKES_ALL ? builds : List.of(builds.get(turn++ % builds.size()))) {
                     if (one.file.startsWith(System.getProperty("case", ""))) {
                         runs.add(Arguments.of(one, build));
                     }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sinter.wasm.spec.Tools;
 import java.io.IOException;
-import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -188,19 +187,8 @@ class SizeTest {
     void thePageZoomsSearchesAndKeepsNamesAsText() throws IOException {
         String page =
                 Workspace.sinter("size", "--html", "-", module()).succeeded().text();
-        Path driven = here.write(
-                "page.html",
-                page + "<script>" + Files.readString(Workspace.RESOURCES.resolve("treemap-user.js")) + "</script>");
-        String seen = here.run(
-                        Toolchain.chromium(here.file("profile")),
-                        "--window-size=1200,800",
-                        "--dump-dom",
-                        driven.toUri())
-                .succeeded()
-                .text();
-        assertThat(URLDecoder.decode(seen.replaceAll("(?s).*data-seen=\"([^\"]*)\".*", "$1"), StandardCharsets.UTF_8))
-                .isEqualTo(String.join(
-                        "|",
+        assertThat(Toolchain.browse(here, page, Workspace.RESOURCES.resolve("treemap-user.js")))
+                .containsExactly(
                         "m.wasm",
                         "0 images",
                         HOSTILE,
@@ -208,6 +196,6 @@ class SizeTest {
                         "below_own; kept by own; kept by left; which is exported as \"left\"",
                         "m.wasm",
                         "2 found: below_own, own",
-                        "m.wasm > left > own"));
+                        "m.wasm > left > own");
     }
 }

@@ -58,7 +58,7 @@ class StepsTest {
         shapes = isBitcode ? bitcode : object;
         byte[] expected = shapes.linked("app.wasm", level);
         Path waiting = save("waiting", level);
-        // Without a level DWARF is merged, or for bitcode dropped, which -O0 cannot undo.
+        // Without a level strings are merged, and bitcode is optimised, which -O0 cannot undo.
         Path plain = level.equals("-O0") ? waiting : save("plain");
         Path optimised = opt(plain, level, "--threads=1");
 
@@ -90,19 +90,6 @@ class StepsTest {
         Path program = save("plain");
         assertThat(Workspace.sinter("print", program).succeeded().text()).contains("stack.slot");
         assertThat(finish(program)).hasBinaryContent(shapes.linked("app.wasm"));
-    }
-
-    @Test
-    void theLossOfDwarfIsAnnouncedOnce() {
-        Path plain = save("plain");
-        assertThat(Workspace.sinter("opt", plain, "-o", plain).succeeded().errors())
-                .startsWith("sinter: warning: -O2 moves code, so the program loses DWARF");
-        assertThat(Workspace.sinter("opt", plain, "-o", plain).succeeded().errors())
-                .isEmpty();
-        assertThat(Workspace.sinter("opt", save("again"), "-S", "-o", plain)
-                        .succeeded()
-                        .errors())
-                .isEmpty();
     }
 
     @Test
@@ -236,6 +223,14 @@ class StepsTest {
     void aProgramOfTheFirstVersionStillRuns(String level) throws IOException {
         Path module = finish(Workspace.RESOURCES.resolve("steps/version-1.program"), level);
         assertThat(here.execute(module)).isEqualTo("saved 42\n");
+    }
+
+    /** The same for the second, which holds the lines of bitcode. */
+    @Test
+    void aProgramOfTheSecondVersionStillRunsAndHasItsLines() throws IOException {
+        Path module = finish(Workspace.RESOURCES.resolve("steps/version-2.program"), "-O2");
+        assertThat(Workspace.sinter("run", module).errors())
+                .contains("at divide (/src/saved.c:2)", "at _start (/src/saved.c:3)");
     }
 
     private Path save(String stem, Object... flags) {

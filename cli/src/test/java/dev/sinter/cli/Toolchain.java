@@ -1,6 +1,10 @@
 package dev.sinter.cli;
 
 import dev.sinter.wasm.spec.Tools;
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,8 +37,19 @@ final class Toolchain {
         return Tools.require(Tools.HOME.resolve("rust/bin/rustc"));
     }
 
+    /** Opens a page with a script added to it, and returns what that has left in {@code data-seen}, split at bars. */
+    static List<String> browse(Workspace here, String page, Path script) throws IOException {
+        Path driven = here.write("page.html", page + "<script>" + Files.readString(script) + "</script>");
+        String document = here.run(
+                        chromium(here.file("profile")), "--window-size=1200,800", "--dump-dom", driven.toUri())
+                .succeeded()
+                .text();
+        String seen = document.replaceAll("(?s).*data-seen=\"([^\"]*)\".*", "$1");
+        return List.of(URLDecoder.decode(seen, StandardCharsets.UTF_8).split("\\|"));
+    }
+
     /** The command for a headless browser that keeps off the network. As root it starts only without its sandbox. */
-    static List<String> chromium(Path profile) {
+    private static List<String> chromium(Path profile) {
         List<String> command = new ArrayList<>(List.of(
                 Tools.require(Path.of(System.getenv().getOrDefault("SINTER_CHROMIUM", "/usr/bin/chromium"))),
                 "--headless",

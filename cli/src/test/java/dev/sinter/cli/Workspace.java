@@ -69,7 +69,7 @@ record Workspace(Path folder, Map<String, String> environment) {
     /** Compiles a source for WASI into an object file of the same stem. */
     Path compile(String name, String source, Object... flags) throws IOException {
         write(name, source);
-        return compile(name, List.of(flags));
+        return compile(name, words(flags));
     }
 
     Path compile(String name, List<?> flags) throws IOException {

@@ -15,7 +15,7 @@ import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.type.Declarations;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.validate.CodeValidator;
-import org.jspecify.annotations.Nullable;
+import java.util.function.IntPredicate;
 
 /** Moves a program's functions between WebAssembly and SSA. */
 public final class WasmCodec implements BodyCodec {
@@ -43,18 +43,18 @@ public final class WasmCodec implements BodyCodec {
     }
 
     @Override
-    public @Nullable Body lift(FunctionType signature, Code code) {
+    public Body lift(FunctionType signature, Code code) {
         return Lifter.lift(declarations, signature, code, null);
     }
 
     @Override
-    public @Nullable Body lift(FunctionType signature, Code code, Rewriter.Factory rewriters) {
+    public Body lift(FunctionType signature, Code code, Rewriter.Factory rewriters) {
         return Lifter.lift(declarations, signature, code, rewriters);
     }
 
     @Override
-    public Code lower(Body body, Effort effort) {
-        return Lowering.lower(body, declarations, effort);
+    public Code lower(Body body, Effort effort, IntPredicate mayThrow) {
+        return Lowering.lower(body, declarations, effort, mayThrow);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.sinter.elf.header.CText;
 import dev.sinter.elf.header.Header;
 import dev.sinter.elf.header.Sources;
 import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.io.Source;
 import dev.sinter.x64.image.Image;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -31,14 +32,15 @@ public final class Executable {
 
     /** The object and header that {@link #link} takes. */
     public NativeObject object(Image image, String module) {
-        return NativeObject.of(image, module, Header.ofExecutable(image.linkage()), namesFunctions, 1);
+        return NativeObject.of(image, module, Header.ofExecutable(image), namesFunctions, 1);
     }
 
-    /** Returns the executable's bytes. */
-    public byte[] link(NativeObject program) {
+    /** Returns the executable's bytes. {@code additions} are the files that machine passes bring. */
+    public byte[] link(NativeObject program, List<Source> additions) {
         try (Scratch scratch = new Scratch(Files.createTempDirectory("sinter-"))) {
             Files.write(scratch.file("program.h"), program.header());
             Files.writeString(scratch.file("folders.h"), foldersInC());
+            Files.writeString(scratch.file("environment.h"), Sources.read("probes/environment.h"));
             Path main = Files.writeString(scratch.file("main.c"), Sources.read("runtime/main.c"));
             Path object =
                     Files.write(scratch.file("program.o"), program.objects().getFirst());
@@ -47,6 +49,12 @@ public final class Executable {
             // The runtime does little but call the system, so optimising it would only take time.
             command.addAll(List.of(
                     "-D_GNU_SOURCE", "-pthread", main.toString(), object.toString(), "-o", executable.toString()));
+            for (int index = 0; index < additions.size(); index++) {
+                Source file = additions.get(index);
+                String name = index + "-" + file.name().replaceAll("(?s).*[(/]|\\)$", "");
+                command.add(Files.write(scratch.file(name), file.bytes()).toString());
+            }
+            command.addAll(additions.isEmpty() ? List.of() : List.of("-O2", "-lm"));
             command.addAll(namesFunctions ? List.of() : List.of("-s"));
             run(command, executable);
             return Files.readAllBytes(executable);
@@ -84,7 +92,8 @@ public final class Executable {
                     name
                             + (status == 0 ? " wrote no executable" : " failed with status " + status)
                             + ("\n" + messages.indent(2)).stripTrailing(),
-                    "set CC to a compiler for Linux on x86-64 that has the C library's headers");
+                    "set CC to a compiler for Linux on x86-64 that has the C library's headers; a C function that a"
+                            + " machine pass calls must be among its plugin's Sinter-Sources, under a name that nothing else has");
         }
     }
 

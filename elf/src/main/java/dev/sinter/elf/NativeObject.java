@@ -14,7 +14,7 @@ public record NativeObject(List<byte[]> objects, byte[] header) {
 
     /** {@code module} is the file that the image was compiled from. */
     public static NativeObject of(Image image, String module, Prefix prefix, boolean namesFunctions, int threads) {
-        return of(image, module, Header.of(image.linkage(), prefix), namesFunctions, threads);
+        return of(image, module, Header.of(image, prefix), namesFunctions, threads);
     }
 
     static NativeObject of(Image image, String module, Header header, boolean namesFunctions, int threads) {

@@ -8,6 +8,7 @@ import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.module.Export;
 import dev.sinter.wasm.type.ExternalType;
 import dev.sinter.wasm.type.FunctionType;
+import dev.sinter.x64.abi.EventImport;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -26,7 +27,12 @@ public final class WasiCommand {
             FunctionType type = program.functionType(index);
             FunctionType served =
                     name.module().equals(WasiFunctions.MODULE) ? WasiFunctions.typeOf(name.field()) : null;
-            if (!type.equals(served)) {
+            boolean isEvent =
+                    name.module().equals(EventImport.MODULE) && name.field().equals(EventImport.NAME);
+            if (isEvent && !EventImport.matches(program, index)) {
+                throw unserved(file, "function", name, " as " + type + ", but it takes an address and a length");
+            }
+            if (!isEvent && !type.equals(served)) {
                 throw unserved(
                         file,
                         "function",
@@ -36,7 +42,8 @@ public final class WasiCommand {
                                 : " as " + type + ", but in WASI it is " + served);
             }
         }
-        for (List<? extends Entity<?>> entities : List.of(program.memories(), program.tables(), program.globals())) {
+        for (List<? extends Entity<?>> entities :
+                List.of(program.memories(), program.tables(), program.globals(), program.tags())) {
             for (Entity<?> entity : entities) {
                 if (entity.importName() != null) {
                     String kind = entity.type().kind().name().toLowerCase(Locale.ROOT);

@@ -1,14 +1,22 @@
 package dev.sinter.link;
 
+import dev.sinter.ir.program.Locator;
 import dev.sinter.ir.program.Program;
+import dev.sinter.link.build.PartialLink;
 import dev.sinter.link.build.ProgramBuilder;
 import dev.sinter.link.build.TargetFeatures;
 import dev.sinter.link.input.InputFile;
+import dev.sinter.link.layout.DynamicLayout;
 import dev.sinter.link.layout.Layout;
 import dev.sinter.link.layout.MemoryMap;
+import dev.sinter.link.options.BuildId;
 import dev.sinter.link.options.LinkOptions;
+import dev.sinter.link.options.SourceMaps;
 import dev.sinter.link.options.Stripping;
+import dev.sinter.link.output.Addresses;
 import dev.sinter.link.output.Assembler;
+import dev.sinter.link.output.ModuleFiles;
+import dev.sinter.link.output.ModuleImporter;
 import dev.sinter.link.report.Diagnostics;
 import dev.sinter.link.resolve.Additions;
 import dev.sinter.link.resolve.Liveness;
@@ -19,12 +27,15 @@ import dev.sinter.link.saved.ProgramFile;
 import dev.sinter.link.size.Sizes;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
+import dev.sinter.wasm.module.ModuleReader;
 import dev.sinter.wasm.module.ModuleWriter;
 import dev.sinter.wasm.module.WasmModule;
+import dev.sinter.wasm.validate.ModuleValidator;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +58,7 @@ public final class Linker {
     public record OutputFile(Path path, byte[] content) {}
 
     /** There is no map of a program that a plugin has replaced by a finished module. */
-    private record Linked(@Nullable MemoryMap map, byte[] bytes) {
+    private record Linked(@Nullable MemoryMap map, WasmModule module) {
         MemoryMap memory() {
             if (map == null) {
                 throw new InputException(
@@ -75,9 +86,25 @@ public final class Linker {
 
     /** Joins the inputs into one program, or takes up the saved program that is the only input. */
     public MergedProgram merge(Additions.Chooser plugins) {
+        if (options.output().isRelocatable()) {
+            throw new InputException("-r gives an object file, which only 'sinter link' writes", "drop it");
+        }
         Source saved = savedInput();
         isResumed = saved != null;
         return saved != null ? resume(saved) : mergeObjects(plugins);
+    }
+
+    /** The whole link for {@code -r}: the inputs as one object file. */
+    public byte[] combine() {
+        Resolution resolution = Resolver.resolvePartly(options, diagnostics);
+        TargetFeatures features = TargetFeatures.of(resolution, options, diagnostics);
+        reportExtractions(resolution);
+        diagnostics.stopOnErrors();
+        endPhase("resolve");
+        byte[] object = PartialLink.build(resolution, features, options, diagnostics);
+        diagnostics.stopOnErrors();
+        endPhase("assemble");
+        return object;
     }
 
     /** As much of {@link #merge} as tells the program's languages, target and level. Undefined symbols do not matter. */
@@ -98,25 +125,27 @@ public final class Linker {
 
     /** The module. This uses the program up. */
     public byte[] finish(MergedProgram merged) {
-        Linked linked = assemble(merged, fileName(), phases);
+        Linked linked = assemble(merged);
+        byte[] bytes = write(linked, merged.program());
         Path mapFile = options.reports().map();
         if (mapFile != null) {
-            report(
-                    mapFile,
-                    new LinkMap(merged.program(), merged.form().demangles()).describe(linked.bytes(), linked.memory()));
+            report(mapFile, new LinkMap(merged.program(), merged.form().demangles()).describe(bytes, linked.memory()));
         }
-        return linked.bytes();
+        return bytes;
     }
 
     /** As {@link #finish(MergedProgram)}, for a program that has no command line. */
     public static byte[] finish(MergedProgram merged, String fileName, Consumer<String> phases) {
-        return assemble(merged, fileName, phases).bytes();
+        byte[] bytes = ModuleWriter.write(
+                assemble(merged, Stripping.NONE, fileName, phases).module());
+        phases.accept("assemble");
+        return bytes;
     }
 
     /** Finishes in the same way, but only to see where the bytes go. */
     public SizeReport measure(MergedProgram merged) {
-        Linked linked = assemble(merged, fileName(), phases);
-        Source file = new Source(options.output().path().toString(), linked.bytes());
+        Linked linked = assemble(merged);
+        Source file = new Source(options.output().path().toString(), write(linked, merged.program()));
         return new SizeReport(
                 new Sizes(file, merged.program(), linked.memory(), merged.form().demangles()));
     }
@@ -137,20 +166,52 @@ public final class Linker {
                     "-mllvm " + flag + " is not supported in a link that has bitcode",
                     "compile without -flto; the flag then takes effect in the compiler");
         }
+        if (options.dynamic() != null && resolution.hasBitcode()) {
+            throw new InputException("LLVM bitcode is not supported with --shared or --pie", "compile without -flto");
+        }
         TargetFeatures features = TargetFeatures.of(resolution, options, diagnostics);
         reportExtractions(resolution);
         endPhase("resolve");
-
         Liveness.mark(resolution, options, diagnostics);
         diagnostics.stopOnErrors();
         endPhase("mark-live");
 
+        if (options.dynamic() != null) {
+            return mergeForLoader(resolution, features, options.dynamic());
+        }
         LinkOptions actual = resolution.hasBitcode() ? options.forBitcode() : options;
         Program program = ProgramBuilder.build(resolution, features, actual, diagnostics);
         diagnostics.stopOnErrors();
         endPhase("build-program");
+        MergedProgram merged = MergedProgram.of(program, actual);
+        if (!actual.output().compact()) {
+            return merged;
+        }
+        if (Locator.locate(program, messages::warn)) {
+            endPhase("read-dwarf");
+        }
+        return merged.compacted("this link", messages::warn);
+    }
 
-        return MergedProgram.of(program, actual);
+    /**
+     * Other modules may reach or replace anything in this one, so little that is assumed of a static link holds. It is
+     * therefore finished first, and optimised as any finished module is.
+     */
+    private MergedProgram mergeForLoader(Resolution resolution, TargetFeatures features, LinkOptions.Dynamic dynamic) {
+        LinkOptions exact = options.exact();
+        Program program = ProgramBuilder.build(resolution, features, exact, diagnostics);
+        diagnostics.stopOnErrors();
+        Addresses addresses = DynamicLayout.apply(MergedProgram.of(program, exact), resolution, dynamic, fileName());
+        WasmModule module = Assembler.assemble(
+                program,
+                addresses,
+                false,
+                options.reports().demangles(),
+                exact.output().earlyStripping());
+        Source file = new Source(fileName(), ModuleWriter.write(module));
+        WasmModule finished = ModuleReader.read(file);
+        endPhase("build-program");
+        return MergedProgram.of(ModuleImporter.toProgram(finished, ModuleValidator.validate(finished, file)), options);
     }
 
     private @Nullable Source savedInput() {
@@ -175,21 +236,38 @@ public final class Linker {
         return merged;
     }
 
-    private static Linked assemble(MergedProgram merged, String fileName, Consumer<String> phases) {
+    private Linked assemble(MergedProgram merged) {
+        Stripping stripping = options.output().stripping();
+        if (options.output().sourceMaps().output() != null) {
+            Locator.locate(merged.program(), messages::warn);
+            merged.program().metadataSections().removeIf(section -> !stripping.keeps(section.name()));
+        }
+        return assemble(merged, stripping, fileName(), phases);
+    }
+
+    private static Linked assemble(
+            MergedProgram merged, Stripping stripping, String fileName, Consumer<String> phases) {
+        MergedProgram.Form form = merged.form();
         if (merged.program().isLaidOut()) {
-            Stripping stripping = Stripping.of(!merged.form().keepsNames(), true, Set.of());
-            return new Linked(null, ModuleWriter.write(Assembler.assemble(merged.program(), stripping, _ -> {})));
+            Stripping late = Stripping.of(!form.keepsNames(), !stripping.keepsDwarf(), Set.of());
+            return new Linked(null, Assembler.assemble(merged.program(), late, _ -> {}));
         }
         Layout layout = Layout.of(merged, fileName);
         phases.accept("lay-out");
-        WasmModule module = Assembler.assemble(
-                merged.program(),
-                layout.addresses(),
-                merged.form().compact(),
-                merged.form().demangles());
-        byte[] bytes = ModuleWriter.write(module);
-        phases.accept("assemble");
-        return new Linked(layout.memory(), bytes);
+        return new Linked(
+                layout.memory(),
+                Assembler.assemble(merged.program(), layout.addresses(), form.compact(), form.demangles(), stripping));
+    }
+
+    private byte[] write(Linked linked, Program program) {
+        SourceMaps maps = options.output().sourceMaps();
+        ModuleFiles files = ModuleFiles.write(linked.module(), program, maps, null, messages::warn);
+        if (maps.output() != null) {
+            reports.add(new OutputFile(maps.output(), Objects.requireNonNull(files.sourceMap())));
+        }
+        endPhase("assemble");
+        BuildId id = options.output().buildId();
+        return id == null ? files.module() : id.addTo(files.module());
     }
 
     private String fileName() {

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class CodeMetadataTest {
-    private static final String HINTS = "metadata.code.branch_hint";
+    private static final String HINTS = "metadata.code.instr_freq";
 
     private Workspace files;
 
@@ -44,7 +44,7 @@ class CodeMetadataTest {
     @Test
     void movingCodeDropsHintsWithAWarning() {
         assertThat(hints(files.link(objectWith("\1" + hint(0, 1)), "-O1"))).isEmpty();
-        assertThat(files.warnings).singleElement().asString().contains("a.o", "branch hints");
+        assertThat(files.warnings).singleElement().asString().contains("a.o", "offsets into functions");
     }
 
     @Test

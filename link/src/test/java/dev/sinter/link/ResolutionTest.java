@@ -96,7 +96,7 @@ class ResolutionTest {
     }
 
     @Test
-    void joinsCustomSectionsAndDropsDwarfWithOneWarningThatIsNeverFatal() {
+    void joinsCustomSectionsAndLeavesOutDwarfThatHasNoLines() {
         String a = files.write(
                 "a.o",
                 new ObjectBuilder()
@@ -117,9 +117,6 @@ class ResolutionTest {
         assertThat(files.link(a, b, "-O2", "--fatal-warnings").customSections())
                 .extracting(CustomSection::name)
                 .containsExactly("note", "name");
-        assertThat(files.warnings)
-                .singleElement()
-                .asString()
-                .contains("DWARF in " + b + " and 1 other file is dropped");
+        assertThat(files.warnings).isEmpty();
     }
 }

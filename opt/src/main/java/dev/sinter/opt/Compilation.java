@@ -1,6 +1,7 @@
 package dev.sinter.opt;
 
 import dev.sinter.ir.program.Program;
+import dev.sinter.ir.program.ProgressListener;
 import dev.sinter.ir.program.Workers;
 import dev.sinter.ir.ssa.BodyCodec;
 import dev.sinter.wasm.code.Code;
@@ -9,6 +10,7 @@ import dev.sinter.wasm.validate.CodeValidator;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.Objects;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 
 /**
@@ -16,7 +18,8 @@ import java.util.function.Supplier;
  *
  * @param codecs makes a codec for one thread
  */
-public record Compilation(Program program, Goal goal, int threads, Supplier<BodyCodec> codecs) {
+public record Compilation(
+        Program program, Goal goal, int threads, Supplier<BodyCodec> codecs, ProgressListener progress) {
     /** Work on one function, with the thread's own codec. */
     public interface Task {
         void run(int function, Code code, BodyCodec codec);
@@ -25,9 +28,13 @@ public record Compilation(Program program, Goal goal, int threads, Supplier<Body
     /** Runs a task on each function that has code, in parallel. A failure names the pass and the function. */
     public void forEachFunction(String pass, Task task) {
         int[] order = largestFirst();
+        IntConsumer done = progress.overFunctions(pass, program);
         Workers.forEachWithState(order.length, threads, () -> {
             BodyCodec codec = codecs.get();
-            return position -> run(pass, task, order[position], codec);
+            return position -> {
+                run(pass, task, order[position], codec);
+                done.accept(order[position]);
+            };
         });
     }
 

@@ -2,6 +2,7 @@ package dev.sinter.opt;
 
 import dev.sinter.ir.program.Program;
 import dev.sinter.opt.memory.Effects;
+import dev.sinter.opt.objects.Heap;
 import dev.sinter.opt.rulebook.RuleBook;
 import java.util.Set;
 
@@ -10,4 +11,4 @@ import java.util.Set;
  *
  * @param skipped the names of the passes, and of the parts of passes, to leave out
  */
-public record Context(Program program, Goal goal, RuleBook rules, Effects effects, Set<String> skipped) {}
+public record Context(Program program, Goal goal, RuleBook rules, Effects effects, Heap heap, Set<String> skipped) {}

@@ -8,8 +8,7 @@ public enum Fate {
     INLINED,
     /** It keeps its input body, because the new one was larger. */
     KEPT,
-    /** It uses exceptions, garbage collection or relaxed SIMD, and stays as it was. */
-    CARRIED_THROUGH,
+
     /** It exhausted a budget or needed too many locals, and stays as it was. */
     TOO_LARGE
 }

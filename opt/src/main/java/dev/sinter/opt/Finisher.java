@@ -8,6 +8,7 @@ import dev.sinter.ir.ssa.Budget;
 import dev.sinter.ir.ssa.Rewriter;
 import dev.sinter.opt.egraph.StreamingSimplifier;
 import dev.sinter.opt.memory.Effects;
+import dev.sinter.opt.objects.Heap;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.type.FunctionType;
 import java.util.ArrayList;
@@ -29,7 +30,8 @@ public final class Finisher {
         this.program = program;
         this.codec = codec;
         Goal goal = Goal.of(program, options.level(), Target.NATIVE);
-        context = new Context(program, goal, options.rules(), Effects.unknown(program), options.skipped());
+        context = new Context(
+                program, goal, options.rules(), Effects.unknown(program), Heap.unknown(program), options.skipped());
         rewriters = options.streams() ? StreamingSimplifier.factory(context) : null;
         steps = options.enabled(Pipeline.NATIVE, goal);
         List<String> names = new ArrayList<>(List.of(FunctionOptimizer.LIFT));
@@ -40,21 +42,19 @@ public final class Finisher {
     }
 
     /**
-     * The last SSA form of a function that has code, or null if it cannot be lifted.
+     * The last SSA form of a function that has code.
      *
      * @throws Budget.Exhausted if that would take too long
      */
-    public @Nullable Body finish(int index) {
+    public Body finish(int index) {
         Function function = program.functions().get(index);
         Code code = Objects.requireNonNull(function.code());
         FunctionType signature = program.functionType(index);
         phases.start(index);
         try {
             Body body = rewriters == null ? codec.lift(signature, code) : codec.lift(signature, code, rewriters);
-            if (body != null) {
-                phases.end(body);
-                phases.run(steps, body, context);
-            }
+            phases.end(body);
+            phases.run(steps, body, context);
             return body;
         } catch (Budget.Exhausted e) {
             throw e;

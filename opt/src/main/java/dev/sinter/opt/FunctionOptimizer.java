@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.function.IntPredicate;
 
 /** One thread's driver: takes a function from bytes through {@link Pipeline#STEPS} and back. */
 final class FunctionOptimizer {
@@ -34,6 +34,7 @@ final class FunctionOptimizer {
     private final Context context;
     private final Plan plan;
     private final BodyCodec codec;
+    private final IntPredicate mayThrow;
     private final Options options;
     private final Rewriter.Factory rewriters;
     private final List<Pipeline.Step> steps;
@@ -46,6 +47,7 @@ final class FunctionOptimizer {
         this.program = compilation.program();
         this.context = context;
         this.plan = plan;
+        this.mayThrow = plan::mayThrow;
         this.codec = compilation.codecs().get();
         this.options = options;
         this.rewriters = StreamingSimplifier.factory(context);
@@ -79,9 +81,7 @@ final class FunctionOptimizer {
 
     private Result improve(int function, Code input, Tailor tailor) {
         Body body = options.streams() ? stream(function, input) : tailor.lift();
-        if (body == null) {
-            return result(Fate.CARRIED_THROUGH, input);
-        }
+
         body.setDistinctParameters(program.functions().get(function).promises().distinctParameters());
         phases.end(body);
         boolean isTailored = tailor.prepare(body);
@@ -99,13 +99,13 @@ final class FunctionOptimizer {
         return isWorse ? result(Fate.KEPT, input) : result(Fate.OPTIMISED, output);
     }
 
-    private @Nullable Body stream(int function, Code input) {
+    private Body stream(int function, Code input) {
         return codec.lift(program.functionType(function), input, rewriters);
     }
 
     private Code lower(Body body) {
         boolean countsBytes = options.level() != Level.O1 && !context.goal().isNative();
-        Code code = codec.lower(body, countsBytes ? Effort.THOROUGH : Effort.QUICK);
+        Code code = codec.lower(body, countsBytes ? Effort.THOROUGH : Effort.QUICK, mayThrow);
         if (options.verify()) {
             codec.verify(body.signature(), code);
         }

@@ -6,6 +6,7 @@ import dev.sinter.ir.program.Workers;
 import dev.sinter.ir.ssa.BodyCodec;
 import dev.sinter.opt.calls.Plan;
 import dev.sinter.opt.calls.Survey;
+import dev.sinter.opt.exceptions.HandlerTypes;
 import dev.sinter.opt.prune.BareIndices;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.io.InputException;
@@ -15,10 +16,14 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 
 /** Takes a program through the {@link Pipeline}. The result does not depend on the number of threads. */
 public final class Optimizer {
+    /** A finished module with more code spends the time of a second round on outlining, which gains far more. */
+    private static final int LARGE_MODULE = 1 << 22;
+
     private final Compilation compilation;
     private final Program program;
     private final Options options;
@@ -26,7 +31,7 @@ public final class Optimizer {
 
     private Optimizer(Program program, Supplier<BodyCodec> codecs, Options options, Target target) {
         Goal goal = Goal.of(program, options.level(), target);
-        this.compilation = new Compilation(program, goal, options.threads(), codecs);
+        this.compilation = new Compilation(program, goal, options.threads(), codecs, options.progress());
         this.program = program;
         this.options = options;
     }
@@ -97,6 +102,7 @@ public final class Optimizer {
         Optimizer optimizer = new Optimizer(program, codecs, options, Target.WASM);
         optimizer.validate();
         BareIndices.relocate(optimizer.compilation);
+        HandlerTypes.declare(program);
     }
 
     private Statistics run(List<Pipeline.ProgramStep> ending) {
@@ -104,7 +110,8 @@ public final class Optimizer {
         List<Fate> fates = List.of();
         if (options.level() != Level.O0) {
             timed("validate", this::validate);
-            int rounds = options.level().rounds();
+            boolean isHurried = options.level() == Level.OZ && program.isLaidOut() && bytesBefore > LARGE_MODULE;
+            int rounds = isHurried ? 1 : options.level().rounds();
             for (int round = 1; round <= rounds; round++) {
                 List<Fate> found = run(Round.standard(options, compilation.goal(), round == rounds));
                 fates = round == 1 ? found : fates;
@@ -142,6 +149,7 @@ public final class Optimizer {
 
     private List<Fate> run(Round round) {
         runEach(round.before());
+        HandlerTypes.declare(program);
         Survey survey = new Survey(program);
         if (options.level() != Level.O1) {
             timed("survey", () -> survey.make(compilation));
@@ -161,7 +169,13 @@ public final class Optimizer {
         return optimiseFunctions(
                 round.steps(),
                 plan,
-                new Context(program, compilation.goal(), options.rules(), survey.effects(), options.skipped()));
+                new Context(
+                        program,
+                        compilation.goal(),
+                        options.rules(),
+                        survey.effects(),
+                        survey.heap(),
+                        options.skipped()));
     }
 
     private void runEach(List<Pipeline.ProgramStep> steps) {
@@ -182,6 +196,7 @@ public final class Optimizer {
     }
 
     private void timed(String pass, Runnable work) {
+        options.progress().show(pass, 0);
         long start = System.nanoTime();
         try {
             work.run();
@@ -199,10 +214,14 @@ public final class Optimizer {
         FunctionOptimizer.Result[] results =
                 new FunctionOptimizer.Result[program.functions().size()];
         List<FunctionOptimizer> workers = new ArrayList<>();
+        IntConsumer done = options.progress().overFunctions("optimise", program);
         Workers.forEachWithState(order.length, options.threads(), () -> {
             FunctionOptimizer worker = new FunctionOptimizer(compilation, context, plan, steps, options);
             workers.add(worker);
-            return position -> results[order[position]] = worker.optimize(order[position]);
+            return position -> {
+                results[order[position]] = worker.optimize(order[position]);
+                done.accept(order[position]);
+            };
         });
         for (FunctionOptimizer worker : workers) {
             worker.addTimesTo(nanoseconds);

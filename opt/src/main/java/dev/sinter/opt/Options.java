@@ -1,5 +1,6 @@
 package dev.sinter.opt;
 
+import dev.sinter.ir.program.ProgressListener;
 import dev.sinter.opt.rulebook.RuleBook;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +21,20 @@ public record Options(
         Set<String> skipped,
         Set<String> printAfter,
         boolean verify,
-        Consumer<String> dump) {
+        Consumer<String> dump,
+        ProgressListener progress) {
+
+    public Options(
+            Level level,
+            int threads,
+            RuleBook rules,
+            Set<String> skipped,
+            Set<String> printAfter,
+            boolean verify,
+            Consumer<String> dump) {
+        this(level, threads, rules, skipped, printAfter, verify, dump, ProgressListener.UNWATCHED);
+    }
+
     /** The rows of a table that are to run. */
     <R extends Pipeline.Row> List<R> enabled(List<R> table, Goal goal) {
         List<R> rows = new ArrayList<>();

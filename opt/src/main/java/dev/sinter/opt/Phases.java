@@ -4,6 +4,7 @@ import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.text.Printer;
 import dev.sinter.ir.verify.Verifier;
+import dev.sinter.wasm.validate.Subtyping;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Follows one thread's functions through a row of phases: times each, and checks and prints what it leaves. */
 final class Phases {
     private final Program program;
+    private final Subtyping subtyping;
     private final Options options;
     private final List<String> names;
     private final long[] nanoseconds;
@@ -22,6 +24,7 @@ final class Phases {
 
     Phases(Program program, Options options, List<String> names) {
         this.program = program;
+        this.subtyping = new Subtyping(program.types());
         this.options = options;
         this.names = names;
         this.nanoseconds = new long[names.size()];
@@ -48,7 +51,7 @@ final class Phases {
 
     void end(Body body) {
         if (options.verify()) {
-            Verifier.verify(body, program);
+            Verifier.verify(body, program, subtyping);
         }
         if (options.printAfter().contains(current())) {
             dump.append("; after ").append(current()).append('\n');

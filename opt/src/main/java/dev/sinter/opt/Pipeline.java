@@ -4,11 +4,13 @@ import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.opt.arrange.IndexOrder;
 import dev.sinter.opt.arrange.SegmentPacker;
+import dev.sinter.opt.arrange.TypeOrder;
 import dev.sinter.opt.calls.DirectCalls;
 import dev.sinter.opt.calls.InliningPolicy;
 import dev.sinter.opt.calls.Plan;
 import dev.sinter.opt.calls.PortGraph;
 import dev.sinter.opt.egraph.Simplifier;
+import dev.sinter.opt.exceptions.HandlerPruner;
 import dev.sinter.opt.facts.Decider;
 import dev.sinter.opt.facts.Equater;
 import dev.sinter.opt.facts.IndexFolder;
@@ -31,6 +33,8 @@ import dev.sinter.opt.memory.Frames;
 import dev.sinter.opt.memory.OffsetFolder;
 import dev.sinter.opt.motion.Recomputer;
 import dev.sinter.opt.motion.Sinker;
+import dev.sinter.opt.objects.ObjectSimplifier;
+import dev.sinter.opt.objects.ScalarReplacer;
 import dev.sinter.opt.processor.BlockScheduler;
 import dev.sinter.opt.processor.ByteSwaps;
 import dev.sinter.opt.processor.ConstantDivision;
@@ -117,6 +121,8 @@ public final class Pipeline {
             new PlanStep("direct-calls", FROM_O2, DirectCalls::enable));
 
     public static final List<Step> STEPS = List.of(
+            new Step("handlers", FROM_O2, HandlerPruner::run),
+            new Step("objects", FROM_O2, ObjectSimplifier::run),
             new Step("split", FROM_O2, (body, context) -> Aggregates.split(body, context.program(), context.goal())),
             new Step("frames", FROM_O2, Frames::run),
             new Step("thread", FROM_O2, (body, context) -> JumpThreader.run(body, context.goal())),
@@ -141,7 +147,7 @@ public final class Pipeline {
             new Step("spell", FOR_SIZE, Speller::run));
 
     /** The parts of steps that can be skipped by themselves. */
-    static final List<String> PARTS = List.of(Forwarder.NAME);
+    static final List<String> PARTS = List.of(Forwarder.NAME, ScalarReplacer.NAME);
 
     /** What comes after the last round. */
     static final List<ProgramStep> AFTER = List.of(
@@ -155,6 +161,7 @@ public final class Pipeline {
             onFinalCode("spell-constants", SMALLEST, ConstantSpeller::run),
             onProgram("pack-data", FROM_O2, SegmentPacker::run),
             onProgram("order-data", FOR_WASM, Program::allowReorderingData),
+            onProgram("order-types", FOR_WASM, TypeOrder::run),
             onProgram("order-indices", FOR_WASM, IndexOrder::run));
 
     /** The start of {@link #AFTER}, which also runs before the plugins that follow the last round. */

@@ -37,7 +37,8 @@ public final class Caps {
     /**
      * Caps the bytes that the store reserves for tables, and for the globals and functions of its instances, in pages of
      * 4,096. A table that can grow counts in full from the start: 8 bytes for each element up to its maximum, or up to
-     * ten million. Past the cap, making an instance, table or global throws {@link LimitException}.
+     * ten million. Past the cap, making an instance, table or global throws {@link LimitException}. The
+     * exceptions that code holds count too, at a few hundred bytes each; a call that piles up too many throws the same.
      */
     public Caps withTableBytes(long bytes) {
         if (bytes < 0) {

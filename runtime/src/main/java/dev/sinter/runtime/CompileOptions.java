@@ -1,11 +1,16 @@
 package dev.sinter.runtime;
 
+import dev.sinter.driver.MachinePasses;
+import dev.sinter.machine.MachinePass;
 import dev.sinter.opt.Level;
 import dev.sinter.opt.Options;
 import dev.sinter.opt.rulebook.RuleBook;
 import dev.sinter.x64.Settings;
 import dev.sinter.x64.abi.Bounds;
+import dev.sinter.x64.instrument.Instrumenter;
+import dev.sinter.x64.instrument.ProbeChoice;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -13,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** How to compile a module. Immutable. */
 public final class CompileOptions {
-    /** Level 2, guard pages, all processors, not interruptible, and no cache. */
-    public static final CompileOptions DEFAULT = new CompileOptions(2, false, 0, false, null);
+    /** Level 2, guard pages, all processors, not interruptible, and no cache, probes or passes. */
+    public static final CompileOptions DEFAULT = new CompileOptions(2, false, 0, false, null, null, List.of());
 
     private static final List<Level> LEVELS = List.of(Level.O0, Level.O1, Level.O2, Level.O3);
 
@@ -23,14 +28,27 @@ public final class CompileOptions {
     private final int threads;
     private final boolean isInterruptible;
     private final @Nullable Path cache;
+    private final @Nullable ProbeChoice probes;
+    private final List<Instrumenter> passes;
 
     private CompileOptions(
-            int level, boolean hasExplicitBounds, int threads, boolean isInterruptible, @Nullable Path cache) {
+            int level,
+            boolean hasExplicitBounds,
+            int threads,
+            boolean isInterruptible,
+            @Nullable Path cache,
+            @Nullable ProbeChoice probes,
+            List<Instrumenter> passes) {
         this.level = level;
         this.hasExplicitBounds = hasExplicitBounds;
         this.threads = threads;
         this.isInterruptible = isInterruptible;
         this.cache = cache;
+        this.probes = probes;
+        this.passes = passes;
+        if (cache != null && !passes.isEmpty()) {
+            throw new IllegalArgumentException("the cache holds no code that a machine pass has changed");
+        }
     }
 
     /** Sets how hard to optimise, from 0 to 3, as {@code -O} does on the command line. */
@@ -38,7 +56,7 @@ public final class CompileOptions {
         if (level < 0 || level >= LEVELS.size()) {
             throw new IllegalArgumentException("the level must be from 0 to 3, not " + level);
         }
-        return new CompileOptions(level, hasExplicitBounds, threads, isInterruptible, cache);
+        return new CompileOptions(level, hasExplicitBounds, threads, isInterruptible, cache, probes, passes);
     }
 
     /**
@@ -47,7 +65,7 @@ public final class CompileOptions {
      * import such a memory.
      */
     public CompileOptions withExplicitBounds(boolean hasExplicitBounds) {
-        return new CompileOptions(level, hasExplicitBounds, threads, isInterruptible, cache);
+        return new CompileOptions(level, hasExplicitBounds, threads, isInterruptible, cache, probes, passes);
     }
 
     /** Sets how many threads compile. The code is the same for any number. */
@@ -55,12 +73,12 @@ public final class CompileOptions {
         if (threads < 1) {
             throw new IllegalArgumentException("compiling needs at least one thread, not " + threads);
         }
-        return new CompileOptions(level, hasExplicitBounds, threads, isInterruptible, cache);
+        return new CompileOptions(level, hasExplicitBounds, threads, isInterruptible, cache, probes, passes);
     }
 
     /** Sets whether loops poll, as a {@linkplain Caps#withTime time cap} needs. */
     public CompileOptions withInterruptible(boolean isInterruptible) {
-        return new CompileOptions(level, hasExplicitBounds, threads, isInterruptible, cache);
+        return new CompileOptions(level, hasExplicitBounds, threads, isInterruptible, cache, probes, passes);
     }
 
     /**
@@ -70,14 +88,28 @@ public final class CompileOptions {
      * and keep it out of every {@linkplain Wasi#folder folder} that a module is given.
      */
     public CompileOptions withCache(Path folder) {
-        return new CompileOptions(level, hasExplicitBounds, threads, isInterruptible, Objects.requireNonNull(folder));
+        return new CompileOptions(
+                level, hasExplicitBounds, threads, isInterruptible, Objects.requireNonNull(folder), probes, passes);
+    }
+
+    /** Gives functions {@linkplain CompiledModule#probes probes}. */
+    public CompileOptions withProbes(ProbeOptions options) {
+        return new CompileOptions(level, hasExplicitBounds, threads, isInterruptible, cache, options.choice, passes);
+    }
+
+    /** Adds a pass, after any others. What it throws comes out of compiling. There can then be no cache. */
+    public CompileOptions withPass(MachinePass pass) {
+        List<Instrumenter> more = new ArrayList<>(passes);
+        more.add(MachinePasses.embedded(Objects.requireNonNull(pass)));
+        return new CompileOptions(level, hasExplicitBounds, threads, isInterruptible, cache, probes, more);
     }
 
     Settings settings() {
         int workers = threads > 0 ? threads : Runtime.getRuntime().availableProcessors();
         Options options =
                 new Options(LEVELS.get(level), workers, RuleBook.standard(), Set.of(), Set.of(), false, _ -> {});
-        return new Settings(options, hasExplicitBounds ? Bounds.EXPLICIT : Bounds.GUARD, isInterruptible);
+        return new Settings(
+                options, hasExplicitBounds ? Bounds.EXPLICIT : Bounds.GUARD, isInterruptible, probes, passes);
     }
 
     @Nullable

@@ -1,6 +1,7 @@
 package dev.sinter.runtime;
 
 import dev.sinter.runtime.code.LoadedImage;
+import dev.sinter.runtime.code.LoadedInstruments;
 import dev.sinter.runtime.compile.Images;
 import dev.sinter.runtime.os.Platform;
 import dev.sinter.runtime.store.NativeStore;
@@ -90,7 +91,7 @@ public final class CompiledModule implements AutoCloseable {
         }
     }
 
-    /** Returns what the module imports, in its order. */
+    /** Returns what the module imports, in its order. {@code sinter.event} is among them, but needs no definition. */
     public List<Import> imports() {
         return Collections.unmodifiableList(imports);
     }
@@ -98,6 +99,33 @@ public final class CompiledModule implements AutoCloseable {
     /** Returns what the module exports, in its order. */
     public Map<String, ExternType> exports() {
         return Collections.unmodifiableMap(exportTypes);
+    }
+
+    /**
+     * Returns the switches of its sleds.
+     *
+     * @throws IllegalStateException if it was compiled with neither probes nor a machine pass
+     */
+    public Probes probes() {
+        LoadedInstruments instruments = image.instruments();
+        if (instruments == null) {
+            throw new IllegalStateException("the module has no probes; compile it with CompileOptions.withProbes");
+        }
+        return new Probes(image, instruments);
+    }
+
+    /** Returns a copy of the counters that machine passes have added, by name, in the order in which they did. */
+    public Map<String, long[]> counters() {
+        return image.counters();
+    }
+
+    /**
+     * Adds its functions to {@code /tmp/perf-PID.map}, where Linux's {@code perf} looks for their names.
+     *
+     * @throws UncheckedIOException if that cannot be written
+     */
+    public void writePerfMap() {
+        image.writePerfMap();
     }
 
     /** As {@link #instantiate(Imports, Caps)}, with the default caps. */

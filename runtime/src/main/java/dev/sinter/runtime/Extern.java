@@ -1,7 +1,7 @@
 package dev.sinter.runtime;
 
 /** Something that an instance can import or export. */
-public abstract sealed class Extern permits Global, Memory, Table, WasmFunction {
+public abstract sealed class Extern permits Global, Memory, Table, Tag, WasmFunction {
     final Store store;
     private final long address;
 

@@ -75,7 +75,7 @@ public sealed interface ExternType {
         /** Checks that the elements are references. */
         public Table {
             Objects.requireNonNull(size);
-            if (element != WasmType.FUNCREF && element != WasmType.EXTERNREF) {
+            if (element != WasmType.FUNCREF && element != WasmType.EXTERNREF && element != WasmType.EXNREF) {
                 throw new IllegalArgumentException("a table holds references, not " + element);
             }
         }
@@ -101,6 +101,23 @@ public sealed interface ExternType {
         @Override
         public String toString() {
             return isMutable ? "global (mut " + value + ")" : "global " + value;
+        }
+    }
+
+    /**
+     * A tag's type.
+     *
+     * @param payload what its exceptions carry
+     */
+    record Tag(List<WasmType> payload) implements ExternType {
+        /** Copies the list. */
+        public Tag {
+            payload = List.copyOf(payload);
+        }
+
+        @Override
+        public String toString() {
+            return "tag " + payload;
         }
     }
 }

@@ -10,7 +10,8 @@ public interface HostFunction {
      *
      * @param caller the instance that imported this function
      * @return the results; null will do for none
-     * @throws Exception to unwind the WebAssembly code; the call from Java then throws the same object
+     * @throws Exception to unwind the WebAssembly code; the call from Java then throws the same object, unless it is a
+     *     {@link ThrownException} that the code catches
      */
     @Nullable
     Object @Nullable [] call(Instance caller, @Nullable Object[] arguments) throws Exception;

@@ -40,7 +40,7 @@ public final class Imports {
         return function(module, name, Interfaces.onlyMethod(type).bindTo(Objects.requireNonNull(function)));
     }
 
-    /** Defines a function, memory, table or global. Only a shared memory serves other stores than its own. Returns this set. */
+    /** Defines a function, memory, table, global or tag. Only a shared memory serves other stores than its own. Returns this set. */
     public Imports add(String module, String name, Extern extern) {
         return define(module, name, Objects.requireNonNull(extern));
     }

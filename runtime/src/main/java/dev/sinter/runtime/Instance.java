@@ -68,6 +68,11 @@ public final class Instance implements AutoCloseable {
         return export(name, Table.class, "table");
     }
 
+    /** Returns an exported tag. */
+    public Tag tag(String name) {
+        return export(name, Tag.class, "tag");
+    }
+
     /** Returns an exported global. */
     public Global global(String name) {
         return export(name, Global.class, "global");

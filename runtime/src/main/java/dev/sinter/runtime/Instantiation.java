@@ -1,6 +1,7 @@
 package dev.sinter.runtime;
 
 import dev.sinter.runtime.wasi.WasiFunction;
+import dev.sinter.wasm.io.Printable;
 import dev.sinter.x64.abi.Bounds;
 import dev.sinter.x64.image.Linkage;
 import java.util.ArrayList;
@@ -31,10 +32,16 @@ final class Instantiation {
                 wasi.open(instance, module);
             }
         }
+        for (Linkage.Export tag : linkage.tags()) {
+            long address = instance.state().defineTag(tag.offset());
+            store.remember(
+                    new Tag(store, (ExternType.Tag) Types.of(tag.type(), linkage), Printable.of(tag.name()), address));
+        }
         instance.state().initialise();
         return instance;
     }
 
+    /** An import that the image serves itself stands for its own definition. */
     private static List<Object> resolve(Store store, CompiledModule module, Imports imports) {
         StringJoiner faults = new StringJoiner("\n");
         if (store.timeLeft().isPresent() && !module.linkage().isInterruptible()) {
@@ -43,7 +50,12 @@ final class Instantiation {
         }
         List<Object> definitions = new ArrayList<>();
         boolean lacksWasi = false;
-        for (CompiledModule.Import wanted : module.imports()) {
+        for (int i = 0; i < module.imports().size(); i++) {
+            CompiledModule.Import wanted = module.imports().get(i);
+            if (module.linkage().isBuiltIn(module.linkage().imports().get(i))) {
+                definitions.add(wanted);
+                continue;
+            }
             Object definition = imports.find(wanted.module(), wanted.name());
             String fault = fault(store, module.linkage().bounds(), wanted, definition);
             if (fault != null) {

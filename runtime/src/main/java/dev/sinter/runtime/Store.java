@@ -41,7 +41,7 @@ public final class Store implements AutoCloseable {
      * @throws UnsupportedOperationException if this is not Linux on x86-64-v3
      */
     public Store(Caps caps) {
-        state = new NativeStore(caps);
+        state = new NativeStore(caps, new Payloads(this));
         values = new Values(this);
     }
 
@@ -54,6 +54,7 @@ public final class Store implements AutoCloseable {
      * @throws LimitException if there is no room for its memories or tables
      * @throws IllegalStateException if the module is closed
      * @throws TrapException if a segment does not fit, or the start function traps
+     * @throws ThrownException if the start function throws
      */
     public Instance instantiate(CompiledModule module, Imports imports) {
         Objects.requireNonNull(imports);
@@ -77,7 +78,13 @@ public final class Store implements AutoCloseable {
      * @throws LimitException if there is no room for it
      */
     public Table newTable(ExternType.Table type) {
-        return locked(() -> remember(Table.allocate(this, type)));
+        return locked(() -> {
+            Table table = Table.allocate(this, type);
+            if (type.element() == WasmType.EXNREF) {
+                state.heap().addRoot(table.address(), true);
+            }
+            return remember(table);
+        });
     }
 
     /**
@@ -89,8 +96,21 @@ public final class Store implements AutoCloseable {
         return locked(() -> {
             long address = state.allocate(StoreRecord.SLOT_BYTES);
             values.write(type.value(), address, value);
+            if (type.value() == WasmType.EXNREF) {
+                state.heap().addRoot(address, false);
+            }
             return remember(new Global(this, type, address));
         });
+    }
+
+    /** Makes a tag that differs from all others. */
+    public Tag newTag(ExternType.Tag type) {
+        Objects.requireNonNull(type);
+        if (type.payload().size() > StoreRecord.SLOT_COUNT) {
+            throw new LimitException("a tag has at most " + StoreRecord.SLOT_COUNT + " values, not "
+                    + type.payload().size());
+        }
+        return locked(() -> remember(new Tag(this, type, null, state.allocate(Long.BYTES))));
     }
 
     /** Returns what is left of the time cap, if there is one. A host function that blocks should give up by then. */
@@ -130,6 +150,10 @@ public final class Store implements AutoCloseable {
             return remember(new Global(this, global, address));
         }
         return remember(new Memory(this, state.memoryAt(address)));
+    }
+
+    Tag tagAt(long address) {
+        return (Tag) Objects.requireNonNull(externs.get(address));
     }
 
     WasmFunction functionAt(long descriptor) {

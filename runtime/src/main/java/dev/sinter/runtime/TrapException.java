@@ -1,13 +1,12 @@
 package dev.sinter.runtime;
 
 import dev.sinter.ir.eval.Trap;
-import java.util.ArrayList;
-import java.util.Collections;
+import dev.sinter.runtime.code.CallStack;
 import java.util.List;
 
 /**
  * WebAssembly code trapped. Its instance stays usable, with memories, tables and globals as the trap left them. The
- * stack trace starts with the {@linkplain #wasmStack WebAssembly frames}.
+ * stack trace starts with the {@linkplain #wasmStack WebAssembly frames}, which have files and lines if the module has DWARF.
  */
 public final class TrapException extends WasmException {
     /** The causes of traps. */
@@ -58,12 +57,7 @@ public final class TrapException extends WasmException {
         super(kind.text);
         this.kind = kind;
         this.wasmStack = List.copyOf(wasmStack);
-        List<StackTraceElement> trace = new ArrayList<>();
-        for (String function : wasmStack) {
-            trace.add(new StackTraceElement("wasm", function, null, -1));
-        }
-        Collections.addAll(trace, getStackTrace());
-        setStackTrace(trace.toArray(new StackTraceElement[0]));
+        CallStack.prepend(this, wasmStack);
     }
 
     /** Returns the cause. */

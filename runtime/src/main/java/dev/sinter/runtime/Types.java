@@ -22,7 +22,8 @@ final class Types {
             case MEMORY -> memory(((MemoryType) type).limits());
             case GLOBAL ->
                 new ExternType.Global(WasmType.of(((GlobalType) type).type()), ((GlobalType) type).mutable());
-            case TAG -> throw new CompileException("tags cannot cross into Java");
+            case TAG ->
+                new ExternType.Tag(of(linkage.signature((ExternalType.Tag) type).parameters()));
         };
     }
 

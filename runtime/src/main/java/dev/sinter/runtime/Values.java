@@ -2,6 +2,7 @@ package dev.sinter.runtime;
 
 import dev.sinter.runtime.os.Raw;
 import dev.sinter.x64.abi.StoreRecord;
+import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -80,9 +81,7 @@ final class Values {
     }
 
     void writeSlots(List<WasmType> types, @Nullable Object[] values) {
-        if (values.length != types.size()) {
-            throw new IllegalArgumentException("expected values of the types " + types + ", and got " + values.length);
-        }
+        checkCount(types, values);
         for (int i = 0; i < values.length; i++) {
             set(i, types.get(i), values[i]);
         }
@@ -96,13 +95,16 @@ final class Values {
             case F32 -> Float.intBitsToFloat(Raw.getInt(address));
             case F64 -> Double.longBitsToDouble(Raw.getLong(address));
             case V128 -> new V128(Raw.getLong(address), Raw.getLong(address + Long.BYTES));
-            case FUNCREF, EXTERNREF -> reference(type, Raw.getLong(address));
+            case FUNCREF, EXTERNREF, EXNREF -> reference(type, Raw.getLong(address));
         };
     }
 
     private @Nullable Object reference(WasmType type, long bits) {
         if (bits == 0) {
             return null;
+        }
+        if (type == WasmType.EXNREF) {
+            return store.state.heap().get(bits);
         }
         return type == WasmType.FUNCREF ? store.functionAt(bits) : objects.get((int) bits - 1);
     }
@@ -118,7 +120,7 @@ final class Values {
                 Raw.putLong(address, vector.low());
                 Raw.putLong(address + Long.BYTES, vector.high());
             }
-            case FUNCREF, EXTERNREF -> Raw.putLong(address, bits(type, value));
+            case FUNCREF, EXTERNREF, EXNREF -> Raw.putLong(address, bits(type, value));
         }
     }
 
@@ -133,11 +135,34 @@ final class Values {
                 return objects.size();
             });
         }
+        if (type == WasmType.EXNREF) {
+            ThrownException exception = as(ThrownException.class, type, reference);
+            if (exception.tag().store != store) {
+                throw new IllegalArgumentException("the exception belongs to another store");
+            }
+            return store.state.heap().add(exception);
+        }
         WasmFunction function = as(WasmFunction.class, type, reference);
         if (function.store != store) {
             throw new IllegalArgumentException("the function belongs to another store");
         }
         return function.address();
+    }
+
+    static void check(List<WasmType> types, @Nullable Object[] values) {
+        checkCount(types, values);
+        for (int i = 0; i < values.length; i++) {
+            WasmType type = types.get(i);
+            if (values[i] != null || type.carrier().isPrimitive() || type == WasmType.V128) {
+                as(MethodType.methodType(type.carrier()).wrap().returnType(), type, values[i]);
+            }
+        }
+    }
+
+    private static void checkCount(List<WasmType> types, @Nullable Object[] values) {
+        if (values.length != types.size()) {
+            throw new IllegalArgumentException("expected values of the types " + types + ", and got " + values.length);
+        }
     }
 
     private static <T> T as(Class<T> box, WasmType type, @Nullable Object value) {

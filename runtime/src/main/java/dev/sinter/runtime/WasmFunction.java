@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A function of an instance: an export, or a {@code funcref}.
  *
- * <p>A call throws {@link TrapException} if the code traps. What a host function throws comes out as it is, even a
+ * <p>A call throws {@link TrapException} if the code traps, and {@link ThrownException} if it throws. What a host function throws comes out as it is, even a
  * checked exception.
  */
 public final class WasmFunction extends Extern {

@@ -17,7 +17,9 @@ public enum WasmType {
     /** A {@link WasmFunction} of the same store, or null. */
     FUNCREF(ValueType.FUNCREF, WasmFunction.class),
     /** Any {@link Object}, or null. The store holds on to it until it is closed. */
-    EXTERNREF(ValueType.EXTERNREF, Object.class);
+    EXTERNREF(ValueType.EXTERNREF, Object.class),
+    /** A {@link ThrownException} with a tag of the same store, or null. */
+    EXNREF(ValueType.EXNREF, ThrownException.class);
 
     private final int code;
     private final Class<?> carrier;

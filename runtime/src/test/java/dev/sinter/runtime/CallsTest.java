@@ -159,10 +159,10 @@ class CallsTest {
         assertThatThrownBy(() -> CompiledModule.compile(Arrays.copyOf(module, 40)))
                 .isInstanceOf(CompileException.class)
                 .hasMessageStartingWith("module: at offset");
-        assertThatThrownBy(() ->
-                        CompiledModule.compile(Modules.assemble("(module (tag) (func (export \"f\") (throw 0)))")))
+        assertThatThrownBy(() -> CompiledModule.compile(
+                        Modules.assemble("(module (func (export \"f\") (param%s)))".formatted(" i32".repeat(1001)))))
                 .isInstanceOf(CompileException.class)
-                .hasMessageContaining("exception");
+                .hasMessageContaining("1000");
     }
 
     @ParameterizedTest

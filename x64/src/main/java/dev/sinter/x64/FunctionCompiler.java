@@ -13,6 +13,8 @@ import dev.sinter.x64.emit.Emitter;
 import dev.sinter.x64.emit.FunctionCode;
 import dev.sinter.x64.expand.Expander;
 import dev.sinter.x64.expand.ModulePlan;
+import dev.sinter.x64.instrument.Instrumentation;
+import dev.sinter.x64.instrument.Workpiece;
 import dev.sinter.x64.machine.AllocatedFunction;
 import dev.sinter.x64.machine.MachineFunction;
 import dev.sinter.x64.machine.MachinePrinter;
@@ -21,10 +23,12 @@ import dev.sinter.x64.prepare.Preparer;
 import dev.sinter.x64.select.Selector;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ObjIntConsumer;
 
 /** One thread's driver: takes a function from WebAssembly to machine code. */
 final class FunctionCompiler {
-    private static final List<String> PHASES = List.of("prepare", "bounds", "expand", "select", "allocate", "emit");
+    private static final List<String> PHASES =
+            List.of("prepare", "bounds", "expand", "select", "allocate", "instrument", "emit");
     static final List<String> PRINTABLE = PHASES.subList(0, PHASES.size() - 1);
 
     private final Program program;
@@ -55,17 +59,43 @@ final class FunctionCompiler {
         this.emitter = new Emitter(options.level());
     }
 
-    FunctionCode compile(int symbol) {
+    /** Takes a symbol through some of the phases. Returns what was asked to be printed on the way. */
+    String take(int symbol, ObjIntConsumer<FunctionCompiler> phases) {
         this.symbol = symbol;
         dump.setLength(0);
         phaseStart = System.nanoTime();
         try {
-            return compile(plan.isSynthetic(symbol) ? synthesise() : expand());
+            phases.accept(this, symbol);
+            return dump.toString();
         } catch (InputException | PassFailure e) {
             throw e;
         } catch (RuntimeException e) {
             throw new PassFailure(PHASES.get(phase), "function " + plan.name(symbol), e);
         }
+    }
+
+    AllocatedFunction allocate(int symbol) {
+        Body expanded = plan.isSynthetic(symbol) ? synthesise() : expand();
+        endPhase(expanded);
+        MachineFunction selected = selector.select(expanded);
+        endPhase(selected);
+        AllocatedFunction allocated = allocator.allocate(selected, options.verify());
+        endPhase(allocated);
+        return allocated;
+    }
+
+    AllocatedFunction weave(Instrumentation added, Workpiece function) {
+        phase = PHASES.indexOf("instrument");
+        AllocatedFunction woven = added.close(function);
+        endPhase(woven);
+        return woven;
+    }
+
+    FunctionCode emit(AllocatedFunction function) {
+        phase = PHASES.indexOf("emit");
+        FunctionCode code = emitter.emit(function);
+        endPhase();
+        return code;
     }
 
     private Body expand() {
@@ -81,17 +111,6 @@ final class FunctionCompiler {
     private Body synthesise() {
         phase = PHASES.indexOf("expand");
         return expander.synthesise(symbol);
-    }
-
-    private FunctionCode compile(Body expanded) {
-        endPhase(expanded);
-        MachineFunction selected = selector.select(expanded);
-        endPhase(selected);
-        AllocatedFunction allocated = allocator.allocate(selected, options.verify());
-        endPhase(allocated.code());
-        FunctionCode code = emitter.emit(allocated);
-        endPhase();
-        return code;
     }
 
     private void endPhase(Body body) {
@@ -115,6 +134,13 @@ final class FunctionCompiler {
         endPhase();
     }
 
+    private void endPhase(AllocatedFunction function) {
+        if (startsDump()) {
+            dump.append(MachinePrinter.print(function));
+        }
+        endPhase();
+    }
+
     private boolean startsDump() {
         boolean isWanted = options.printAfter().contains(PHASES.get(phase));
         if (isWanted) {
@@ -133,15 +159,12 @@ final class FunctionCompiler {
         phaseStart = now;
     }
 
-    /** What was asked to be printed on the last function's way. */
-    String dump() {
-        return dump.toString();
-    }
-
     void addTimesTo(Map<String, Long> times) {
         preparer.addTimesTo(times);
         for (int i = PHASES.indexOf("bounds"); i < PHASES.size(); i++) {
-            times.merge(PHASES.get(i), nanoseconds[i], Long::sum);
+            if (nanoseconds[i] > 0) {
+                times.merge(PHASES.get(i), nanoseconds[i], Long::sum);
+            }
         }
     }
 }

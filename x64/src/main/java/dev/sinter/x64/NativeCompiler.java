@@ -2,12 +2,14 @@ package dev.sinter.x64;
 
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.program.Workers;
-import dev.sinter.opt.Options;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.x64.emit.FunctionCode;
 import dev.sinter.x64.emit.ImageBuilder;
 import dev.sinter.x64.expand.ModulePlan;
 import dev.sinter.x64.image.Image;
+import dev.sinter.x64.instrument.Instrumentation;
+import dev.sinter.x64.instrument.Instrumenter;
+import dev.sinter.x64.instrument.Workpiece;
 import dev.sinter.x64.prepare.FrontEnd;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.ArrayList;
@@ -15,13 +17,28 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntConsumer;
+import java.util.function.ObjIntConsumer;
 
 /** Takes a validated program to an image. The result does not depend on the number of threads. */
 public final class NativeCompiler {
     /** An image, and the time that each pass took on all threads together. */
     public record Result(Image image, Map<String, Long> nanoseconds) {}
 
-    private NativeCompiler() {}
+    private final Program program;
+    private final Settings settings;
+    private final Map<String, Long> nanoseconds = new LinkedHashMap<>();
+    private final FrontEnd front;
+    private final ModulePlan plan;
+    private final FunctionCode[] functions;
+
+    private NativeCompiler(Program program, Settings settings) {
+        this.program = program;
+        this.settings = settings;
+        front = FrontEnd.optimise(program, settings, nanoseconds);
+        plan = new ModulePlan(program, settings);
+        functions = new FunctionCode[plan.symbolCount()];
+    }
 
     /** The phases that {@link Options#printAfter} takes here, besides the optimiser's. */
     public static List<String> printableNames() {
@@ -35,19 +52,54 @@ public final class NativeCompiler {
 
     /** The same, for an image that is cut into this many partitions. */
     public static Result compile(Program program, Settings settings, int partitions) {
-        Map<String, Long> nanoseconds = new LinkedHashMap<>();
-        FrontEnd front = FrontEnd.optimise(program, settings, nanoseconds);
-        ModulePlan plan = new ModulePlan(program, settings);
-        FunctionCode[] functions = new FunctionCode[plan.symbolCount()];
+        return new NativeCompiler(program, settings).compile(partitions);
+    }
+
+    private Result compile(int partitions) {
+        Instrumentation added = settings.isInstrumented() ? new Instrumentation(program, settings.probes()) : null;
+        if (added == null) {
+            forEachSymbol((worker, symbol) -> functions[symbol] = worker.emit(worker.allocate(symbol)));
+        } else if (settings.passes().isEmpty()) {
+            forEachSymbol((worker, symbol) ->
+                    functions[symbol] = worker.emit(worker.weave(added, added.open(symbol, worker.allocate(symbol)))));
+        } else {
+            compileAroundPasses(added);
+        }
+        Image image = ImageBuilder.build(Arrays.asList(functions), plan, front.origins(), partitions, added);
+        return new Result(image, nanoseconds);
+    }
+
+    /** Machine passes see the whole program, so here alone all functions are held between two phases. */
+    private void compileAroundPasses(Instrumentation added) {
+        Workpiece[] pieces = new Workpiece[functions.length];
+        forEachSymbol((worker, symbol) -> pieces[symbol] = added.open(symbol, worker.allocate(symbol)));
+        for (int symbol = 0; symbol < pieces.length; symbol++) {
+            if (!plan.isSynthetic(symbol)) {
+                added.functions().add(pieces[symbol]);
+            }
+        }
+        long start = System.nanoTime();
+        for (Instrumenter pass : settings.passes()) {
+            pass.run(added);
+        }
+        nanoseconds.put("machine passes", System.nanoTime() - start);
+        forEachSymbol((worker, symbol) -> functions[symbol] = worker.emit(worker.weave(added, pieces[symbol])));
+    }
+
+    private void forEachSymbol(ObjIntConsumer<FunctionCompiler> step) {
         String[] dumps = new String[functions.length];
-        int[] order = largestFirst(program, functions.length);
+        int[] order = largestFirst();
         List<FunctionCompiler> workers = new ArrayList<>();
+        IntConsumer done = settings.options().progress().overFunctions("compile", program);
         Workers.forEachWithState(order.length, settings.options().threads(), () -> {
             FunctionCompiler worker = new FunctionCompiler(program, settings, front, plan);
             workers.add(worker);
             return position -> {
-                functions[order[position]] = worker.compile(order[position]);
-                dumps[order[position]] = worker.dump();
+                int symbol = order[position];
+                dumps[symbol] = worker.take(symbol, step);
+                if (symbol < program.functions().size()) {
+                    done.accept(symbol);
+                }
             };
         });
         for (FunctionCompiler worker : workers) {
@@ -58,14 +110,12 @@ public final class NativeCompiler {
                 settings.options().dump().accept(dump);
             }
         }
-        Image image = ImageBuilder.build(Arrays.asList(functions), plan, front.origins(), partitions);
-        return new Result(image, nanoseconds);
     }
 
-    private static int[] largestFirst(Program program, int symbolCount) {
-        int[] symbols = new int[symbolCount];
+    private int[] largestFirst() {
+        int[] symbols = new int[functions.length];
         Arrays.setAll(symbols, symbol -> symbol);
-        int[] sizes = new int[symbolCount];
+        int[] sizes = new int[functions.length];
         for (int function = 0; function < program.functions().size(); function++) {
             Code code = program.functions().get(function).code();
             sizes[function] = code == null ? 0 : code.bytes().length();

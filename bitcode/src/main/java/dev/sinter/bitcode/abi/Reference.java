@@ -21,7 +21,13 @@ public sealed interface Reference {
     /** A global that the linker defines, such as the stack pointer. */
     record LinkerGlobal(String name, GlobalType type) implements Reference {}
 
-    /** The type of an indirect call. */
+    /** A tag, which the file defines weakly. */
+    record Tag(String name, FunctionType type) implements Reference {}
+
+    /** The read-only data that tells what one function's handlers catch. */
+    record ExceptionTable(Translation content) implements Reference {}
+
+    /** The type of an indirect call, or of a block. */
     record Signature(FunctionType signature) implements Reference {}
 
     record FunctionTable() implements Reference {}

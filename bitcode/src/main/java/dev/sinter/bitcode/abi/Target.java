@@ -29,8 +29,14 @@ public final class Target {
     private final Type pointer;
     private final Set<String> features;
     private final boolean hasVectors;
+    private final Settings settings;
 
     public Target(Type pointer, Set<String> features) {
+        this(pointer, features, Settings.DEFAULT);
+    }
+
+    private Target(Type pointer, Set<String> features, Settings settings) {
+        this.settings = settings;
         this.pointer = pointer;
         this.features = features;
         this.hasVectors = has(Feature.SIMD);
@@ -38,6 +44,10 @@ public final class Target {
 
     public Type pointer() {
         return pointer;
+    }
+
+    public Settings settings() {
+        return settings;
     }
 
     public boolean is64() {
@@ -67,12 +77,15 @@ public final class Target {
         return has(Feature.ATOMICS) && has(Feature.BULK_MEMORY);
     }
 
-    /** The same target for a link whose memory is shared, where all code must be ready for threads. */
-    public Target withThreads() {
+    /** The same target in a link with these settings. */
+    public Target with(Settings link) {
+        if (!link.sharesMemory()) {
+            return new Target(pointer, features, link);
+        }
         Set<String> more = new TreeSet<>(features);
         more.add(Feature.ATOMICS.text());
         more.add(Feature.BULK_MEMORY.text());
-        return new Target(pointer, more);
+        return new Target(pointer, more, link);
     }
 
     /** Whether a vector's lanes lie side by side in {@code v128}s, from the first byte on, and not each by itself. */

@@ -7,9 +7,12 @@ import dev.sinter.bitcode.llvm.Type;
 import dev.sinter.bitcode.stream.Refusal;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Constants;
+import dev.sinter.ir.ssa.Handlers;
 import dev.sinter.ir.ssa.Immediates;
 import dev.sinter.ir.ssa.Typing;
 import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.code.Provenance;
+import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.ValueType;
 import java.util.List;
@@ -27,6 +30,7 @@ public final class Emitter {
     private final References references;
     private final int start;
     private int block;
+    private long location = Provenance.UNKNOWN;
 
     public Emitter(FunctionType signature, int expectedValues, Target target) {
         this.body = new Body(signature, expectedValues);
@@ -52,6 +56,16 @@ public final class Emitter {
         block = Body.ENTRY;
         jump(new Exit(start));
         return body;
+    }
+
+    public long location() {
+        return location;
+    }
+
+    /** Sets the location of what is emitted from now on. */
+    public void locate(long newLocation) {
+        location = newLocation;
+        body.setCurrentLocation(newLocation);
     }
 
     // Values.
@@ -156,6 +170,15 @@ public final class Emitter {
         return address.base() == Body.NONE ? fixed : op(Word.ADD, address.base(), fixed);
     }
 
+    /** The address of the variable that a reference names. */
+    public Address variable(int reference, boolean isThreadLocal) {
+        if (isThreadLocal && target.hasThreads()) {
+            Address offset = new Address(Body.NONE, Immediates.symbol(reference, RelocationType.Base.THREAD), 0);
+            return Address.of(op(Word.ADD, readGlobal(THREAD_BASE, true), value(offset)));
+        }
+        return new Address(Body.NONE, Immediates.symbol(reference, RelocationType.Base.ZERO), 0);
+    }
+
     /** A load, store or atomic operation; {@code further} are its operands after the address. */
     public int access(Opcode opcode, Address address, int logAlignment, int lane, int... further) {
         boolean fits = address.offset() >= 0 && address.offset() <= Integer.MAX_VALUE;
@@ -236,9 +259,7 @@ public final class Emitter {
     /** Each case, of which the last is the default, is an index into the exits. */
     public void switchOn(int selector, int[] cases, List<Exit> exits) {
         body.append(block, body.createSwitch(selector, cases));
-        for (Exit exit : exits) {
-            addEdge(exit);
-        }
+        addEdges(exits);
     }
 
     /** Traps. What follows goes into a block that is never reached. */
@@ -246,6 +267,50 @@ public final class Emitter {
         int trap = body.addBlock();
         exitIf(i32(1), new Exit(trap));
         body.append(trap, body.create(Opcode.UNREACHABLE, ValueType.VOID, 0, 0, 0));
+    }
+
+    // Exceptions.
+
+    /** A call with at most one result. If it has handlers, what follows goes into a new block. */
+    public int call(Opcode opcode, int[] results, long immediate, long extra, int[] operands, List<Exit> handlers) {
+        if (handlers.isEmpty()) {
+            return emit(opcode, Typing.resultType(results), immediate, extra, operands);
+        }
+        Opcode guarded = opcode.asTryCall();
+        int call = emit(guarded, Typing.resultType(guarded, results), immediate, extra, operands);
+        int next = body.addBlock();
+        addEdge(new Exit(next));
+        addEdges(handlers);
+        block = next;
+        return results.length == 0 ? call : Handlers.pickResults(body, next, call, results)[0];
+    }
+
+    /** Ends the block with {@code throw} or {@code throw_ref}. */
+    public void raise(Opcode opcode, int tag, int operand, List<Exit> handlers) {
+        emit(opcode, ValueType.VOID, tag, 0, operand);
+        addEdges(handlers);
+    }
+
+    /** Starts a handler, and returns the payload and the exception. */
+    public int[] catchTag(String tag) {
+        return startHandler(Opcode.CATCH, references.tag(tag));
+    }
+
+    /** Starts a handler, and returns the exception. */
+    public int catchAll() {
+        return startHandler(Opcode.CATCH_ALL, 0)[0];
+    }
+
+    private int[] startHandler(Opcode opcode, int tag) {
+        int caught = emit(opcode, ValueType.TUPLE, tag, target.settings().usesLegacyExceptions() ? Handlers.LEGACY : 0);
+        return Handlers.pickResults(
+                body, block, caught, Typing.of(body, references, caught).results());
+    }
+
+    private void addEdges(List<Exit> exits) {
+        for (Exit exit : exits) {
+            addEdge(exit);
+        }
     }
 
     private void addEdge(Exit exit) {

@@ -2,6 +2,7 @@ package dev.sinter.bitcode.emit;
 
 import dev.sinter.bitcode.abi.Reference;
 import dev.sinter.bitcode.abi.Target;
+import dev.sinter.bitcode.abi.Translation;
 import dev.sinter.bitcode.llvm.Global;
 import dev.sinter.bitcode.stream.Refusal;
 import dev.sinter.wasm.type.Declarations;
@@ -21,6 +22,10 @@ import java.util.OptionalLong;
 
 /** What one function or variable refers to. All kinds of index count in this one list until the linker maps them. */
 public final class References implements Declarations {
+    public static final String CPP_TAG = "__cpp_exception";
+    public static final String LONGJMP_TAG = "__c_longjmp";
+    public static final String LONGJMP = "__wasm_longjmp";
+
     private final Target target;
     private final List<Reference> list = new ArrayList<>();
     private final Map<Reference, Integer> indices = new HashMap<>();
@@ -37,11 +42,19 @@ public final class References implements Declarations {
     }
 
     public int address(Global global) {
-        return add(new Reference.Declared(symbolOf(global), null), FunctionType.NOTHING);
+        return throwsLongJump(global)
+                ? libraryFunction(LONGJMP, target.signature(global.content))
+                : add(new Reference.Declared(symbolOf(global), null), FunctionType.NOTHING);
     }
 
     public int callee(Global function, FunctionType signature) {
-        return add(new Reference.Declared(symbolOf(function), signature), signature);
+        return throwsLongJump(function)
+                ? libraryFunction(LONGJMP, signature)
+                : add(new Reference.Declared(symbolOf(function), signature), signature);
+    }
+
+    private boolean throwsLongJump(Global function) {
+        return target.settings().lowersLongJumps() && function.isLibrary("longjmp");
     }
 
     public int libraryFunction(String name, FunctionType signature) {
@@ -56,6 +69,16 @@ public final class References implements Declarations {
         return add(
                 new Reference.LinkerGlobal(name, new GlobalType(target.addressType(), isMutable)),
                 FunctionType.NOTHING);
+    }
+
+    /** Both tags carry a pointer. */
+    public int tag(String name) {
+        FunctionType type = new FunctionType(new int[] {target.addressType()}, new int[0]);
+        return add(new Reference.Tag(name, type), type);
+    }
+
+    public int exceptionTable(Translation content) {
+        return add(new Reference.ExceptionTable(content), FunctionType.NOTHING);
     }
 
     public int type(FunctionType signature) {
@@ -86,6 +109,12 @@ public final class References implements Declarations {
     @Override
     public List<DefinedType> types() {
         return signatures;
+    }
+
+    /** Any type can be had, such as that of a handler's block. */
+    @Override
+    public int findType(FunctionType signature) {
+        return type(signature);
     }
 
     @Override
@@ -119,7 +148,7 @@ public final class References implements Declarations {
 
     @Override
     public int tagTypeIndex(int tag) {
-        throw new IndexOutOfBoundsException(tag);
+        return tag;
     }
 
     @Override

@@ -40,7 +40,7 @@ public record IntrinsicCall(Instruction call, Function<Value, Term> terms, Funct
         return Long.numberOfTrailingZeros(Math.max(call.attributes.parameter(index).alignment, 1));
     }
 
-    long literal(int index) {
+    public long literal(int index) {
         if (call.operands[index] instanceof Constant.Bits bits) {
             return bits.unsigned();
         }
@@ -53,7 +53,7 @@ public record IntrinsicCall(Instruction call, Function<Value, Term> terms, Funct
      * so does {@code t}, which may be any. {@code p} is a pointer, {@code n} a scalar integer of up to 64 bits,
      * {@code -} no result, and {@code ?} anything.
      */
-    IntrinsicCall expect(String shape) {
+    public IntrinsicCall expect(String shape) {
         boolean isOpen = shape.endsWith(".");
         int count = shape.length() - (isOpen ? 3 : 2);
         require(isOpen ? call.operands.length - 1 >= count : call.operands.length - 1 == count);
@@ -79,7 +79,7 @@ public record IntrinsicCall(Instruction call, Function<Value, Term> terms, Funct
         return position == 0 ? call.type : call.operands[position - 2].type();
     }
 
-    void require(boolean holds) {
+    public void require(boolean holds) {
         if (!holds) {
             throw mismatch();
         }

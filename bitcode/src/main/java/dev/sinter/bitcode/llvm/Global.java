@@ -93,6 +93,14 @@ public final class Global implements Value {
         return name.startsWith(RESERVED_PREFIX) || section.equals("llvm.metadata");
     }
 
+    /** Whether it declares this function of the C library, with or without an underscore before the name. */
+    public boolean isLibrary(String function) {
+        return isFunction()
+                && !isDefined()
+                && name.endsWith(function)
+                && (name.length() == function.length() || name.equals("_" + function));
+    }
+
     /** Whether it was declared in C as {@code f()}, so that only its calls tell its parameters. */
     public boolean lacksPrototype() {
         return !isDefined() && attributes.function().texts.containsKey("no-prototype");

@@ -1,15 +1,20 @@
 package dev.sinter.bitcode.llvm;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * An instruction, an argument or a constant expression. The reader fills it in, perhaps after others have come to refer
  * to it, and has checked that its operands' types suit it.
  *
  * <p>Operands are in the order of LLVM's text, except that a store has its address first and a call its callee last. An
- * {@code invoke} is a call and a branch, since without exceptions nothing unwinds.
+ * {@code invoke} is a call and then a terminator, and a {@code catchret} is a branch.
  */
 public final class Instruction implements Value {
     /** The {@link #number} of a constant expression. */
     public static final int CONSTANT = -1;
+
+    /** Where an exception goes that no block of the function takes. */
+    public static final int CALLER = -1;
 
     public static final int NO_UNSIGNED_WRAP = 1;
     public static final int NO_SIGNED_WRAP = 1 << 1;
@@ -32,7 +37,7 @@ public final class Instruction implements Value {
     public int flags;
     public int block;
 
-    /** A terminator's targets, a switch's default first; a phi's predecessors; or the path into an aggregate. */
+    /** A terminator's targets, a switch's default first and a pad to unwind to last; a phi's predecessors; or the path into an aggregate. */
     public int[] indices = NO_INDICES;
 
     /** What is allocated or indexed, or the function type of a call. */
@@ -41,9 +46,13 @@ public final class Instruction implements Value {
     /** The binary logarithm of what an access or a stack variable is aligned to. */
     public int alignment;
 
+    /** The pad in whose handler a call stands. */
+    public @Nullable Value funclet;
+
     public Comparison comparison = Comparison.NEVER;
     public Update update = Update.XCHG;
     public AttributeList attributes = AttributeList.NONE;
+    public DebugLocation location = DebugLocation.NONE;
 
     public Instruction(int number, Type type) {
         this.number = number;
@@ -63,6 +72,14 @@ public final class Instruction implements Value {
 
     public boolean has(int anyOfFlags) {
         return (flags & anyOfFlags) != 0;
+    }
+
+    /** The block to which a terminator unwinds, or {@link #CALLER}. */
+    public int unwindTarget() {
+        boolean unwinds = op == Op.CLEANUPRET
+                ? indices.length == 1
+                : (op == Op.INVOKE || op == Op.CATCHSWITCH) && indices.length == 2;
+        return unwinds ? indices[indices.length - 1] : CALLER;
     }
 
     public Value callee() {

@@ -62,12 +62,17 @@ public enum Op {
     CMPXCHG,
     ATOMICRMW,
     LANDINGPAD,
+    CATCHPAD,
+    CLEANUPPAD,
 
     // Terminators.
     RET,
     BR,
     SWITCH,
     INDIRECTBR,
+    INVOKE,
+    CATCHSWITCH,
+    CLEANUPRET,
     RESUME,
     UNREACHABLE;
 
@@ -89,6 +94,11 @@ public enum Op {
 
     public boolean hasEffect() {
         return compareTo(STORE) >= 0;
+    }
+
+    /** Whether it starts a block that only WebAssembly's exceptions enter. */
+    public boolean isPad() {
+        return this == CATCHSWITCH || this == CATCHPAD || this == CLEANUPPAD;
     }
 
     public boolean isTerminator() {

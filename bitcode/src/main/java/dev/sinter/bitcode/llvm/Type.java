@@ -32,6 +32,7 @@ public final class Type {
     public static final Type VOID = new Type(Kind.VOID, 0, NO_MEMBERS, 0, 1);
     public static final Type LABEL = other("label");
     public static final Type METADATA = other("metadata");
+    public static final Type TOKEN = other("token");
     public static final Type BOOLEAN = integer(1);
     public static final Type I8 = integer(8);
     public static final Type I32 = integer(32);

@@ -2,6 +2,7 @@ package dev.sinter.bitcode.read;
 
 import dev.sinter.bitcode.llvm.AttributeList;
 import dev.sinter.bitcode.llvm.Constant;
+import dev.sinter.bitcode.llvm.DebugLocation;
 import dev.sinter.bitcode.llvm.Instruction;
 import dev.sinter.bitcode.llvm.Op;
 import dev.sinter.bitcode.llvm.Procedure;
@@ -13,6 +14,7 @@ import dev.sinter.bitcode.stream.Fields;
 import dev.sinter.bitcode.stream.Refusal;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a function's body: its blocks, and the instructions that pass control. */
 final class FunctionReader {
@@ -55,15 +57,28 @@ final class FunctionReader {
     private final Type signature;
     private final LocalValues values;
     private final OperationReader operations;
+    private final PadReader pads;
     private final List<List<Instruction>> blocks = new ArrayList<>();
     private List<Instruction> current = new ArrayList<>();
     private int blockCount;
+    private boolean unwinds;
+
+    /** What a bundle has said of the next call. */
+    private @Nullable Value funclet;
+
+    private final DebugScopes scopes;
+    private DebugLocation location = DebugLocation.NONE;
+
+    /** What the last record for an instruction has made. Its location comes after it. */
+    private final List<Instruction> latest = new ArrayList<>();
 
     private FunctionReader(Type signature, Tables tables) {
         this.tables = tables;
         this.signature = signature;
         this.values = new LocalValues(tables);
+        this.scopes = new DebugScopes(tables.metadata());
         this.operations = new OperationReader(tables, values);
+        this.pads = new PadReader(values, this::target);
     }
 
     static Procedure read(Block block, Type signature, Tables tables) {
@@ -80,19 +95,41 @@ final class FunctionReader {
                 read(in.record());
             } else if (in.block().id() == LlvmReader.CONSTANTS_BLOCK) {
                 values.readConstants(in.block());
+            } else if (in.block().id() == LlvmReader.METADATA_BLOCK) {
+                scopes.add(in.block());
             }
         }
         if (blocks.isEmpty() || blocks.size() != blockCount || !current.isEmpty()) {
             throw Refusal.malformed("the body does not have the blocks that it declares");
         }
         values.finish();
-        return new Procedure(arguments, blocks, values.instructionCount());
+        Procedure procedure = new Procedure(arguments, blocks, values.instructionCount(), scopes);
+        if (unwinds) {
+            PadReader.checkEdges(procedure);
+        }
+        return procedure;
+    }
+
+    private void locate(Fields record) {
+        if (record.code() == DEBUG_LOCATION) {
+            location = new DebugLocation(
+                    (int) record.next(), (int) record.next(), (int) record.next(), (int) record.next());
+        }
+        for (Instruction instruction : latest) {
+            instruction.location = location;
+        }
     }
 
     private void read(Fields record) {
+        if (record.code() == DEBUG_LOCATION || record.code() == SAME_DEBUG_LOCATION) {
+            locate(record);
+            return;
+        }
+        latest.clear();
         switch (record.code()) {
             case DECLARE_BLOCKS -> blockCount = blockCount != 0 ? blockCount : (int) record.next();
-            case DEBUG_LOCATION, SAME_DEBUG_LOCATION, OPERAND_BUNDLE, BLOCK_ADDRESS_USERS -> {}
+            case OPERAND_BUNDLE -> funclet = record.next() == tables.funcletTag() ? values.typed(record) : funclet;
+            case BLOCK_ADDRESS_USERS -> {}
             case PHI -> append(phi(record));
             case CALL -> append(call(record));
             case INVOKE -> invoke(record);
@@ -103,8 +140,14 @@ final class FunctionReader {
             case UNREACHABLE -> terminate(Op.UNREACHABLE, new int[0]);
             case RESUME -> terminate(Op.RESUME, new int[0]);
             case LANDINGPAD -> append(values.add(tables.type(record), Op.LANDINGPAD));
-            case CLEANUPRET, CATCHRET, CATCHPAD, CLEANUPPAD, CATCHSWITCH ->
-                throw Refusal.unsupported("exception handling (-fwasm-exceptions)");
+            case CATCHSWITCH -> append(pads.catchSwitch(record));
+            case CATCHPAD -> append(pads.catchPad(record));
+            case CLEANUPPAD -> append(values.add(Type.TOKEN, Op.CLEANUPPAD));
+            case CLEANUPRET -> append(pads.cleanupReturn(record));
+            case CATCHRET -> {
+                record.skip(1);
+                terminate(Op.BR, new int[] {target(record)});
+            }
             case CALLBR -> throw Refusal.unsupported("callbr (asm goto)");
             default -> {
                 if (record.code() < FIRST_DEBUG_RECORD || record.code() > LAST_DEBUG_RECORD) {
@@ -115,8 +158,13 @@ final class FunctionReader {
     }
 
     private void append(Instruction instruction) {
+        if (instruction.op.isPad() && !current.isEmpty() && current.getLast().op != Op.PHI) {
+            throw Refusal.malformed("a " + instruction.op + " is not at the start of its block");
+        }
+        unwinds |= instruction.op.isPad() || instruction.unwindTarget() != Instruction.CALLER;
         instruction.block = blocks.size();
         current.add(instruction);
+        latest.add(instruction);
         if (instruction.op.isTerminator()) {
             blocks.add(current);
             current = new ArrayList<>();
@@ -210,10 +258,9 @@ final class FunctionReader {
     private void invoke(Fields record) {
         AttributeList attributes = tables.attributes(record);
         long convention = record.next();
-        int next = target(record);
-        record.skip(1);
+        int[] targets = {target(record), target(record)};
         append(call(record, attributes, convention));
-        terminate(Op.BR, new int[] {next});
+        terminate(Op.INVOKE, targets);
     }
 
     private Instruction call(Fields record, AttributeList attributes, long flags) {
@@ -242,6 +289,8 @@ final class FunctionReader {
         Instruction call = values.add(type.result(), Op.CALL, operands.toArray(new Value[0]));
         call.subject = type;
         call.attributes = attributes;
+        call.funclet = funclet;
+        funclet = null;
         return call;
     }
 }

@@ -18,12 +18,14 @@ import java.util.Map;
 /** Reads all of a bitcode file but the bodies of its functions, which are read when they are asked for. */
 public final class LlvmReader {
     static final int CONSTANTS_BLOCK = 11;
+    static final int METADATA_BLOCK = 15;
 
     private static final int ATTRIBUTES_BLOCK = 9;
     private static final int ATTRIBUTE_GROUPS_BLOCK = 10;
     private static final int FUNCTION_BLOCK = 12;
-    private static final int METADATA_BLOCK = 15;
+
     private static final int TYPES_BLOCK = 17;
+    private static final int BUNDLE_TAGS_BLOCK = 21;
 
     private static final int TRIPLE = 2;
     private static final int DATA_LAYOUT = 3;
@@ -67,7 +69,8 @@ public final class LlvmReader {
     }
 
     private LlvmModule read() {
-        Tables tables = new Tables(pointer(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        Tables tables = new Tables(
+                pointer(), funcletTag(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         for (Block block : blocks(TYPES_BLOCK)) {
             tables.types().addAll(new TypeReader(tables.pointer(), dataLayout).read(block));
         }
@@ -83,7 +86,7 @@ public final class LlvmReader {
         }
         Map<String, List<Metadata>> metadata = new HashMap<>();
         for (Block block : blocks(METADATA_BLOCK)) {
-            metadata.putAll(new MetadataReader(tables.values()).read(block));
+            metadata.putAll(new MetadataReader(tables.values(), tables.metadata()).read(block));
         }
         attachBodies(globals.withBodies(), tables);
         return new LlvmModule(container.version(), tables.pointer(), globals.finish(), metadata);
@@ -95,6 +98,17 @@ public final class LlvmReader {
                     "the target '" + triple + "'", "rebuild it for WebAssembly, as with --target=wasm32-wasi");
         }
         return triple.startsWith("wasm64") ? Type.I64 : Type.I32;
+    }
+
+    /** The number of the operand bundle that names a call's pad, which differs between versions; or -1. */
+    private int funcletTag() {
+        List<String> tags = new ArrayList<>();
+        for (Block block : blocks(BUNDLE_TAGS_BLOCK)) {
+            for (BlockReader in = block.open(); in.nextRecord(); ) {
+                tags.add(in.record().text());
+            }
+        }
+        return tags.indexOf("funclet");
     }
 
     private void readAttributes(Tables tables) {

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a module's named metadata, which holds its flags and its custom sections. Debug information is passed over. */
+/** Reads a module's named metadata, which holds its flags and its custom sections, and keeps what locations refer to. */
 final class MetadataReader {
     private static final int VALUE = 2;
     private static final int NODE = 3;
@@ -28,12 +28,13 @@ final class MetadataReader {
 
     private final List<Value> values;
 
-    /** By number: a string's {@link Slice}, a {@link Value}, a tuple's {@link Fields}, or null. */
-    private final List<@Nullable Object> nodes = new ArrayList<>();
+    /** By number: a string's {@link Slice}, a {@link Value}, the {@link Fields} of a tuple or a scope, or null. */
+    private final List<@Nullable Object> nodes;
 
     private final Map<String, List<Metadata>> named = new HashMap<>();
 
-    MetadataReader(List<Value> values) {
+    MetadataReader(List<Value> values, List<@Nullable Object> nodes) {
+        this.nodes = nodes;
         this.values = values;
     }
 
@@ -42,7 +43,6 @@ final class MetadataReader {
         for (BlockReader in = block.open(); in.nextRecord(); ) {
             Fields record = in.record();
             switch (record.code()) {
-                case STRINGS -> readStrings(record);
                 case VALUE -> {
                     record.skip(1);
                     nodes.add(record.among(values, "value"));
@@ -50,11 +50,30 @@ final class MetadataReader {
                 case NODE, DISTINCT_NODE -> nodes.add(record.keep());
                 case NAME -> name = record.text();
                 case NAMED_NODE -> named.put(name, tuples(record));
-                case KIND, GLOBAL_ATTACHMENT, INDEX_OFFSET, INDEX -> {}
-                default -> nodes.add(null);
+                default -> readForLocations(record);
             }
         }
         return named;
+    }
+
+    /** Reads a function's own block, of which only its locations have need. */
+    void readOwn(Block block) {
+        for (BlockReader in = block.open(); in.nextRecord(); ) {
+            readForLocations(in.record());
+        }
+    }
+
+    private void readForLocations(Fields record) {
+        switch (record.code()) {
+            case STRINGS -> readStrings(record);
+            case DebugScopes.LOCATION,
+                    DebugScopes.FILE,
+                    DebugScopes.SUBPROGRAM,
+                    DebugScopes.LEXICAL_BLOCK,
+                    DebugScopes.LEXICAL_BLOCK_FILE -> nodes.add(record.keep());
+            case KIND, GLOBAL_ATTACHMENT, INDEX_OFFSET, INDEX -> {}
+            default -> nodes.add(null);
+        }
     }
 
     /** The blob has all the lengths, and then all the bytes. */
@@ -78,7 +97,8 @@ final class MetadataReader {
         List<Metadata> tuples = new ArrayList<>();
         while (record.hasMore()) {
             List<@Nullable Object> members = new ArrayList<>();
-            if (nodes.get(record.index(nodes.size(), "metadata")) instanceof Fields tuple) {
+            if (nodes.get(record.index(nodes.size(), "metadata")) instanceof Fields tuple
+                    && (tuple.code() == NODE || tuple.code() == DISTINCT_NODE)) {
                 for (Fields fields = tuple.keep(); fields.hasMore(); ) {
                     int reference = fields.index(nodes.size() + 1L, "metadata");
                     Object member = reference == 0 ? null : nodes.get(reference - 1);

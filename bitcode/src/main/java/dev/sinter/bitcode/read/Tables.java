@@ -6,9 +6,16 @@ import dev.sinter.bitcode.llvm.Value;
 import dev.sinter.bitcode.stream.Fields;
 import dev.sinter.bitcode.stream.Refusal;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What the records of a module refer to by number. Once the module has been read, its functions only read these. */
-record Tables(Type pointer, List<Type> types, List<AttributeList> attributes, List<Value> values) {
+record Tables(
+        Type pointer,
+        int funcletTag,
+        List<Type> types,
+        List<AttributeList> attributes,
+        List<Value> values,
+        List<@Nullable Object> metadata) {
     Type type(Fields record) {
         return record.among(types, "type");
     }

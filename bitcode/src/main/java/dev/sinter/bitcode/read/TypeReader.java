@@ -78,7 +78,7 @@ final class TypeReader {
             case LABEL -> Type.LABEL;
             case METADATA -> Type.METADATA;
             case OPAQUE -> Type.other("opaque");
-            case TOKEN -> Type.other("token");
+            case TOKEN -> Type.TOKEN;
             case BFLOAT -> Type.other("bfloat");
             case X86_FP80 -> Type.other("x86_fp80");
             default -> Type.other("with the code " + record.code());

@@ -14,7 +14,6 @@ import dev.sinter.bitcode.llvm.Value;
 import dev.sinter.bitcode.memory.Accesses;
 import dev.sinter.bitcode.memory.Blocks;
 import dev.sinter.ir.ssa.Body;
-import dev.sinter.ir.ssa.Typing;
 import dev.sinter.wasm.code.Feature;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.type.FunctionType;
@@ -34,17 +33,19 @@ final class Calls {
     private final Convention convention;
     private final Accesses accesses;
     private final Blocks blocks;
+    private final Unwinding unwinding;
 
     /** The slots that the call at hand needs until it returns. */
     private final IntArrayList temporaries = new IntArrayList();
 
-    Calls(Emitter emit, Terms terms, Convention convention, Accesses accesses, Blocks blocks) {
+    Calls(Emitter emit, Terms terms, Convention convention, Accesses accesses, Blocks blocks, Unwinding unwinding) {
         this.emit = emit;
         this.target = emit.target();
         this.terms = terms;
         this.convention = convention;
         this.accesses = accesses;
         this.blocks = blocks;
+        this.unwinding = unwinding;
     }
 
     private static @Nullable Global directCallee(Instruction call) {
@@ -225,13 +226,15 @@ final class Calls {
     private int transfer(Instruction call, FunctionType signature, IntArrayList operands, boolean isTail) {
         Global callee = directCallee(call);
         References references = emit.references();
-        int type = isTail ? ValueType.VOID : Typing.resultType(signature.results());
+        int[] results = isTail ? new int[0] : signature.results();
+        List<Emitter.Exit> handlers = unwinding.handlers(call);
         if (callee != null) {
             Opcode opcode = isTail ? Opcode.RETURN_CALL : Opcode.CALL;
-            return emit.emit(opcode, type, references.callee(callee, signature), 0, operands.toIntArray());
+            return emit.call(opcode, results, references.callee(callee, signature), 0, operands.toIntArray(), handlers);
         }
         operands.add(terms.value(call.callee()));
         Opcode opcode = isTail ? Opcode.RETURN_CALL_INDIRECT : Opcode.CALL_INDIRECT;
-        return emit.emit(opcode, type, references.type(signature), references.table(), operands.toIntArray());
+        return emit.call(
+                opcode, results, references.type(signature), references.table(), operands.toIntArray(), handlers);
     }
 }

@@ -8,6 +8,7 @@ import dev.sinter.bitcode.llvm.Op;
 import dev.sinter.bitcode.llvm.Type;
 import dev.sinter.bitcode.memory.Accesses;
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.wasm.code.Provenance;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -17,7 +18,7 @@ import java.util.List;
  * since in WebAssembly the first could succeed where the second faults; in LLVM that is undefined.
  */
 final class ConstantStores {
-    private record Store(long offset, int size, long bits, int alignment) {
+    private record Store(long offset, int size, long bits, int alignment, long location) {
         long end() {
             return offset + size;
         }
@@ -58,12 +59,18 @@ final class ConstantStores {
             return false;
         }
         start = address.plus(-address.offset());
-        waiting.add(new Store(address.offset(), value.type().storedBytes(), value.unsigned(), store.alignment));
+        waiting.add(new Store(
+                address.offset(),
+                value.type().storedBytes(),
+                value.unsigned(),
+                store.alignment,
+                operations.emitter().location()));
         return true;
     }
 
     /** Must precede anything else that may touch memory or leave the block. */
     void flush() {
+        long current = operations.emitter().location();
         if (waiting.size() > 1) {
             waiting.sort(Comparator.comparingLong(Store::offset));
         }
@@ -79,17 +86,20 @@ final class ConstantStores {
                         joined.offset,
                         joined.size + more.size,
                         joined.bits | more.bits << (joined.size * Byte.SIZE),
-                        joined.alignment);
+                        joined.alignment,
+                        Provenance.common(joined.location, more.location));
                 if (Integer.bitCount(joined.size) == 1) {
                     longest = joined;
                     first = next;
                 }
             }
+            operations.emitter().locate(longest.location);
             accesses.store(
                     operations.constant(Type.integer(longest.size * Byte.SIZE), longest.bits),
                     start.plus(longest.offset),
                     longest.alignment);
         }
         waiting.clear();
+        operations.emitter().locate(current);
     }
 }

@@ -75,10 +75,19 @@ final class Edges {
 
     /** The way from the block at hand to one of its successors. Any constants for it are computed now. */
     Emitter.Exit to(int successor) {
-        if (phis.get(successor).isEmpty()) {
+        return between(current, successor);
+    }
+
+    boolean hasPhis(int block) {
+        return !phis.get(block).isEmpty();
+    }
+
+    /** The same, for an exception that gets there by way of another block. */
+    Emitter.Exit between(int predecessor, int successor) {
+        if (!hasPhis(successor)) {
             return new Emitter.Exit(blocks[successor]);
         }
-        @Nullable Value[] values = incoming.get(key(current, successor));
+        @Nullable Value[] values = incoming.get(key(predecessor, successor));
         IntArrayList arguments = new IntArrayList();
         for (int i = 0; i < phis.get(successor).size(); i++) {
             Value value = values == null ? null : values[i];

@@ -25,11 +25,14 @@ import dev.sinter.ir.ssa.Effort;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Feature;
 import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.code.Provenance;
+import dev.sinter.wasm.debug.SourceTable;
 import it.unimi.dsi.fastutil.ints.IntLinkedOpenHashSet;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Translates one function to SSA, block by block, each after those that dominate it. */
 public final class FunctionTranslator {
@@ -37,6 +40,7 @@ public final class FunctionTranslator {
     private final Procedure procedure;
     private final Usage usage;
     private final Emitter emit;
+    private final @Nullable SourceTable sources;
     private final Operations operations;
     private final Terms terms;
     private final Edges edges;
@@ -46,38 +50,45 @@ public final class FunctionTranslator {
     private final Calls calls;
     private final MemoryInstructions memory;
     private final Intrinsics intrinsics;
+    private final @Nullable LongJumps jumps;
+    private final Pads pads;
 
-    private FunctionTranslator(Global function, Procedure procedure, Emitter emit) {
+    private FunctionTranslator(Global function, Procedure procedure, Emitter emit, @Nullable SourceTable sources) {
+        this.sources = sources;
         this.function = function;
         this.procedure = procedure;
         this.emit = emit;
-        usage = new Usage(procedure);
+        usage = new Usage(procedure, emit.target().settings().lowersLongJumps());
         operations = new Operations(emit);
         terms = new Terms(operations, procedure.size());
-        edges = new Edges(emit, terms, procedure, usage);
+
         accesses = new Accesses(operations);
         Blocks blocks = new Blocks(operations, accesses, Attribution.favoursSize(function));
         convention = new Convention(operations, accesses, function);
         stack = new Stack(operations, accesses, usage, function.attributes.function());
-        calls = new Calls(emit, terms, convention, accesses, blocks);
+        jumps = usage.callsSetjmp() ? new LongJumps(emit, accesses, stack) : null;
+        edges = new Edges(emit, terms, procedure, usage);
+        Unwinding unwinding = new Unwinding(procedure, usage, edges, stack, jumps);
+        pads = new Pads(emit, terms, accesses, edges, stack, unwinding);
+        calls = new Calls(emit, terms, convention, accesses, blocks, unwinding);
         intrinsics = new Intrinsics(operations, accesses, blocks, convention::furtherArguments);
         memory = new MemoryInstructions(operations, terms, usage, accesses, intrinsics);
     }
 
-    /** The code for a function that has a body. */
-    public static Translation translate(Global function, Target target) {
+    /** The code for a function that has a body. If a table is given, the code has positions, whose places are added to that. */
+    public static Translation translate(Global function, Target target, @Nullable SourceTable sources) {
         if (function.attributes.function().has(Attributes.NAKED)) {
             throw Refusal.unsupported("a naked function");
         }
         Procedure procedure = requireNonNull(function.body).get();
         Foregone.removeBranches(procedure);
         Emitter emit = new Emitter(target.signature(function.content), 2 * procedure.size(), target);
-        Body body = new FunctionTranslator(function, procedure, emit).run();
         try {
+            Body body = new FunctionTranslator(function, procedure, emit, sources).run();
             Code code = new WasmCodec(emit.references()).lower(body, Effort.QUICK);
             return new Translation(code, emit.references().list());
         } catch (Budget.Exhausted tooLarge) {
-            throw Refusal.unsupported("a function with so many values live at once");
+            throw Refusal.unsupported("a function with so many values live at once, or such tangled handlers,");
         }
     }
 
@@ -86,18 +97,32 @@ public final class FunctionTranslator {
         for (int i = 0; i < arguments.size(); i++) {
             terms.define(procedure.arguments().get(i), arguments.get(i));
         }
+        pads.tabulate(procedure, usage);
         for (int block : usage.order()) {
             edges.enter(block);
             translate(procedure.blocks().get(block));
         }
+        return finish();
+    }
+
+    private Body finish() {
         Body body = emit.finish();
-        terms.checkDominance();
+        if (jumps == null) {
+            terms.checkDominance();
+        } else {
+            jumps.finish();
+            SsaRepair.run(body);
+        }
+        if (usage.hasHandlers()) {
+            Unwinding.requireForwardEdges(body);
+        }
         return body;
     }
 
     private void translate(List<Instruction> block) {
         for (int i = 0; i < block.size() - 1; i++) {
             Instruction instruction = block.get(i);
+            locate(instruction);
             if (instruction.op.hasEffect() && instruction.op != Op.STORE) {
                 memory.flush();
             }
@@ -112,11 +137,20 @@ public final class FunctionTranslator {
             }
         }
         memory.flush();
+        locate(block.getLast());
         terminate(block.getLast());
+    }
+
+    private void locate(Instruction instruction) {
+        if (sources != null) {
+            emit.locate(
+                    Provenance.location(Provenance.OWN_CODE, procedure.places().place(instruction.location, sources)));
+        }
     }
 
     private boolean isTailCall(Instruction call, Instruction next) {
         return call.has(Instruction.TAIL | Instruction.MUST_TAIL)
+                && jumps == null
                 && next.op == Op.RET
                 && (next.operands.length == 0 || next.operands[0].equals(call))
                 && call.intrinsic().isEmpty()
@@ -132,6 +166,8 @@ public final class FunctionTranslator {
             case VA_ARG ->
                 terms.define(
                         instruction, convention.nextArgument(instruction.type, terms.address(instruction.operands[0])));
+            case CATCHPAD -> pads.catchPad(instruction);
+            case CLEANUPPAD -> pads.cleanupPad(instruction);
             case LANDINGPAD -> throw Refusal.malformed("a branch goes to a landing pad");
             default -> terms.compute(instruction);
         }
@@ -142,11 +178,16 @@ public final class FunctionTranslator {
             return Barriers.translate(call, assembly, emit, terms, accesses);
         }
         if (!call.intrinsic().isEmpty()) {
-            return intrinsics.translate(new IntrinsicCall(call, terms::of, terms::address));
+            IntrinsicCall intrinsic = new IntrinsicCall(call, terms::of, terms::address);
+            Term result = pads.translate(intrinsic);
+            return result != null ? result : intrinsics.translate(intrinsic);
+        }
+        if (jumps != null && LongJumps.isSetjmp(call)) {
+            return jumps.setjmp(call, terms);
         }
         if (call.has(Instruction.MUST_TAIL)) {
             throw emit.target().has(Feature.TAIL_CALL)
-                    ? Refusal.unsupported("a musttail call with arguments in memory")
+                    ? Refusal.unsupported("a musttail call with arguments in memory, or beside setjmp,")
                     : Refusal.unsupported(
                             "a musttail call without the tail-call feature", "compile it with -mtail-call");
         }
@@ -170,6 +211,9 @@ public final class FunctionTranslator {
                     new Branches(emit, terms, usage).branch(terminator, edges.to(targets[0]), edges.to(targets[1]));
                 }
             }
+            case INVOKE -> emit.jump(edges.to(targets[0]));
+            case CATCHSWITCH -> pads.catchSwitch(terminator);
+            case CLEANUPRET -> pads.cleanupReturn(terminator);
             case SWITCH, INDIRECTBR -> switchOn(terminator);
             default -> emit.effect(Opcode.UNREACHABLE);
         }

@@ -39,11 +39,7 @@ final class Pointers {
             long symbol = Immediates.symbol(reference, RelocationType.Base.ZERO);
             return Address.of(emit.emit(Opcode.FUNC_ADDRESS, emit.target().addressType(), 0, symbol));
         }
-        if (global.isThreadLocal && emit.target().hasThreads()) {
-            Address offset = new Address(Body.NONE, Immediates.symbol(reference, RelocationType.Base.THREAD), 0);
-            return Address.of(emit.op(Word.ADD, emit.readGlobal(Emitter.THREAD_BASE, true), emit.value(offset)));
-        }
-        return new Address(Body.NONE, Immediates.symbol(reference, RelocationType.Base.ZERO), 0);
+        return emit.variable(reference, global.isThreadLocal);
     }
 
     /** A {@code getelementptr} of one pointer. */

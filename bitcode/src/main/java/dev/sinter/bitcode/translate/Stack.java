@@ -12,11 +12,10 @@ import dev.sinter.bitcode.llvm.Op;
 import dev.sinter.bitcode.llvm.Type;
 import dev.sinter.bitcode.memory.Accesses;
 import dev.sinter.ir.ssa.Body;
-import dev.sinter.ir.ssa.Immediates;
 import dev.sinter.wasm.code.Opcode;
-import dev.sinter.wasm.code.RelocationType;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -42,6 +41,7 @@ final class Stack {
     /** The words after arrays that must still hold the guard's value at a return. */
     private final List<Address> canaries = new ArrayList<>();
 
+    /** The stack pointer below the frame, if it is needed. */
     private final int top;
 
     Stack(Operations operations, Accesses accesses, Usage usage, Attributes function) {
@@ -51,7 +51,7 @@ final class Stack {
         this.usage = usage;
         this.function = function;
         this.pointer = emit.target().pointer();
-        this.top = usage.movesStack() ? emit.readGlobal(Emitter.STACK_POINTER, true) : Body.NONE;
+        this.top = usage.movesStack() || usage.hasHandlers() ? emit.readGlobal(Emitter.STACK_POINTER, true) : Body.NONE;
     }
 
     Term allocate(Instruction variable, Term count) {
@@ -102,9 +102,37 @@ final class Stack {
             emit.effect(Opcode.UNREACHABLE);
             emit.moveTo(intact.block());
         }
-        if (top != Body.NONE) {
-            emit.setStackPointer(top);
+        restore(top);
+    }
+
+    /** The stack pointer as it is now, for {@link #restore}. */
+    int save() {
+        return usage.movesStack() ? emit.readGlobal(Emitter.STACK_POINTER, true) : top;
+    }
+
+    /** Undoes the function's own moves of the stack pointer. */
+    void restore(int saved) {
+        if (usage.movesStack()) {
+            emit.setStackPointer(saved);
         }
+    }
+
+    /** Where the stack pointer varies, a handler takes it as its last parameter. */
+    Emitter.Exit toHandler(Emitter.Exit exit) {
+        if (!usage.movesStack()) {
+            return exit;
+        }
+        int[] arguments = Arrays.copyOf(exit.arguments(), exit.arguments().length + 1);
+        arguments[arguments.length - 1] = save();
+        return new Emitter.Exit(exit.block(), arguments);
+    }
+
+    /** Frees the frames of the functions that an exception has left. */
+    void restoreInHandler() {
+        emit.setStackPointer(
+                usage.movesStack()
+                        ? emit.body().addParameter(emit.block(), emit.target().addressType())
+                        : top);
     }
 
     /** Slots have no order, so under a stack protector each variable that holds an array has a canary of its own. */
@@ -115,8 +143,7 @@ final class Stack {
     }
 
     private Term guard() {
-        long symbol =
-                Immediates.symbol(emit.references().libraryVariable("__stack_chk_guard"), RelocationType.Base.ZERO);
-        return accesses.load(pointer, new Address(Body.NONE, symbol, 0), pointer.logAlignment());
+        Address guard = emit.variable(emit.references().libraryVariable("__stack_chk_guard"), false);
+        return accesses.load(pointer, guard, pointer.logAlignment());
     }
 }

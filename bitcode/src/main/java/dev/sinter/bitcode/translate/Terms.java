@@ -13,7 +13,8 @@ import dev.sinter.bitcode.llvm.Op;
 import dev.sinter.bitcode.llvm.Type;
 import dev.sinter.bitcode.llvm.Value;
 import dev.sinter.bitcode.stream.Refusal;
-import dev.sinter.ir.ssa.Dominators;
+import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.ControlFlow;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -100,18 +101,24 @@ final class Terms {
         if (term == null) {
             throw usedTooEarly();
         }
-        if (homes[instruction.number] != emit.block()) {
-            crossings.add(homes[instruction.number]);
+        noteUse(homes[instruction.number]);
+        return term;
+    }
+
+    /** Notes that the block at hand uses a value that this one defines. */
+    void noteUse(int home) {
+        if (home != emit.block()) {
+            crossings.add(home);
             crossings.add(emit.block());
         }
-        return term;
     }
 
     /** The body must be finished. */
     void checkDominance() {
-        Dominators dominators = emit.body().flow().dominators();
+        ControlFlow flow = emit.body().flow();
         for (int i = 0; i < crossings.size(); i += 2) {
-            if (!dominators.dominates(crossings.getInt(i), crossings.getInt(i + 1))) {
+            int user = crossings.getInt(i + 1);
+            if (flow.rank(user) != Body.NONE && !flow.dominators().dominates(crossings.getInt(i), user)) {
                 throw usedTooEarly();
             }
         }

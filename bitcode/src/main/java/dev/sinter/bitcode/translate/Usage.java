@@ -46,9 +46,11 @@ final class Usage {
     private final int[] signVotes;
 
     private boolean movesStack;
+    private boolean hasPads;
+    private boolean callsSetjmp;
     private boolean hasPlainLifetimes = true;
 
-    Usage(Procedure procedure) {
+    Usage(Procedure procedure, boolean lowersLongJumps) {
         this.procedure = procedure;
         order = reversePostorder();
         useCounts = new int[procedure.size()];
@@ -57,6 +59,8 @@ final class Usage {
         List<Instruction> pending = new ArrayList<>();
         for (int block : order) {
             for (Instruction instruction : procedure.blocks().get(block)) {
+                hasPads |= instruction.op.isPad();
+                callsSetjmp |= lowersLongJumps && LongJumps.isSetjmp(instruction);
                 if (isRoot(instruction)) {
                     isLive.set(instruction.number);
                     pending.add(instruction);
@@ -91,9 +95,17 @@ final class Usage {
         return movesStack;
     }
 
-    /** Whether each mark of a lifetime names its variable outright. Otherwise none of them can be trusted. */
+    boolean callsSetjmp() {
+        return callsSetjmp;
+    }
+
+    boolean hasHandlers() {
+        return hasPads || callsSetjmp;
+    }
+
+    /** Whether marks of lifetimes can be trusted: each names its variable outright, and no jump goes back past one. */
     boolean hasPlainLifetimes() {
-        return hasPlainLifetimes;
+        return hasPlainLifetimes && !callsSetjmp;
     }
 
     static boolean isLifetime(Instruction instruction) {

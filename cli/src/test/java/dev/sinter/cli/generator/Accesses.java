@@ -49,6 +49,16 @@ abstract sealed class Accesses permits RawAccesses, ObjectAccesses {
         return NOTHING;
     }
 
+    /** What comes before even that. It is asked for last, when the rest of the function is known. */
+    Snippet preamble() {
+        return NOTHING;
+    }
+
+    /** What each handler of exceptions does first. */
+    Snippet afterCatch() {
+        return NOTHING;
+    }
+
     /** What the function must do on each way out, which rules out tail calls unless it is nothing. */
     Snippet epilogue() {
         return NOTHING;
@@ -59,7 +69,22 @@ abstract sealed class Accesses permits RawAccesses, ObjectAccesses {
     }
 
     final Snippet store(int depth) {
-        return access(VOID, Operators.ingredientOf(plan.valueType()), depth);
+        return access(VOID, Operators.ingredientOf(plan.numberType()), depth);
+    }
+
+    final Cell word() {
+        Place place = place(I32_STORE, 0);
+        Snippet immediates = immediates(place, 0);
+        return new Cell(
+                I32,
+                code(place.address(), I32_LOAD, immediates),
+                value -> code(place.address(), value, I32_STORE, immediates));
+    }
+
+    private static Snippet immediates(Place place, int alignment) {
+        return code(
+                place.memory() == 0 ? code(alignment) : code(alignment | HAS_MEMORY_INDEX, place.memory()),
+                place.offset());
     }
 
     final Snippet atomic(int depth) {
@@ -82,8 +107,7 @@ abstract sealed class Accesses permits RawAccesses, ObjectAccesses {
                 place.address(),
                 values,
                 opcode,
-                place.memory() == 0 ? code(alignment) : code(alignment | HAS_MEMORY_INDEX, place.memory()),
-                place.offset(),
+                immediates(place, alignment),
                 opcode.immediate() == Immediate.LANE_ACCESS ? code(dice.below(16 / opcode.width())) : NOTHING);
     }
 }

@@ -8,13 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Makes control flow that only goes forward, exceptions included. */
+/** Makes control flow that only goes forward. */
 final class Branches {
-    private static final int[] NONE = {};
-    private static final int TAG = 0;
-    private static final int CATCH_TAG = 0;
-    private static final int CATCH_ANY = 2;
-
     private final FunctionGenerator maker;
     private final Plan plan;
     private final Dice dice;
@@ -31,7 +26,7 @@ final class Branches {
         return maker.expressions().condition(Math.min(depth, 2));
     }
 
-    private Snippet when(Snippet condition, Supplier<Snippet> then) {
+    Snippet when(Snippet condition, Supplier<Snippet> then) {
         return code(condition, IF, VOID, scope.labelled(Scope.PLAIN, then), END);
     }
 
@@ -160,36 +155,11 @@ final class Branches {
         if (plan.takesRisk()) {
             return code(maker.statement(0), UNREACHABLE);
         }
-        if (dice.oneIn(3) && plan.hasCarriedCode()) {
-            return code(maker.expressions().leaf(I32), THROW, TAG);
+        if (dice.oneIn(3) && plan.has(Ingredient.EXCEPTIONS)) {
+            return maker.exceptions().thrown();
         }
         return dice.oneIn(3)
                 ? maker.calls().tail(depth)
                 : code(maker.results(Math.min(depth, 1)), maker.accesses().epilogue(), RETURN);
-    }
-
-    Snippet guarded(int depth) {
-        if (!plan.hasCarriedCode()) {
-            // It catches nothing, but is enough to have the function carried through.
-            return code(
-                    TRY_TABLE, VOID, vector(List.of()), scope.labelled(Scope.PLAIN, () -> maker.statement(depth)), END);
-        }
-        Supplier<Snippet> body =
-                () -> code(maker.statements(depth), maker.calls().statement(0));
-        Supplier<Snippet> handler = () -> code(maker.consume(I32), maker.statement(depth));
-        if (plan.hasLegacyExceptions) {
-            return code(
-                    TRY,
-                    VOID,
-                    scope.labelled(
-                            Scope.PLAIN,
-                            () -> code(body.get(), CATCH, TAG, handler.get(), CATCH_ALL, maker.statement(0))),
-                    END);
-        }
-        Snippet clauses = vector(List.of(code(CATCH_TAG, TAG, 0), code(CATCH_ANY, 1)));
-        Supplier<Snippet> attempt = () -> code(TRY_TABLE, VOID, clauses, scope.labelled(Scope.PLAIN, body), END, BR, 1);
-        Supplier<Snippet> caught =
-                () -> code(BLOCK, plan.blockType(NONE, I32), scope.labelled(Scope.CLOSED, attempt), END, handler.get());
-        return code(BLOCK, VOID, scope.labelled(Scope.PLAIN, caught), END);
     }
 }

@@ -34,6 +34,7 @@ final class Expressions {
     private final Dice dice;
     private final Scope scope;
     private final Menu<Form> forms;
+    private final Menu<Form> referenceForms;
 
     Expressions(FunctionGenerator maker, Plan plan, Scope scope) {
         this.maker = maker;
@@ -41,26 +42,47 @@ final class Expressions {
         this.dice = plan.dice;
         this.scope = scope;
         forms = new Menu<>(plan);
-        forms.add(BASICS, 6, (type, _) -> leaf(type));
+        referenceForms = new Menu<>(plan);
+        addCommonForms(forms);
+        addCommonForms(referenceForms);
+        addNumericForms();
+        referenceForms.add(BASICS, 14, (type, depth) -> maker.references().of(type, depth));
+    }
+
+    private void addCommonForms(Menu<Form> menu) {
+        menu.add(BASICS, 6, (type, _) -> leaf(type));
+        menu.add(BASICS, 2, (type, depth) -> either(type, of(type, depth), of(type, depth), depth));
+        menu.add(BASICS, 1, (type, depth) -> code(of(type, depth), LOCAL_TEE, scope.variable(type)));
+        menu.add(BASICS, 1, (type, depth) -> code(maker.statement(depth), of(type, depth)));
+        menu.add(REPEATS, 1, (type, depth) -> dice.motif(() -> of(type, Math.min(depth, 2))));
+        menu.add(BRANCHES, 1, (type, depth) -> maker.branches().yielding(depth, type));
+        menu.add(GLOBALS, 2, (type, _) -> global(type));
+        menu.add(CALLS, 2, (type, depth) -> maker.calls().yielding(type, depth));
+        menu.add(
+                EXCEPTIONS,
+                1,
+                (type, depth) -> dice.oneIn(3) ? maker.exceptions().yielding(depth - 1, type) : leaf(type));
+    }
+
+    private void addNumericForms() {
         forms.add(BASICS, 10, this::arithmetic);
         forms.add(BASICS, 2, this::idiom);
         forms.add(BASICS, 2, (type, depth) -> type == I32 ? condition(depth) : leaf(type));
-        forms.add(BASICS, 2, (type, depth) -> code(of(type, depth), of(type, depth), condition(depth), SELECT));
-        forms.add(BASICS, 1, (type, depth) -> code(of(type, depth), LOCAL_TEE, scope.variable(type)));
-        forms.add(BASICS, 1, (type, depth) -> code(maker.statement(depth), of(type, depth)));
-        for (Ingredient ingredient : List.of(BASICS, WIDE_INTEGERS, FLOATS, VECTORS)) {
+
+        for (Ingredient ingredient : List.of(BASICS, WIDE_INTEGERS, FLOATS, VECTORS, RELAXED_VECTORS)) {
             forms.add(ingredient, 5, (type, depth) -> computation(type, ingredient, depth));
         }
-        forms.add(REPEATS, 1, (type, depth) -> dice.motif(() -> of(type, Math.min(depth, 2))));
-        forms.add(BRANCHES, 1, (type, depth) -> maker.branches().yielding(depth, type));
-        forms.add(GLOBALS, 2, (type, _) -> global(type));
+
         forms.add(LOADS, 3, (type, depth) -> maker.accesses().load(type, depth));
-        forms.add(CALLS, 2, (type, depth) -> maker.calls().yielding(type, depth));
+        forms.add(REFERENCES, 3, (type, depth) -> maker.aggregates().read(type, depth));
+        forms.add(
+                REFERENCES, 1, (type, depth) -> type == I32 ? maker.references().question(depth + 1) : leaf(type));
     }
 
     Snippet of(int type, int depth) {
         scope.spend(1);
-        return plan.piece(depth <= 0 ? leaf(type) : forms.choose().make(type, depth - 1), constant(type, 0));
+        Menu<Form> menu = isReference(type) ? referenceForms : forms;
+        return plan.piece(depth <= 0 ? leaf(type) : menu.choose().make(type, depth - 1), plan.specimens.plain(type));
     }
 
     Snippet all(int[] types, int depth) {
@@ -68,7 +90,15 @@ final class Expressions {
     }
 
     Snippet leaf(int type) {
-        return dice.oneIn(4) ? plan.constants.of(type) : scope.read(type);
+        if (dice.oneIn(4)) {
+            return plan.specimens.of(type);
+        }
+        return isReference(type) ? code(LOCAL_GET, maker.references().local(type)) : scope.read(type);
+    }
+
+    Snippet either(int type, Snippet one, Snippet other, int depth) {
+        Snippet select = isReference(type) ? code(SELECT_TYPED, 1, plan.hierarchy.value(type)) : code(SELECT);
+        return code(one, other, condition(depth), select);
     }
 
     /** An i32 with no bits outside the mask. */
@@ -104,6 +134,9 @@ final class Expressions {
 
     /** Conditions test few subjects against few bounds, so that one often decides another. */
     Snippet condition(int depth) {
+        if (plan.has(REFERENCES) && dice.oneIn(8)) {
+            return maker.references().question(0);
+        }
         int type = plan.integerType();
         return switch (dice.below(depth <= 0 ? 5 : 9)) {
             case 0, 1, 2 -> comparison(type, subject(type), plan.constants.of(type));
@@ -131,8 +164,7 @@ final class Expressions {
     }
 
     private Snippet global(int type) {
-        List<Plan.Global> fitting =
-                plan.globals.stream().filter(global -> global.type() == type).toList();
+        List<Plan.Global> fitting = plan.globalsOf(type);
         return fitting.isEmpty()
                 ? leaf(type)
                 : code(GLOBAL_GET, plan.global(dice.detail(fitting).index()));
@@ -174,7 +206,7 @@ final class Expressions {
     }
 
     /** Any operation of the opcode table. */
-    private Snippet computation(int type, Ingredient ingredient, int depth) {
+    Snippet computation(int type, Ingredient ingredient, int depth) {
         List<Opcode> choices = Operators.computations(type, ingredient);
         if (choices.isEmpty()) {
             return arithmetic(type, depth);

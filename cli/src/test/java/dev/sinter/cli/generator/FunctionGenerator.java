@@ -8,6 +8,8 @@ import static dev.sinter.wasm.type.ValueType.*;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Makes one function's body out of statements, which leave the operand stack as they found it. */
 final class FunctionGenerator {
@@ -18,6 +20,11 @@ final class FunctionGenerator {
     private final Accesses accesses;
     private final Branches branches;
     private final Calls calls;
+    private final Loops loops;
+    private final Exceptions exceptions;
+    private final References references;
+    private final Casts casts;
+    private final Aggregates aggregates;
     private final Menu<IntFunction<Snippet>> simple;
     private final Menu<IntFunction<Snippet>> compound;
     /** Where a function without effects gathers what it would show, to mix it into a result; otherwise -1. */
@@ -31,12 +38,17 @@ final class FunctionGenerator {
         accesses = plan.isObject ? new ObjectAccesses(this, plan, scope) : new RawAccesses(this, plan, scope);
         branches = new Branches(this, plan, scope);
         calls = new Calls(this, plan, scope);
+        loops = new Loops(this, plan, scope);
+        exceptions = new Exceptions(this, plan, scope);
+        references = new References(this, plan, scope);
+        casts = new Casts(this, plan, scope);
+        aggregates = new Aggregates(this, plan, scope);
         simple = new Menu<>(plan);
         compound = new Menu<>(plan);
-        fillMenus(new Loops(this, plan, scope));
+        fillMenus();
     }
 
-    private void fillMenus(Loops loops) {
+    private void fillMenus() {
         simple.add(BASICS, 6, this::assignment);
         simple.add(BASICS, 3, this::observation);
         simple.add(BASICS, 1, depth -> code(expressions.of(plan.valueType(), depth), DROP));
@@ -49,6 +61,10 @@ final class FunctionGenerator {
         simple.add(CALLS, 2, calls::statement);
         simple.add(HOST, 1, calls::host);
         simple.add(TABLE_WRITES, 2, _ -> accesses.tableUse());
+        simple.add(RELAXED_VECTORS, 2, depth -> observe(expressions.computation(V128, RELAXED_VECTORS, depth), V128));
+        simple.add(REFERENCES, 3, aggregates::write);
+        simple.add(REFERENCES, 1, aggregates::bulk);
+        simple.add(REFERENCES, 1, depth -> dice.oneIn(2) ? references.departure(depth) : calls.statement(depth));
 
         compound.add(BASICS, 2, branches::conditional);
         compound.add(BRANCHES, 2, branches::conditional);
@@ -64,7 +80,11 @@ final class FunctionGenerator {
         compound.add(STORES, plan.isObject ? 3 : 1, accesses::framed);
         compound.add(REPEATS, 2, depth -> dice.motif(() -> statements(Math.min(depth, 1))));
         compound.add(REPEATS, 1, this::refrain);
-        compound.add(CARRIED, 3, branches::guarded);
+        compound.add(EXCEPTIONS, 6, exceptions::statement);
+        compound.add(REFERENCES, 2, aggregates::aliasing);
+        compound.add(REFERENCES, 2, aggregates::confined);
+        compound.add(REFERENCES, 2, casts::correlated);
+        compound.add(REFERENCES, 2, casts::branching);
     }
 
     Expressions expressions() {
@@ -83,7 +103,30 @@ final class FunctionGenerator {
         return calls;
     }
 
+    Loops loops() {
+        return loops;
+    }
+
+    Exceptions exceptions() {
+        return exceptions;
+    }
+
+    References references() {
+        return references;
+    }
+
+    Casts casts() {
+        return casts;
+    }
+
+    Aggregates aggregates() {
+        return aggregates;
+    }
+
     Snippet body() {
+        if (scope.function.isThrower) {
+            return finish(code(accesses.prologue(), exceptions.thrower(), results(1)));
+        }
         int[] results = scope.function.type.results();
         if (results.length > 0 && (results[0] == I32 || results[0] == I64) && dice.oneIn(2)) {
             digest = scope.newLocal(I64);
@@ -119,7 +162,8 @@ final class FunctionGenerator {
     }
 
     private Snippet finish(Snippet code) {
-        return code(scope.declarations(), code, accesses.epilogue(), END).sized();
+        Snippet start = code(accesses.preamble(), references.initialisers());
+        return code(scope.declarations(), start, code, accesses.epilogue(), END).sized();
     }
 
     /** The function calls itself with no fuel, for as long as its first parameter, which it ignores, has bits to lose. */
@@ -159,7 +203,7 @@ final class FunctionGenerator {
 
     /** A constant that is nearly always the same for this seed. */
     Snippet usual(long seed, int type) {
-        return dice.replay(dice.oneIn(8) ? dice.bits() : seed, true, () -> plan.constants.of(type));
+        return dice.replay(dice.oneIn(8) ? dice.bits() : seed, true, () -> plan.specimens.of(type));
     }
 
     Snippet statements(int depth) {
@@ -173,6 +217,29 @@ final class FunctionGenerator {
                         ? compound.choose().apply(depth - 1)
                         : simple.choose().apply(Math.min(depth, 2)),
                 NOTHING);
+    }
+
+    /** So many statements from one source, each a piece of its own. */
+    Snippet several(int count, Supplier<Snippet> source) {
+        return code(IntStream.range(0, count)
+                .mapToObj(_ -> plan.piece(source.get(), NOTHING))
+                .toList());
+    }
+
+    Snippet change(Cell cell) {
+        scope.spend(1);
+        int type = cell.type();
+        boolean isUpdate = dice.oneIn(3) && (type == I32 || type == I64);
+        return cell.write()
+                .apply(
+                        isUpdate
+                                ? expressions.withConstant(type, cell.read())
+                                : dice.oneIn(2) ? plan.specimens.of(type) : expressions.of(type, 1));
+    }
+
+    Snippet show(Cell cell) {
+        scope.spend(1);
+        return plan.piece(observe(cell.read(), cell.type()), NOTHING);
     }
 
     /** The same bytes three times, often with a way out among them: work for outlining and for value numbering. */
@@ -219,8 +286,20 @@ final class FunctionGenerator {
         return observe(expressions.of(type, depth), type);
     }
 
+    /** Takes values off the stack, and makes each matter. */
+    Snippet observeAll(int... types) {
+        List<Snippet> parts = new ArrayList<>();
+        for (int type : types) {
+            parts.addFirst(plan.piece(observe(NOTHING, type), code(DROP)));
+        }
+        return code(parts);
+    }
+
     /** Makes a value matter: to the host's log, or to the function's result. */
     Snippet observe(Snippet value, int type) {
+        if (isReference(type)) {
+            return code(value, references.shown(type));
+        }
         int vector = type == V128 ? scope.scratch(V128) : -1;
         return switch (type) {
             case F32 -> observe(code(value, expressions.withoutNan(type), I32_REINTERPRET_F32), I32);

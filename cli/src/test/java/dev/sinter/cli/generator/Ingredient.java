@@ -1,5 +1,10 @@
 package dev.sinter.cli.generator;
 
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
 /**
  * What a module may be made of. Each module leaves some out and has much of others, since what one ingredient does
  * would hide the mistakes made about another: a store in every function, say, those about read-only memory.
@@ -23,8 +28,19 @@ enum Ingredient {
     FLOATS(0, 0, 1),
     VECTORS(0, 0, 0, 1),
     ATOMICS(0, 0, 0, 0, 0, 0, 0, 1),
-    /** Exceptions and typed references: functions that the optimiser must carry through. */
-    CARRIED(0, 0, 0, 0, 1);
+    EXCEPTIONS(0, 0, 0, 0, 1, 2),
+    /** The form of the exceptions, if there are any. V8 refuses a module that has both. */
+    LEGACY_EXCEPTIONS(0, 1),
+    /** Typed references and garbage collection. */
+    REFERENCES(0, 0, 0, 0, 1, 2),
+    /** The engine runs only one of its compilers, so their results are fixed on one machine. */
+    RELAXED_VECTORS(0, 0, 0, 0, 0, 0, 0, 0, 0, 1);
+
+    /** What native code lacks, or may do otherwise than V8. Its host, {@code NativeExports}, must learn what {@code engine.mjs} does for each. */
+    static final Set<Ingredient> NOT_NATIVE = Set.of(REFERENCES, RELAXED_VECTORS);
+
+    private static final List<Ingredient> IN_ALL = named("sinter.with");
+    private static final List<Ingredient> IN_NONE = named("sinter.without");
 
     @SuppressWarnings("ImmutableEnumChecker") // Never written.
     private final int[] weights;
@@ -34,6 +50,14 @@ enum Ingredient {
     }
 
     int chooseWeight(Dice dice) {
-        return dice.among(weights);
+        int weight = dice.among(weights);
+        return IN_NONE.contains(this) ? 0 : IN_ALL.contains(this) ? Math.max(weight, 1) : weight;
+    }
+
+    private static List<Ingredient> named(String property) {
+        return Arrays.stream(System.getProperty(property, "").split(","))
+                .filter(name -> !name.isEmpty())
+                .map(name -> valueOf(name.toUpperCase(Locale.ROOT).replace('-', '_')))
+                .toList();
     }
 }

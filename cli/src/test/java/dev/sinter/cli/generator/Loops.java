@@ -76,6 +76,15 @@ final class Loops {
                 plan.piece(update, NOTHING));
     }
 
+    /** Two or three trips of this body. */
+    Snippet brief(Supplier<Snippet> body) {
+        int left = scope.newLocal(I32);
+        return code(
+                code(i32(dice.between(2, 3)), LOCAL_SET, left, LOOP, VOID),
+                scope.labelled(Scope.CLOSED, () -> scope.repeated(3, left, body)),
+                code(LOCAL_GET, left, i32(1), I32_SUB, LOCAL_TEE, left, BR_IF, 0, END));
+    }
+
     /** Any branch may start another trip. */
     Snippet fuelled(int depth) {
         return fuelledLoop(

@@ -33,6 +33,8 @@ final class ObjectAccesses extends Accesses {
     private final boolean isTidy;
 
     private final boolean lendsFrame;
+    /** The local in which a function that catches, but has no frame, keeps the stack pointer; or -1. */
+    private int stackAtEntry = -1;
 
     ObjectAccesses(FunctionGenerator maker, Plan plan, Scope scope) {
         super(maker, plan, scope);
@@ -58,6 +60,22 @@ final class ObjectAccesses extends Accesses {
             parts.add(code(LOCAL_GET, frame, LOCAL_GET, pointerLocal, I32_STORE, WORD_ALIGNMENT, FRAME_DATA_BYTES));
         }
         return code(parts);
+    }
+
+    @Override
+    Snippet preamble() {
+        return stackAtEntry < 0 ? NOTHING : code(GLOBAL_GET, plan.global(plan.stackPointer), LOCAL_SET, stackAtEntry);
+    }
+
+    /** As in LLVM's code, the handler closes the frames that were unwound. The static cell may point into one. */
+    @Override
+    Snippet afterCatch() {
+        if (frame < 0 && stackAtEntry < 0) {
+            stackAtEntry = scope.newLocal(I32);
+        }
+        return code(
+                code(LOCAL_GET, frame < 0 ? stackAtEntry : frame, GLOBAL_SET, plan.global(plan.stackPointer)),
+                writeCell(address(0, 0)));
     }
 
     @Override

@@ -12,7 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** An object file, with a segment for each data object. Its symbols are the globals, the data, and the functions. */
+/** An object file, with a segment for each data object. Its symbols are the globals, the data, the tags and the functions. */
 final class ObjectModule extends RandomModule {
     private static final int LINKING_VERSION = 2;
     private static final int SEGMENT_INFORMATION = 5;
@@ -20,6 +20,7 @@ final class ObjectModule extends RandomModule {
     private static final int FUNCTION_SYMBOL = 0;
     private static final int DATA_SYMBOL = 1;
     private static final int GLOBAL_SYMBOL = 2;
+    private static final int TAG_SYMBOL = 4;
     private static final int LOCAL = 0x02;
     private static final int UNDEFINED = 0x10;
     private static final int EXPORTED = 0x20;
@@ -114,11 +115,19 @@ final class ObjectModule extends RandomModule {
         }
         symbols.add(code(GLOBAL_SYMBOL, UNDEFINED, 0));
         symbols.addAll(dataSymbols);
+        for (Plan.Tag tag : plan.tags) {
+            int flags = switch (tag.exposure()) {
+                case IMPORTED -> UNDEFINED | EXPLICIT_NAME;
+                case EXPORTED -> EXPORTED;
+                case PRIVATE -> LOCAL;
+            };
+            symbols.add(code(TAG_SYMBOL, flags, tag.index(), "tag" + tag.index()));
+        }
         for (int index = 0; index < functionCount(); index++) {
             String export = exports.get(index);
             symbols.add(
-                    index < Plan.HOST_FUNCTIONS.size()
-                            ? code(FUNCTION_SYMBOL, UNDEFINED | EXPLICIT_NAME, index, Plan.HOST_FUNCTIONS.get(index))
+                    index < plan.hostFunctions.size()
+                            ? code(FUNCTION_SYMBOL, UNDEFINED | EXPLICIT_NAME, index, plan.hostFunctions.get(index))
                             : code(
                                     FUNCTION_SYMBOL,
                                     export == null ? LOCAL : EXPORTED,

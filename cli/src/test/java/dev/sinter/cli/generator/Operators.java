@@ -16,12 +16,12 @@ import java.util.stream.Collectors;
 
 /** The operations of the opcode table, sorted by what the generator asks for. */
 final class Operators {
-    private static final Set<Feature> LEFT_OUT = Set.of(Feature.RELAXED_SIMD, Feature.GARBAGE_COLLECTION);
+
     private static final Set<Immediate> ON_VALUES = Set.of(Immediate.NONE, Immediate.LANE);
     private static final Set<Immediate> ON_MEMORY = Set.of(Immediate.ACCESS, Immediate.LANE_ACCESS);
     private static final List<Opcode> TYPED = Arrays.stream(Opcode.values())
             .filter(opcode -> opcode.isEncodable() && opcode.signature() != null)
-            .filter(opcode -> !LEFT_OUT.contains(opcode.feature()))
+            .filter(opcode -> opcode.feature() != Feature.GARBAGE_COLLECTION)
             .toList();
 
     private static final Map<Integer, Map<String, Opcode>> INTEGER = Map.of(I32, named("i32."), I64, named("i64."));
@@ -75,7 +75,11 @@ final class Operators {
     private static List<?> key(Opcode opcode) {
         int[] results = Objects.requireNonNull(opcode.signature()).results();
         int result = results.length == 0 ? VOID : results[0];
-        Ingredient dearest = opcode.feature() == Feature.ATOMICS ? Ingredient.ATOMICS : ingredientOf(result);
+        Ingredient dearest = switch (opcode.feature()) {
+            case ATOMICS -> Ingredient.ATOMICS;
+            case RELAXED_SIMD -> Ingredient.RELAXED_VECTORS;
+            default -> ingredientOf(result);
+        };
         for (int operand : operands(opcode)) {
             dearest = Collections.max(List.of(dearest, ingredientOf(operand)));
         }

@@ -5,11 +5,13 @@ import static dev.sinter.wasm.type.ValueType.*;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.type.FunctionType;
+import dev.sinter.wasm.type.HeapType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** What a module declares, chosen before any code. {@code engine.mjs} is the host that its imports speak of. */
@@ -24,13 +26,21 @@ final class Plan {
     /** In an object file, so many bytes may be read and written through any pointer. */
     static final int POINTED_BYTES = 16;
 
-    /** The host's functions are the first. */
-    static final List<String> HOST_FUNCTIONS = List.of("log32", "log64", "meddle", "raise");
+    /** The size of the private table that a module with typed references keeps some in. */
+    static final int SHELF_SIZE = 4;
+
+    /** The host's functions that only some modules import. */
+    static final String THROW_TAGGED = "throwTagged";
+
+    static final String EXCHANGE = "exchange";
 
     static final int LOG_32 = 0;
     static final int LOG_64 = 1;
     static final int MEDDLE = 2;
     static final int RAISE = 3;
+
+    /** The bits of a function's habits that, when set, leave it with none. */
+    private static final long NO_HABITS = (1L << 40) - 1;
 
     enum Kind {
         MODULE,
@@ -56,7 +66,19 @@ final class Plan {
 
         boolean isCalled;
 
+        /** Its type in the hierarchy, if it has one there. */
+        final int method;
+
+        /** Whether it is one of the small functions that are there to throw. */
+        final boolean isThrower;
+
         Function(int index, FunctionType type, long habits) {
+            this(index, type, habits, Hierarchy.NO_TYPE, false);
+        }
+
+        Function(int index, FunctionType type, long habits, int method, boolean isThrower) {
+            this.method = method;
+            this.isThrower = isThrower;
             this.index = index;
             this.type = type;
             this.habits = habits;
@@ -78,11 +100,15 @@ final class Plan {
     record Global(int index, int type, boolean isMutable, boolean isWritten, Exposure exposure, Snippet initial) {
         Snippet declaration() {
             return Snippet.code(
-                    type,
+                    Snippet.valueType(type),
                     isMutable ? 1 : 0,
                     exposure == Exposure.IMPORTED ? Snippet.NOTHING : Snippet.code(initial, Opcode.END));
         }
     }
+
+    /** A tag. The name of an imported one is the host's. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record Tag(int index, int[] payload, Exposure exposure, String name) {}
 
     /** A data object of an object file. */
     record Data(int index, int size, boolean isReadOnly, boolean isWritten, boolean isPointedAt) {}
@@ -99,7 +125,12 @@ final class Plan {
 
     final Dice dice;
     final Constants constants;
+    final Hierarchy hierarchy;
+    final Specimens specimens;
+    /** The types that follow those of the hierarchy. */
     final List<FunctionType> types = new ArrayList<>();
+    /** The names of the first functions. */
+    final List<String> hostFunctions = new ArrayList<>();
     /** By rank, the host's first. */
     final List<Function> functions = new ArrayList<>();
     /** The functions that may get into a table: those of the lowest ranks. */
@@ -109,14 +140,21 @@ final class Plan {
     final List<Memory> memories = new ArrayList<>();
     final List<Table> tables = new ArrayList<>();
     final List<Data> data = new ArrayList<>();
+    final List<Tag> tags = new ArrayList<>();
     /** Globals that only the code made for them writes. */
     final int fuel;
 
     final int stackPointer;
-    final boolean hasLegacyExceptions;
+
+    /** The type of the table that follows the tables of functions, if there are typed references. */
+    final int shelfType;
 
     private final Map<Ingredient, Integer> weights = new EnumMap<>(Ingredient.class);
+    private final Menu<Integer> numberTypes;
     private final Menu<Integer> valueTypes;
+    /** Few, so that references meet each other. */
+    private final List<Integer> referenceTypes = new ArrayList<>();
+
     private final BitSet omitted;
     private int pieces;
 
@@ -125,31 +163,59 @@ final class Plan {
         this.omitted = omitted;
         dice = new Dice(seed);
         constants = new Constants(dice);
-        for (Ingredient ingredient : Ingredient.values()) {
-            weights.put(ingredient, ingredient.chooseWeight(dice));
-        }
-        if (isObject) {
-            weights.remove(Ingredient.ATOMICS);
-            weights.merge(Ingredient.LOADS, 1, Integer::sum);
-            weights.merge(Ingredient.STORES, dice.below(2), Integer::sum);
-        }
-        if (kind == Kind.NATIVE) {
-            weights.remove(Ingredient.CARRIED);
-        }
+        chooseIngredients(kind);
         isCrowded = kind == Kind.NATIVE && dice.oneIn(3);
+        numberTypes = new Menu<>(this);
         valueTypes = new Menu<>(this);
         for (int type : new int[] {I32, I32, I32, I32, I64, I64, F32, F64, V128, V128}) {
+            numberTypes.add(Operators.ingredientOf(type), 1, type);
             valueTypes.add(Operators.ingredientOf(type), 1, type);
         }
-        hasLegacyExceptions = dice.oneIn(2);
-        planFunctions();
-        tabled = List.copyOf(functions.subList(0, dice.between(HOST_FUNCTIONS.size() + 1, functions.size())));
+        hierarchy = new Hierarchy(this);
+        specimens = new Specimens(this);
+        chooseReferenceTypes();
+        shelfType = has(Ingredient.REFERENCES) ? reference(heapType(referenceType()), true) : VOID;
+        planHostFunctions();
+        int leading = planFunctions();
+        tabled = List.copyOf(
+                functions.subList(0, dice.between(hostFunctions.size() + Math.max(leading, 1), functions.size())));
+        if (has(Ingredient.EXCEPTIONS)) {
+            planTags();
+        }
         planGlobals();
         fuel = globals.size();
         stackPointer = fuel + 1;
         planMemoriesAndTables();
         if (isObject) {
             planData();
+        }
+    }
+
+    private void chooseIngredients(Kind kind) {
+        for (Ingredient ingredient : Ingredient.values()) {
+            weights.put(ingredient, ingredient.chooseWeight(dice));
+        }
+        if (isObject) {
+            weights.remove(Ingredient.ATOMICS);
+            weights.remove(Ingredient.REFERENCES);
+            weights.merge(Ingredient.LOADS, 1, Integer::sum);
+            weights.merge(Ingredient.STORES, dice.below(2), Integer::sum);
+        }
+        if (kind == Kind.NATIVE) {
+            weights.keySet().removeAll(Ingredient.NOT_NATIVE);
+        }
+        weights.merge(Ingredient.VECTORS, weight(Ingredient.RELAXED_VECTORS), Math::max);
+    }
+
+    private void chooseReferenceTypes() {
+        for (int i = has(Ingredient.REFERENCES) ? dice.between(1, 2) : 0; i > 0; i--) {
+            int type = hierarchy.someReference();
+            referenceTypes.add(type);
+            referenceTypes.add(dice.oneIn(2) ? hierarchy.wider(type) : hierarchy.narrower(type));
+        }
+        referenceTypes.forEach(type -> valueTypes.add(Ingredient.BASICS, 1, type));
+        if (dice.oneIn(2) && has(Ingredient.EXCEPTIONS) && !has(Ingredient.LEGACY_EXCEPTIONS)) {
+            valueTypes.add(Ingredient.BASICS, 1, Exceptions.EXNREF);
         }
     }
 
@@ -165,31 +231,82 @@ final class Plan {
         }
     }
 
-    private void planFunctions() {
+    private void planHostFunctions() {
         int[] one = {I32};
         int[] none = {};
-        functions.add(new Function(LOG_32, new FunctionType(one, none), -1));
-        functions.add(new Function(LOG_64, new FunctionType(new int[] {I64}, none), -1));
-        functions.add(new Function(MEDDLE, new FunctionType(one, one), -1));
-        functions.add(new Function(RAISE, new FunctionType(one, none), -1));
+        addHostFunction("log32", one, none);
+        addHostFunction("log64", new int[] {I64}, none);
+        addHostFunction("meddle", one, one);
+        addHostFunction("raise", one, none);
+        if (has(Ingredient.EXCEPTIONS)) {
+            addHostFunction(THROW_TAGGED, one, none);
+        }
+        if (has(Ingredient.REFERENCES)) {
+            addHostFunction(EXCHANGE, new int[] {EXTERNREF}, new int[] {EXTERNREF});
+        }
+    }
 
+    private void addHostFunction(String name, int[] parameters, int[] results) {
+        functions.add(new Function(hostFunctions.size(), new FunctionType(parameters, results), -1));
+        hostFunctions.add(name);
+    }
+
+    /** @return how many throwers and methods have the lowest ranks */
+    private int planFunctions() {
         List<FunctionType> signatures = new ArrayList<>();
         for (int i = dice.between(1, 5); i > 0; i--) {
             int[] parameters = valueTypes(dice.below(isCrowded ? 24 : 5));
             int results = isCrowded && dice.oneIn(4) ? dice.below(12) : dice.among(0, 1, 1, 1, 1, 2, 3);
             signatures.add(new FunctionType(parameters, valueTypes(results)));
         }
+        List<IntFunction<Function>> leaders = leaders();
         List<Integer> indices = new ArrayList<>();
-        for (int i = dice.between(1, dice.among(3, 8, 14)); i > 0; i--) {
-            indices.add(dice.below(indices.size() + 1), HOST_FUNCTIONS.size() + indices.size());
+        for (int i = Math.max(leaders.size() + 1, dice.between(1, dice.among(3, 8, 14))); i > 0; i--) {
+            indices.add(dice.below(indices.size() + 1), hostFunctions.size() + indices.size());
         }
         for (int index : indices) {
             Function last = functions.getLast();
-            boolean isTwin = last.index >= HOST_FUNCTIONS.size() && dice.below(8) < weight(Ingredient.REPEATS);
-            functions.add(
-                    isTwin
-                            ? new Function(index, last.type, last.habits)
-                            : new Function(index, dice.pick(signatures), dice.bits()));
+            int rank = defined().size();
+            if (rank < leaders.size()) {
+                functions.add(leaders.get(rank).apply(index));
+            } else if (rank > leaders.size() && dice.below(8) < weight(Ingredient.REPEATS)) {
+                functions.add(new Function(index, last.type, last.habits));
+            } else {
+                functions.add(new Function(index, dice.pick(signatures), dice.bits()));
+            }
+        }
+        return leaders.size();
+    }
+
+    /** The throwers, and at least one function for each type of method, each still without its index. */
+    private List<IntFunction<Function>> leaders() {
+        List<IntFunction<Function>> leaders = new ArrayList<>();
+        FunctionType thrower = new FunctionType(new int[] {I32, I32}, new int[] {I32});
+        for (int i = has(Ingredient.EXCEPTIONS) ? dice.between(1, 2) : 0; i > 0; i--) {
+            leaders.add(index -> new Function(index, thrower, dice.bits() | NO_HABITS, Hierarchy.NO_TYPE, true));
+        }
+        for (Hierarchy.Defined method : hierarchy.ofKind(HeapType.FUNCTION)) {
+            for (int i = method.parent == Hierarchy.NO_TYPE ? dice.between(1, 2) : 1; i > 0; i--) {
+                leaders.add(index -> new Function(index, method.signature, dice.bits(), method.index, false));
+            }
+        }
+        return leaders;
+    }
+
+    /** Two of the host's names stand for one tag. A payload may be some function's results, for a catch that returns. */
+    private void planTags() {
+        for (int i = dice.among(0, 1, 2, 2); i > 0; i--) {
+            String name = dice.pick(List.of("tag", "tag", "sameTag", "otherTag"));
+            tags.add(new Tag(tags.size(), new int[] {I32}, Exposure.IMPORTED, name));
+        }
+        for (int i = dice.between(1, 3 - tags.size() / 2); i > 0; i--) {
+            int[] wanted = dice.oneIn(3) ? dice.pick(defined()).type.results() : valueTypes(dice.below(4));
+            int[] payload = IntStream.of(wanted)
+                    .filter(type -> type != Exceptions.EXNREF)
+                    .toArray();
+            boolean isExported = dice.oneIn(2) && IntStream.of(payload).allMatch(Plan::hostCanSee);
+            tags.add(new Tag(
+                    tags.size(), payload, isExported ? Exposure.EXPORTED : Exposure.PRIVATE, "tag" + tags.size()));
         }
     }
 
@@ -198,14 +315,23 @@ final class Plan {
             globals.add(new Global(0, I32, false, false, Exposure.IMPORTED, Snippet.NOTHING));
             globals.add(new Global(1, I32, true, true, Exposure.IMPORTED, Snippet.NOTHING));
         }
+        for (Hierarchy.Defined type : hierarchy.aggregates()) {
+            // Objects that never change hands, as virtual tables and singletons are.
+            boolean isTable = hierarchy.hasClasses && hierarchy.isBelow(type.index, Hierarchy.VIRTUAL_TABLE);
+            for (int i = isTable ? dice.between(1, 2) : dice.among(0, 0, 1); i > 0; i--) {
+                Snippet initial = specimens.fresh(type.index, 1);
+                globals.add(new Global(
+                        globals.size(), reference(type.index, false), false, false, Exposure.PRIVATE, initial));
+            }
+        }
         for (int i = dice.between(1, 5); i > 0; i--) {
             int wanted = valueType();
-            // wasm-ld cannot read the initial value of a vector.
-            int type = isObject && wanted == V128 ? I32 : wanted;
+            // wasm-ld cannot read the initial value of a vector or an exception.
+            int type = isObject && !hostCanSee(wanted) ? I32 : wanted;
             boolean isMutable = !dice.oneIn(6);
-            Exposure exposure = type != V128 && dice.oneIn(3) ? Exposure.EXPORTED : Exposure.PRIVATE;
+            Exposure exposure = hostCanSee(type) && dice.oneIn(3) ? Exposure.EXPORTED : Exposure.PRIVATE;
             globals.add(new Global(
-                    globals.size(), type, isMutable, isMutable && !dice.oneIn(4), exposure, constants.of(type)));
+                    globals.size(), type, isMutable, isMutable && !dice.oneIn(4), exposure, specimens.of(type)));
         }
     }
 
@@ -228,11 +354,11 @@ final class Plan {
 
     /** The functions that the module defines, by rank. */
     List<Function> defined() {
-        return functions.subList(HOST_FUNCTIONS.size(), functions.size());
+        return functions.subList(hostFunctions.size(), functions.size());
     }
 
     Function tabledFunction() {
-        return tabled.get(dice.between(dice.oneIn(8) && !isObject ? 0 : HOST_FUNCTIONS.size(), tabled.size() - 1));
+        return tabled.get(dice.between(dice.oneIn(8) && !isObject ? 0 : hostFunctions.size(), tabled.size() - 1));
     }
 
     int weight(Ingredient ingredient) {
@@ -243,9 +369,30 @@ final class Plan {
         return weight(ingredient) > 0;
     }
 
-    /** An object file has no exceptions or typed references: nothing there would close the frames that they unwind. */
-    boolean hasCarriedCode() {
-        return has(Ingredient.CARRIED) && !isObject;
+    /** The functions that a reference of this heap type may name. */
+    List<Function> implementations(int heap) {
+        return tabled.stream()
+                .filter(function -> heap == HeapType.FUNCTION
+                        || (function.method != Hierarchy.NO_TYPE && hierarchy.isBelow(function.method, heap)))
+                .toList();
+    }
+
+    /** Whether an indirect call that is meant for one function can call the other. */
+    boolean canStandFor(Function other, Function meant) {
+        return (other.method == Hierarchy.NO_TYPE || meant.method == Hierarchy.NO_TYPE)
+                ? other.method == meant.method && other.type.equals(meant.type)
+                : hierarchy.isBelow(other.method, meant.method);
+    }
+
+    /** The globals that may be read as this type. */
+    List<Global> globalsOf(int type) {
+        return globals.stream()
+                .filter(global -> hierarchy.isSubtype(global.type(), type))
+                .toList();
+    }
+
+    static boolean hostCanSee(int type) {
+        return type != V128 && type != Exceptions.EXNREF;
     }
 
     /** Whether to write something that may well trap. */
@@ -257,8 +404,20 @@ final class Plan {
         return valueTypes.choose();
     }
 
+    int numberType() {
+        return numberTypes.choose();
+    }
+
+    int referenceType() {
+        return dice.pick(referenceTypes);
+    }
+
+    static int[] followedBy(int[] types, int last) {
+        return IntStream.concat(IntStream.of(types), IntStream.of(last)).toArray();
+    }
+
     int integerType() {
-        return valueType() == I64 ? I64 : I32;
+        return numberType() == I64 ? I64 : I32;
     }
 
     int[] valueTypes(int count) {
@@ -270,7 +429,11 @@ final class Plan {
         if (dice.oneIn(16) || !types.contains(type)) {
             types.add(type);
         }
-        return types.lastIndexOf(type);
+        return hierarchy.size() + types.lastIndexOf(type);
+    }
+
+    int typeIndex(Function function) {
+        return function.method == Hierarchy.NO_TYPE ? typeIndex(function.type) : function.method;
     }
 
     /** The data object that holds a pointer. */
@@ -306,7 +469,26 @@ final class Plan {
     }
 
     Snippet function(RelocationType type, int index) {
-        return Snippet.relocated(type, stackPointer + 1 + cell() + 1 + tables.size() + index, 0);
+        return Snippet.relocated(type, firstTagSymbol() + tags.size() + index, 0);
+    }
+
+    Snippet hostFunction(String name) {
+        return function(hostFunctions.indexOf(name));
+    }
+
+    Snippet tag(Tag tag) {
+        return isObject
+                ? Snippet.relocated(RelocationType.TAG_INDEX_LEB, firstTagSymbol() + tag.index(), 0)
+                : Snippet.code(tag.index());
+    }
+
+    private int firstTagSymbol() {
+        return stackPointer + 1 + cell() + 1 + tables.size();
+    }
+
+    /** The type that an indirect call of the function names. */
+    Snippet type(Function function) {
+        return function.method == Hierarchy.NO_TYPE ? type(function.type) : hierarchy.heap(function.method);
     }
 
     /** Signed, as a block needs it; a call reads the same number from those bytes. */
@@ -318,7 +500,7 @@ final class Plan {
 
     Snippet blockType(int[] parameters, int... results) {
         if (parameters.length == 0 && results.length < 2) {
-            return Snippet.code(results.length == 0 ? VOID : results[0]);
+            return hierarchy.value(results.length == 0 ? VOID : results[0]);
         }
         return type(new FunctionType(parameters, results));
     }

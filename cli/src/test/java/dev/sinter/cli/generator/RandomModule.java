@@ -6,6 +6,7 @@ import static dev.sinter.wasm.type.ValueType.*;
 
 import dev.sinter.wasm.module.SectionId;
 import dev.sinter.wasm.type.FunctionType;
+import dev.sinter.wasm.type.HeapType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 
 /**
  * A valid module or object file, made from a seed, whose every call ends and does the same on every engine. It is written
@@ -28,6 +28,7 @@ public abstract sealed class RandomModule permits WholeModule, ObjectModule {
     static final int TABLE = 1;
     static final int MEMORY = 2;
     static final int GLOBAL = 3;
+    static final int TAG = 4;
 
     private static final byte[] PREAMBLE = {0, 'a', 's', 'm', 1, 0, 0, 0};
     private static final int FUEL = 12;
@@ -78,15 +79,25 @@ public abstract sealed class RandomModule permits WholeModule, ObjectModule {
     abstract void exportFunction(String name, int index);
 
     private Result make() {
-        for (Plan.Function function : plan.functions.subList(0, Plan.HOST_FUNCTIONS.size())) {
-            addImport("host", Plan.HOST_FUNCTIONS.get(function.index), FUNCTION, code(plan.typeIndex(function.type)));
+        for (Plan.Function function : plan.functions.subList(0, plan.hostFunctions.size())) {
+            addImport("host", plan.hostFunctions.get(function.index), FUNCTION, code(plan.typeIndex(function.type)));
         }
         declareState();
+        plan.tags.forEach(this::declare);
         section(SectionId.GLOBAL).add(code(I32, 1, i32(FUEL), END));
         defineFunctions();
         defineEntries();
         complete();
         return new Result(assemble().toArray(), plan.pieces());
+    }
+
+    private void declare(Plan.Tag tag) {
+        Snippet type = code(0, plan.typeIndex(new FunctionType(tag.payload(), new int[0])));
+        if (tag.exposure() == Plan.Exposure.IMPORTED) {
+            addImport("host", tag.name(), TAG, type);
+        } else {
+            section(SectionId.TAG).add(type);
+        }
     }
 
     final List<Snippet> section(SectionId id) {
@@ -98,13 +109,13 @@ public abstract sealed class RandomModule permits WholeModule, ObjectModule {
     }
 
     final int functionCount() {
-        return Plan.HOST_FUNCTIONS.size() + bodies.size();
+        return plan.hostFunctions.size() + bodies.size();
     }
 
     /** Twins, which have the same habits, are made from the same seed and may call the same functions. */
     private void defineFunctions() {
         int horizon = 0;
-        for (int rank = Plan.HOST_FUNCTIONS.size(); rank < plan.functions.size(); rank++) {
+        for (int rank = plan.hostFunctions.size(); rank < plan.functions.size(); rank++) {
             Plan.Function function = plan.functions.get(rank);
             boolean isTwin = function.habits == plan.functions.get(rank - 1).habits;
             horizon = isTwin ? horizon : rank;
@@ -115,7 +126,7 @@ public abstract sealed class RandomModule permits WholeModule, ObjectModule {
     }
 
     private void define(Plan.Function function, Snippet body) {
-        signatures.put(function.index, code(plan.typeIndex(function.type)));
+        signatures.put(function.index, code(plan.typeIndex(function)));
         bodies.put(function.index, body);
     }
 
@@ -141,8 +152,12 @@ public abstract sealed class RandomModule permits WholeModule, ObjectModule {
 
     private boolean hostCanCall(FunctionType type) {
         return !plan.isPointer(type, type.parameters().length - 1)
-                && IntStream.concat(Arrays.stream(type.parameters()), Arrays.stream(type.results()))
-                        .noneMatch(each -> each == V128);
+                && Arrays.stream(type.parameters()).allMatch(RandomModule::hostCanMake)
+                && Arrays.stream(type.results()).allMatch(Plan::hostCanSee);
+    }
+
+    private static boolean hostCanMake(int type) {
+        return isReference(type) ? heapType(type) == HeapType.EXTERN || heapType(type) == HeapType.ANY : type != V128;
     }
 
     final int plainEntry(Snippet code) {
@@ -158,8 +173,9 @@ public abstract sealed class RandomModule permits WholeModule, ObjectModule {
     private Snippet assemble() {
         section(SectionId.FUNCTION).addAll(signatures.values());
         section(SectionId.CODE).addAll(bodies.values());
+        section(SectionId.TYPE).addAll(plan.hierarchy.groups());
         for (FunctionType type : plan.types) {
-            section(SectionId.TYPE).add(code(0x60, types(type.parameters()), types(type.results())));
+            section(SectionId.TYPE).add(plan.hierarchy.function(type));
         }
         Map<SectionId, Snippet> payloads = new EnumMap<>(SectionId.class);
         List<Snippet> parts = new ArrayList<>();
@@ -173,9 +189,5 @@ public abstract sealed class RandomModule permits WholeModule, ObjectModule {
 
     static Snippet customSection(String name, Object content) {
         return code(SectionId.CUSTOM.code(), code(name, content).sized());
-    }
-
-    private static Snippet types(int[] types) {
-        return vector(Arrays.stream(types).boxed().toList());
     }
 }

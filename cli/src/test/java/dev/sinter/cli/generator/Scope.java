@@ -8,17 +8,26 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A place in the function being made: its locals, its labels, and how often it may run. */
 final class Scope {
     /** The most steps that one call or loop may add to a function's cost without using fuel. */
     private static final int ALLOWANCE = 1500;
 
-    /** Any branch may go to a label that is a target, which that of a counted loop is not. */
+    /**
+     * @param isTarget whether any branch may go to it, as none may to that of a counted loop
+     * @param isCatch whether {@code rethrow} may name it
+     */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Label(int[] types, boolean isTarget) {}
+    record Label(int[] types, boolean isTarget, boolean isCatch) {
+        Label(int[] types, boolean isTarget) {
+            this(types, isTarget, false);
+        }
+    }
 
     static final Label PLAIN = new Label(new int[0], true);
     static final Label CLOSED = new Label(new int[0], false);
@@ -54,10 +63,21 @@ final class Scope {
         return localTypes.size() - 1;
     }
 
+    int typeOf(int local) {
+        return localTypes.get(local);
+    }
+
+    /** The variables in the order of their indices, and then the pinned locals, if their types fit. */
+    List<Integer> readable(IntPredicate fits) {
+        return Stream.concat(variables.values().stream().flatMap(List::stream).sorted(), pinned.stream())
+                .filter(local -> fits.test(typeOf(local)))
+                .toList();
+    }
+
     Snippet declarations() {
         return vector(localTypes.stream()
                 .skip(function.type.parameters().length)
-                .map(type -> code(1, type))
+                .map(type -> code(1, plan.hierarchy.value(type)))
                 .toList());
     }
 
@@ -102,6 +122,19 @@ final class Scope {
                         label(depth).isTarget() && Arrays.equals(label(depth).types(), types))
                 .boxed()
                 .toList();
+    }
+
+    /** The depths of the enclosing legacy handlers. */
+    List<Integer> catches() {
+        return IntStream.range(0, labels.size())
+                .filter(depth -> label(depth).isCatch())
+                .boxed()
+                .toList();
+    }
+
+    /** The depth of the function's own label. */
+    int depth() {
+        return labels.size();
     }
 
     /** The values that some label takes. */

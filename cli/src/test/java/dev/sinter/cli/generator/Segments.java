@@ -7,15 +7,23 @@ import static dev.sinter.wasm.type.ValueType.*;
 import dev.sinter.wasm.type.HeapType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Makes data and element segments. Active ones overlap, and the last of each kind is passive. */
 final class Segments {
+    /** The element segments for arrays follow the declarative one. */
+    static final int FIRST_FOR_ARRAYS = Plan.SEGMENTS + 1;
+
     private static final int PASSIVE = 1;
     private static final int ACTIVE = 2;
     private static final int DECLARATIVE = 3;
     private static final int OF_EXPRESSIONS = 4;
     private static final int OF_FUNCTIONS = 0;
     private static final int PASSIVE_BYTES = 28;
+    /** Enough for the longest array, from an offset of one. */
+    private static final int ARRAY_ELEMENTS = Specimens.LEAST_LENGTH + 2;
+
+    private static final int VECTOR_BYTES = 16;
 
     private final Plan plan;
     private final Dice dice;
@@ -38,7 +46,8 @@ final class Segments {
                     offset,
                     plan.piece(bytes(dice, length), NOTHING).sized()));
         }
-        segments.add(code(PASSIVE, bytes(dice, PASSIVE_BYTES).sized()));
+        int length = plan.has(Ingredient.REFERENCES) ? ARRAY_ELEMENTS * VECTOR_BYTES : PASSIVE_BYTES;
+        segments.add(code(PASSIVE, bytes(dice, length).sized()));
         return segments;
     }
 
@@ -74,10 +83,23 @@ final class Segments {
             segments.add(code(ACTIVE | OF_EXPRESSIONS, dice.pick(plan.tables).index(), offset, entries));
         }
         segments.add(code(PASSIVE | OF_EXPRESSIONS, entries(2)));
-        if (plan.has(Ingredient.TABLE_WRITES) || plan.has(Ingredient.CARRIED)) {
+        if (plan.has(Ingredient.TABLE_WRITES) || plan.has(Ingredient.REFERENCES)) {
             segments.add(code(DECLARATIVE, OF_FUNCTIONS, indices(plan.tabled)));
         }
+        for (Hierarchy.Defined array : arraysOfReferences(plan)) {
+            int type = array.fields.getFirst().type();
+            List<Snippet> entries = Stream.generate(() -> code(plan.specimens.of(type), END))
+                    .limit(ARRAY_ELEMENTS)
+                    .toList();
+            segments.add(code(PASSIVE | OF_EXPRESSIONS, plan.hierarchy.value(type), vector(entries)));
+        }
         return segments;
+    }
+
+    static List<Hierarchy.Defined> arraysOfReferences(Plan plan) {
+        return plan.hierarchy.ofKind(HeapType.ARRAY).stream()
+                .filter(array -> isReference(array.fields.getFirst().type()))
+                .toList();
     }
 
     private static Snippet indices(List<Plan.Function> functions) {

@@ -50,6 +50,12 @@ final class Snippet {
         return snippet;
     }
 
+    static Snippet valueType(int type) {
+        Snippet snippet = new Snippet();
+        ValueType.write(snippet.out, type);
+        return snippet;
+    }
+
     /** A padded zero, for the linker to replace. */
     static Snippet relocated(RelocationType type, int symbol, int addend) {
         Snippet snippet = littleEndian(

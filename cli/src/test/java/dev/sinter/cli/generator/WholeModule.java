@@ -37,8 +37,13 @@ final class WholeModule extends RandomModule {
         for (Plan.Global global : plan.globals) {
             declare(SectionId.GLOBAL, GLOBAL, global.index(), global.exposure(), global.declaration());
         }
-        if (plan.has(Ingredient.CARRIED)) {
-            section(SectionId.TAG).add(code(0, plan.typeIndex(plan.functions.get(Plan.RAISE).type)));
+        if (plan.has(Ingredient.REFERENCES)) {
+            section(SectionId.TABLE).add(code(plan.hierarchy.value(plan.shelfType), 0, Plan.SHELF_SIZE));
+        }
+        for (Plan.Tag tag : plan.tags) {
+            if (tag.exposure() == Exposure.EXPORTED && plan.piece(true, false)) {
+                section(SectionId.EXPORT).add(code(tag.name(), TAG, tag.index()));
+            }
         }
     }
 

@@ -26,5 +26,7 @@ public interface ScriptEngine<I> {
 
     Class<? extends RuntimeException> trap();
 
+    Class<? extends RuntimeException> exception();
+
     Class<? extends RuntimeException> linkFailure();
 }

@@ -26,10 +26,9 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** Runs one of the specification's scripts, but for the modules that SSA does not cover. */
+/** Runs one of the specification's scripts, but for the modules that not every engine covers. */
 public final class ScriptRunner<I> {
-    public static final Set<Feature> UNCOVERED =
-            Set.of(Feature.EXCEPTIONS, Feature.GARBAGE_COLLECTION, Feature.RELAXED_SIMD);
+    public static final Set<Feature> UNCOVERED = Set.of(Feature.GARBAGE_COLLECTION);
 
     private static final String LATEST = "";
 
@@ -87,7 +86,8 @@ public final class ScriptRunner<I> {
             case "assert_uninstantiable" -> assertFails(engine.trap(), load(command), command);
             case "assert_trap", "assert_exhaustion" -> assertFails(engine.trap(), action(command), command);
             case "assert_return", "action" -> perform(action(command), command);
-            case "assert_invalid", "assert_malformed", "assert_exception" -> {}
+            case "assert_exception" -> assertFails(engine.exception(), action(command), command);
+            case "assert_invalid", "assert_malformed" -> {}
             default -> throw new IllegalArgumentException("unknown command " + command);
         }
     }
@@ -120,13 +120,20 @@ public final class ScriptRunner<I> {
             if (text(command, "type").equals("action")) {
                 return;
             }
-            List<JsonObject> expected = objects(command, "expected");
-            boolean matches = actual.size() == expected.size()
-                    && IntStream.range(0, actual.size())
-                            .allMatch(i -> ScriptValues.matches(expected.get(i), actual.get(i)));
-            assertThat(matches).as("%s match %s", actual, expected).isTrue();
+            List<List<JsonObject>> allowed = command.has("either")
+                    ? objects(command, "either").stream().map(List::of).toList()
+                    : List.of(objects(command, "expected"));
+            assertThat(allowed.stream().anyMatch(expected -> match(expected, actual)))
+                    .as("%s match one of %s", actual, allowed)
+                    .isTrue();
             assertions++;
         }
+    }
+
+    private static boolean match(List<JsonObject> expected, List<Vector> actual) {
+        return actual.size() == expected.size()
+                && IntStream.range(0, actual.size())
+                        .allMatch(i -> ScriptValues.matches(expected.get(i), actual.get(i)));
     }
 
     /** What a command does, or null if its module was left out. */

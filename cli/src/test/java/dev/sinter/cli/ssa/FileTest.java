@@ -7,6 +7,7 @@ import dev.sinter.ir.eval.Vector;
 import dev.sinter.ir.interpret.Callee;
 import dev.sinter.ir.interpret.Instance;
 import dev.sinter.ir.interpret.Interpreter;
+import dev.sinter.ir.interpret.Thrown;
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.text.Literals;
 import dev.sinter.ir.text.ParsedProgram;
@@ -152,6 +153,8 @@ class FileTest {
                     .collect(Collectors.joining(", ", results.isEmpty() ? "" : "== ", ""));
         } catch (Trap trap) {
             return "traps " + trap.kind().text();
+        } catch (Thrown _) {
+            return "throws";
         }
     }
 

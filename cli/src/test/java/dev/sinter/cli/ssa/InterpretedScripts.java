@@ -10,6 +10,7 @@ import dev.sinter.ir.interpret.Global;
 import dev.sinter.ir.interpret.Host;
 import dev.sinter.ir.interpret.Instance;
 import dev.sinter.ir.interpret.Interpreter;
+import dev.sinter.ir.interpret.Thrown;
 import dev.sinter.ir.program.ImportName;
 import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.program.Program;
@@ -25,12 +26,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Runs a script's modules in the interpreter, after their bodies have taken a route. */
-final class InterpretedScripts implements ScriptEngine<Instance> {
+public final class InterpretedScripts implements ScriptEngine<Instance> {
     private static final long FUEL = 100_000_000;
     private static final String SPECTEST = """
             memory @memory: min=1 max=2
@@ -50,11 +52,21 @@ final class InterpretedScripts implements ScriptEngine<Instance> {
             """;
 
     private final Route route;
-    private final Interpreter interpreter = new Interpreter(FUEL);
+    private final Interpreter interpreter;
     private final Map<String, External> spectest = new HashMap<>();
     private final Map<String, Instance> registered = new HashMap<>();
 
+    /** With the bodies as they are lifted, and a watcher of calls. */
+    public static InterpretedScripts watching(Consumer<Callee> watcher) {
+        return new InterpretedScripts(Route.DIRECT, watcher);
+    }
+
     InterpretedScripts(Route route) {
+        this(route, _ -> {});
+    }
+
+    private InterpretedScripts(Route route, Consumer<Callee> watcher) {
+        this.interpreter = new Interpreter(FUEL, watcher);
         this.route = route;
         Program host = Parser.parse("spectest", SPECTEST).program();
         Instance instance = interpreter.instantiate(host, _ -> null, Host.EMPTY);
@@ -102,6 +114,11 @@ final class InterpretedScripts implements ScriptEngine<Instance> {
         return external instanceof Global global
                 ? List.of(global.value())
                 : interpreter.call((Callee) external, arguments);
+    }
+
+    @Override
+    public Class<Thrown> exception() {
+        return Thrown.class;
     }
 
     @Override

@@ -16,6 +16,7 @@ import dev.sinter.opt.Target;
 import dev.sinter.opt.egraph.StreamingSimplifier;
 import dev.sinter.opt.memory.Effects;
 import dev.sinter.opt.memory.Footprint;
+import dev.sinter.opt.objects.Heap;
 import dev.sinter.opt.rulebook.RuleBook;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Feature;
@@ -59,7 +60,8 @@ record Route(Level level, Target target, List<Pipeline.Step> steps, boolean lowe
 
     private Body apply(Body body, Program program, Effects effects) {
         verify(body, program, "before the passes");
-        Context context = new Context(program, goal(level, target), RuleBook.standard(), effects, Set.of());
+        Context context = new Context(
+                program, goal(level, target), RuleBook.standard(), effects, Heap.unknown(program), Set.of());
         for (Pipeline.Step step : steps) {
             step.pass().run(body, context);
             verify(body, program, "after " + step.name());

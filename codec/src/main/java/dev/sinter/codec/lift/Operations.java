@@ -1,6 +1,7 @@
 package dev.sinter.codec.lift;
 
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Handlers;
 import dev.sinter.ir.ssa.Immediates;
 import dev.sinter.ir.ssa.Rewriter;
 import dev.sinter.ir.ssa.Typing;
@@ -84,15 +85,16 @@ final class Operations {
     }
 
     /** As {@link #append}, for an operation that the rewriter may replace. */
-    void compute(int block, Opcode opcode, int type, int operandCount, long immediate, long extra) {
+    int compute(int block, Opcode opcode, int type, int operandCount, long immediate, long extra) {
         int instruction = append(block, opcode, type, operandCount, immediate, extra);
         if (rewriter != null) {
             stack[height - 1] = rewriter.rewrite(instruction);
         }
+        return instruction;
     }
 
-    /** Translates the instruction that the reader is at. Returns false if its types are beyond the SSA form. */
-    boolean translate(int block, Opcode opcode) {
+    /** Translates the instruction that the reader is at, and returns it as it was made. */
+    int translate(int block, Opcode opcode) {
         long immediate = 0;
         long extra = 0;
         switch (opcode.immediate()) {
@@ -112,7 +114,16 @@ final class Operations {
             }
             case LANE -> immediate = in.lane();
             case HEAP_TYPE -> immediate = in.type();
-            case TYPE_AND_TABLE, ELEMENT_AND_TABLE, DATA_AND_MEMORY, TWO_TABLES, TWO_MEMORIES -> {
+            case TYPE_AND_TABLE,
+                    TYPE_AND_FIELD,
+                    TYPE_AND_COUNT,
+                    TYPE_AND_DATA,
+                    TYPE_AND_ELEMENT,
+                    ELEMENT_AND_TABLE,
+                    DATA_AND_MEMORY,
+                    TWO_TYPES,
+                    TWO_TABLES,
+                    TWO_MEMORIES -> {
                 immediate = in.index();
                 extra = in.secondIndex();
             }
@@ -123,7 +134,7 @@ final class Operations {
                 : appendSymbolic(block, opcode, extra);
     }
 
-    private boolean appendSymbolic(int block, Opcode opcode, long access) {
+    private int appendSymbolic(int block, Opcode opcode, long access) {
         RelocationType site = relocations.type(in.relocation());
         long addend = relocations.addend(in.relocation());
         long symbol = Immediates.symbol(relocations.target(in.relocation()), site.base());
@@ -131,30 +142,33 @@ final class Operations {
             return appendTyped(block, opcode, addend, access | symbol);
         }
         Opcode address = site.value() == Value.DATA_ADDRESS ? Opcode.DATA_ADDRESS : Opcode.FUNC_ADDRESS;
-        append(block, address, opcode == Opcode.I32_CONST ? ValueType.I32 : ValueType.I64, 0, addend, symbol);
-        return true;
+        return append(block, address, opcode == Opcode.I32_CONST ? ValueType.I32 : ValueType.I64, 0, addend, symbol);
     }
 
-    private boolean appendTyped(int block, Opcode opcode, long immediate, long extra) {
+    private int appendTyped(int block, Opcode opcode, long immediate, long extra) {
         FunctionType type = opcode.signature();
         if (type == null || opcode.immediate() == Immediate.MEMORY) {
             type = Objects.requireNonNull(Typing.of(opcode, immediate, extra, declarations));
-            if (!Coverage.includes(type)) {
-                return false;
-            }
         }
         int[] results = type.results();
-        int resultType = opcode.has(Traits.TERMINATES) ? ValueType.VOID : Typing.resultType(results);
+        int resultType =
+                opcode.has(Traits.TERMINATES) ? Typing.resultType(opcode, results) : Typing.resultType(results);
         int operandCount = type.parameters().length;
         if (operandCount > 0 && results.length == 1 && (opcode.isPure() || opcode.traits() == Traits.TRAPS)) {
-            compute(block, opcode, resultType, operandCount, immediate, extra);
-            return true;
+            return compute(block, opcode, resultType, operandCount, immediate, extra);
         }
         int instruction = append(block, opcode, resultType, operandCount, immediate, extra);
-        for (int i = 0; resultType == ValueType.TUPLE && i < results.length; i++) {
-            push(instruction);
-            append(block, Opcode.RESULT, results[i], 1, i, 0);
+        if (resultType == ValueType.TUPLE && !opcode.isTryCall()) {
+            pickResults(block, instruction);
         }
-        return true;
+        return instruction;
+    }
+
+    /** Pushes the results of a call or a catch. */
+    void pickResults(int block, int tuple) {
+        for (int result : Handlers.pickResults(
+                body, block, tuple, Typing.of(body, declarations, tuple).results())) {
+            push(result);
+        }
     }
 }

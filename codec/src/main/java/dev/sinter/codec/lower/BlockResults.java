@@ -4,6 +4,7 @@ import dev.sinter.codec.lower.Copies.Early;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.ByteSizes;
 import dev.sinter.ir.ssa.ControlFlow;
+import dev.sinter.ir.ssa.Handlers;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
 import dev.sinter.wasm.type.ValueType;
@@ -82,7 +83,10 @@ final class BlockResults {
                 return false;
             }
         }
-        return flow.predecessorCount(block) > 1 && !flow.loops().isHeader(block);
+        return flow.predecessorCount(block) > 1
+                && !flow.loops().isHeader(block)
+                && !Handlers.isHandler(body, block)
+                && !schedule.unwinding.opensTry(block);
     }
 
     private void chooseFor(int block) {
@@ -143,7 +147,9 @@ final class BlockResults {
         }
         for (int position = schedule.exit(source) - 1; position >= settled[source]; position--) {
             if (schedule.kind(position) == Step.SET && schedule.value(position) == value) {
-                return schedule.endsStatement(position) ? position : NONE;
+                int maker = body.opcode(value) == Opcode.RESULT ? body.operand(value, 0) : value;
+                boolean isGuarded = position < schedule.settled(source) || schedule.unwinding.standsAlone(maker);
+                return schedule.endsStatement(position) && !isGuarded ? position : NONE;
             }
             if (position == schedule.entry(source)) {
                 break;
@@ -161,7 +167,9 @@ final class BlockResults {
 
     /** A step that gets the parameter onto an empty stack, where the result would be waiting. */
     private int removableGet(int block, int parameter) {
-        for (int position = schedule.entry(block) + 1; position < schedule.exit(block); position++) {
+        for (int position = schedule.entry(block) + 1;
+                position < schedule.exit(block) && !schedule.startsThrower(position);
+                position++) {
             if (schedule.kind(position) == Step.GET
                     && schedule.value(position) == parameter
                     && schedule.endsStatement(position - 1)) {

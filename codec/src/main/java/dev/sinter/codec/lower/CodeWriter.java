@@ -1,22 +1,30 @@
 package dev.sinter.codec.lower;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sinter.codec.lower.Outline.Bare;
 import dev.sinter.codec.lower.Outline.Branch;
 import dev.sinter.codec.lower.Outline.Close;
+import dev.sinter.codec.lower.Outline.Divide;
+import dev.sinter.codec.lower.Outline.Hint;
 import dev.sinter.codec.lower.Outline.Item;
 import dev.sinter.codec.lower.Outline.Label;
 import dev.sinter.codec.lower.Outline.Leave;
 import dev.sinter.codec.lower.Outline.Open;
+import dev.sinter.codec.lower.Outline.Rethrow;
 import dev.sinter.codec.lower.Outline.Table;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Negations;
+import dev.sinter.wasm.code.BranchHints;
 import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.code.InstructionReader;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.io.ByteWriter;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.type.Declarations;
 import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.List;
 import java.util.Objects;
 
 /** Writes a function's bytes, once everything about them has been decided. */
@@ -26,7 +34,8 @@ final class CodeWriter {
     private final Locals locals;
     private final ByteWriter out;
     private final InstructionWriter instructions;
-    private final InliningWriter inlining;
+    private final ProvenanceWriter provenance;
+    private final BranchHints hints = new BranchHints();
     private int depth;
 
     CodeWriter(Body body, Listing listing, Locals locals, Declarations declarations) {
@@ -35,7 +44,7 @@ final class CodeWriter {
         this.locals = locals;
         out = new ByteWriter(3 * listing.size());
         instructions = new InstructionWriter(body, declarations, out);
-        inlining = new InliningWriter(body);
+        provenance = new ProvenanceWriter(body);
     }
 
     Code write(SlotTable slots) {
@@ -46,7 +55,7 @@ final class CodeWriter {
             writeStep(steps[position]);
         }
         Opcode.END.write(out);
-        return new Code(Slice.of(out.toArray()), instructions.relocations(), inlining.finish());
+        return new Code(Slice.of(out.toArray()), instructions.relocations(), provenance.finish(), hints);
     }
 
     private void declareLocals() {
@@ -78,7 +87,7 @@ final class CodeWriter {
     }
 
     private void compute(int instruction) {
-        inlining.note(instruction, out.size());
+        provenance.note(instruction, out.size());
         instructions.write(instruction);
     }
 
@@ -91,21 +100,70 @@ final class CodeWriter {
     /** A pattern switch would have the JVM generate a class on every run. */
     private void writeControl(Item item) {
         if (item instanceof Open(Label label)) {
-            label.construct.write(out);
-            ValueType.write(out, label.type);
-            label.depth = ++depth;
-        } else if (item instanceof Close) {
-            Opcode.END.write(out);
-            depth--;
+            open(label);
+        } else if (item instanceof Close(Label label)) {
+            close(label);
+        } else if (item instanceof Divide(Label label)) {
+            divide(label);
+        } else if (item instanceof Rethrow(int terminator, Label caught)) {
+            provenance.note(terminator, out.size());
+            Opcode.RETHROW.write(out);
+            out.u32(depth - caught.depth);
         } else if (item instanceof Branch(Opcode opcode, Label target)) {
             opcode.write(out);
             out.u32(depth - target.depth);
+        } else if (item instanceof Hint(boolean isLikely)) {
+            hints.add(out.size(), isLikely);
         } else if (item instanceof Bare(Opcode opcode)) {
             opcode.write(out);
         } else if (item instanceof Leave(int terminator)) {
             compute(terminator);
         } else {
             writeTable(((Table) item).targets());
+        }
+    }
+
+    private void open(Label label) {
+        label.construct.write(out);
+        if (label.type == ValueType.TUPLE) {
+            instructions.writeBlockType(label.typeIndex);
+        } else {
+            ValueType.write(out, label.type);
+        }
+        if (label.construct == Opcode.TRY_TABLE) {
+            writeClauses(requireNonNull(label.receivers));
+        }
+        label.depth = ++depth;
+    }
+
+    private void writeClauses(List<Label> receivers) {
+        out.u32(receivers.size());
+        for (Label receiver : receivers) {
+            int start = body.first(receiver.handler);
+            Opcode opcode = body.opcode(start);
+            out.u8((opcode == Opcode.CATCH ? 0 : InstructionReader.CATCH_ANY_TAG)
+                    | (receiver.passesException ? InstructionReader.CATCH_WITH_REFERENCE : 0));
+            instructions.writeImmediate(opcode.immediate(), body.immediate(start), 0);
+            out.u32(depth - receiver.depth);
+        }
+    }
+
+    private void divide(Label label) {
+        if (label.construct == Opcode.IF) {
+            Opcode.ELSE.write(out);
+        } else {
+            compute(body.first(label.handler));
+        }
+    }
+
+    private void close(Label label) {
+        depth--;
+        List<Label> receivers = label.receivers;
+        if (receivers == null || label.construct != Opcode.TRY) {
+            Opcode.END.write(out);
+        } else {
+            Opcode.DELEGATE.write(out);
+            out.u32(depth - (receivers.isEmpty() ? 0 : receivers.getFirst().depth));
         }
     }
 

@@ -4,10 +4,12 @@ import dev.sinter.codec.lower.Copies.Early;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Constants;
 import dev.sinter.ir.ssa.ControlFlow;
+import dev.sinter.ir.ssa.Handlers;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -53,8 +55,12 @@ final class CopyPlacer {
     // The range of the copy being placed: its own block from its position on, and the claimed blocks whole.
 
     private int home;
+    private int source;
     private final boolean[] isClaimed;
     private final IntArrayList claimed = new IntArrayList();
+
+    /** By web and block: the copy that has filled a {@linkplain Reservations reservation} on its way to other edges. */
+    private final Long2ObjectOpenHashMap<Early> passing = new Long2ObjectOpenHashMap<>(0);
 
     private CopyPlacer(Body body, Schedule schedule, Webs webs) {
         this.body = body;
@@ -104,23 +110,23 @@ final class CopyPlacer {
     }
 
     private Request request(int edge, int argument, int web) {
-        int source = body.argument(edge, argument);
+        int value = body.argument(edge, argument);
         int preorder = flow.dominators().entry(body.source(edge));
-        Opcode opcode = body.opcode(source);
+        Opcode opcode = body.opcode(value);
         return opcode.has(Traits.CONSTANT)
-                ? new Request(
-                        edge, argument, web, opcode.ordinal(), body.immediate(source), body.extra(source), preorder)
-                : new Request(edge, argument, web, Body.NONE, source, 0, preorder);
+                ? new Request(edge, argument, web, opcode.ordinal(), body.immediate(value), body.extra(value), preorder)
+                : new Request(edge, argument, web, Body.NONE, value, 0, preorder);
     }
 
     /** Serves what it can from the function's entry or the source's definition, and returns the other requests. */
     private List<Request> placeAtOrigin(List<Request> requests) {
         Request first = requests.getFirst();
-        int source = body.argument(first.edge, first.argument);
+        source = body.argument(first.edge, first.argument);
         boolean isZero = Constants.isZero(body, source);
-        if (!isZero
-                && (body.opcode(source) == Opcode.PARAMETER
-                        || body.opcode(source).has(Traits.CONSTANT))) {
+        boolean hasTee = body.opcode(source) != Opcode.PARAMETER
+                && !body.opcode(source).has(Traits.CONSTANT)
+                && body.type(source) == body.type(first.web);
+        if (!isZero && !hasTee) {
             return requests;
         }
         Early copy = new Early(source, first.web, isZero ? Early.ON_ENTRY : webs.definition(source), !isZero);
@@ -147,16 +153,25 @@ final class CopyPlacer {
         for (int start = 0, end; start < requests.size(); start = end) {
             Request first = requests.get(start);
             home = body.source(first.edge);
-            boolean isPossible = isIdle(first.web, schedule.exit(home), home);
+            source = body.argument(first.edge, first.argument);
             end = start + 1;
+            boolean isExceptional = Handlers.isHandler(body, body.target(first.edge));
+            if (isExceptional && passing.containsKey(key(first.web, home))) {
+                copies.serve(first.edge, first.argument, passing.get(key(first.web, home)));
+                continue;
+            }
+            boolean isPossible = isIdle(first.web, schedule.exit(home), home);
+            if (isExceptional && !isPossible) {
+                throw new IllegalStateException("no room for a handler's argument");
+            }
             while (isPossible && end < requests.size() && widen(first.web, body.source(requests.get(end).edge))) {
                 end++;
             }
-            if (!isPossible || (end == start + 1 && body.successorCount(home) == 1)) {
+            if (!isPossible || (end == start + 1 && body.successorCount(home) == 1 && !isExceptional)) {
                 copies.copyOnEdge(first.edge, first.argument);
                 continue;
             }
-            Early copy = new Early(body.argument(first.edge, first.argument), first.web, schedule.exit(home), false);
+            Early copy = new Early(source, first.web, schedule.exit(home), false);
             for (Request request : requests.subList(start, end)) {
                 copies.serve(request.edge, request.argument, copy);
             }
@@ -206,16 +221,30 @@ final class CopyPlacer {
         }
     }
 
-    /** Whether the web is free from a position to the end of its block. */
+    /** Whether the web is free for the source from a position to the end of its block. */
     private boolean isIdle(int web, int position, int block) {
-        return !webs.range(web).overlaps(position, schedule.exit(block) + 1);
+        int holder = webs.reservations().holder(web, block);
+        return !webs.range(web).overlaps(position, schedule.exit(block) + 1)
+                && (holder == Body.NONE || Constants.areSame(body, holder, source));
+    }
+
+    private static long key(int web, int block) {
+        return (long) web << Integer.SIZE | block;
+    }
+
+    private void notePassing(Early copy, int block) {
+        if (webs.reservations().holder(copy.web, block) != Body.NONE) {
+            passing.put(key(copy.web, block), copy);
+        }
     }
 
     private void commit(Early copy) {
         int[] ranks = new int[claimed.size()];
         for (int i = 0; i < ranks.length; i++) {
             ranks[i] = flow.rank(claimed.getInt(i));
+            notePassing(copy, claimed.getInt(i));
         }
+        notePassing(copy, home);
         IntArrays.quickSort(ranks);
         int[] range = new int[2 * ranks.length + 2];
         int size = Positions.append(range, 0, copy.position, schedule.exit(home) + 1);

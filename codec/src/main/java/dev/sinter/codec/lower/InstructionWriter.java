@@ -1,5 +1,7 @@
 package dev.sinter.codec.lower;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Constants;
 import dev.sinter.ir.ssa.Immediates;
@@ -45,12 +47,18 @@ final class InstructionWriter {
             out.u32(1);
             ValueType.write(out, type);
         } else {
-            opcode.write(out);
+            (opcode.isTryCall() ? requireNonNull(opcode.asPlainCall()) : opcode).write(out);
             writeImmediate(opcode.immediate(), immediate, extra);
         }
     }
 
-    private void writeImmediate(Immediate kind, long immediate, long extra) {
+    /** Most indices would read as a value type, so the site holds a zero. */
+    void writeBlockType(int index) {
+        relocations.add(out.size(), RelocationType.TYPE_INDEX_LEB, index, 0);
+        out.u8(0);
+    }
+
+    void writeImmediate(Immediate kind, long immediate, long extra) {
         switch (kind) {
             case NONE -> {}
             case I32_BITS, I64_BITS, HEAP_TYPE -> out.signed(immediate);
@@ -71,18 +79,24 @@ final class InstructionWriter {
                 writeAccess(immediate, extra);
                 out.u8(Immediates.lane(extra));
             }
-            case TYPE_AND_TABLE -> {
+            case TAG -> writeIndex(RelocationType.TAG_INDEX_LEB, immediate);
+            case TYPE -> writeIndex(RelocationType.TYPE_INDEX_LEB, immediate);
+            case TYPE_AND_FIELD, TYPE_AND_COUNT -> {
                 writeIndex(RelocationType.TYPE_INDEX_LEB, immediate);
-                writeIndex(RelocationType.TABLE_NUMBER_LEB, extra);
+                out.u64(extra);
             }
-            case ELEMENT_AND_TABLE -> {
-                writeIndex(RelocationType.ELEMENT_SEGMENT_LEB, immediate);
-                writeIndex(RelocationType.TABLE_NUMBER_LEB, extra);
-            }
-            case TWO_TABLES -> {
-                writeIndex(RelocationType.TABLE_NUMBER_LEB, immediate);
-                writeIndex(RelocationType.TABLE_NUMBER_LEB, extra);
-            }
+            case TWO_TYPES ->
+                writeIndices(RelocationType.TYPE_INDEX_LEB, immediate, RelocationType.TYPE_INDEX_LEB, extra);
+            case TYPE_AND_DATA ->
+                writeIndices(RelocationType.TYPE_INDEX_LEB, immediate, RelocationType.DATA_SEGMENT_LEB, extra);
+            case TYPE_AND_ELEMENT ->
+                writeIndices(RelocationType.TYPE_INDEX_LEB, immediate, RelocationType.ELEMENT_SEGMENT_LEB, extra);
+            case TYPE_AND_TABLE ->
+                writeIndices(RelocationType.TYPE_INDEX_LEB, immediate, RelocationType.TABLE_NUMBER_LEB, extra);
+            case ELEMENT_AND_TABLE ->
+                writeIndices(RelocationType.ELEMENT_SEGMENT_LEB, immediate, RelocationType.TABLE_NUMBER_LEB, extra);
+            case TWO_TABLES ->
+                writeIndices(RelocationType.TABLE_NUMBER_LEB, immediate, RelocationType.TABLE_NUMBER_LEB, extra);
             case DATA_AND_MEMORY -> {
                 writeIndex(RelocationType.DATA_SEGMENT_LEB, immediate);
                 out.u64(extra);
@@ -107,6 +121,11 @@ final class InstructionWriter {
             boolean is64 = declarations.memoryType(memory).limits().is64();
             writeAddress(Value.DATA_ADDRESS, is64 ? Encoding.ULEB64 : Encoding.ULEB32, offset, extra);
         }
+    }
+
+    private void writeIndices(RelocationType firstType, long first, RelocationType secondType, long second) {
+        writeIndex(firstType, first);
+        writeIndex(secondType, second);
     }
 
     private void writeIndex(RelocationType type, long index) {

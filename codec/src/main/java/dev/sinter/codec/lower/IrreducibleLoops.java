@@ -1,9 +1,11 @@
 package dev.sinter.codec.lower;
 
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Budget;
 import dev.sinter.ir.ssa.Constants;
 import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.ir.ssa.Dominators;
+import dev.sinter.ir.ssa.Handlers;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -34,6 +36,9 @@ final class IrreducibleLoops {
             for (IntArrayList entries : loops.findEntries()) {
                 loops.addHeader(entries);
             }
+            if (!body.flow().dominators().isReducible()) {
+                throw new Budget.Exhausted();
+            }
         }
     }
 
@@ -51,7 +56,9 @@ final class IrreducibleLoops {
                 runs.add(new IntArrayList());
             }
             runEnds[parent] = end > rank ? Math.max(runEnds[parent], end) : runEnds[parent];
-            if (rank <= runEnds[parent]) {
+            // The results that such a block receives cannot pass a header. It is no entry of its own, in what compilers
+            // write.
+            if (rank <= runEnds[parent] && !Handlers.receivesResults(body, block)) {
                 runs.get(currentRuns[parent]).add(block);
             }
         }

@@ -1,6 +1,7 @@
 package dev.sinter.codec.lower;
 
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.ArrayList;
@@ -17,7 +18,7 @@ final class Locals {
     private static final int MAX_FAR_PROBES = 128;
 
     private static final class Local {
-        final int type;
+        int type;
         Positions range;
         int accesses;
         int index;
@@ -50,7 +51,6 @@ final class Locals {
         Locals locals = new Locals(body, webs);
         locals.countAccesses(listing);
         locals.assign();
-        locals.number();
         return locals;
     }
 
@@ -62,6 +62,11 @@ final class Locals {
         return locals.get(index).type;
     }
 
+    void makeNullable(int index) {
+        locals.get(index).type = ValueType.nullable(type(index));
+    }
+
+    /** It changes once, in {@link #number}. */
     int indexOf(int value) {
         return byWeb[webs.of(value)].index;
     }
@@ -69,8 +74,7 @@ final class Locals {
     private void countAccesses(Listing listing) {
         int[] steps = listing.steps();
         for (int position = listing.size() - 1; position >= 0; position--) {
-            int kind = Step.kind(steps[position]);
-            if (kind == Step.GET || kind == Step.SET || kind == Step.TEE || kind == Step.COPY) {
+            if (Step.isAccess(steps[position])) {
                 accesses[webs.of(Step.subject(steps[position]))]++;
             }
         }
@@ -99,6 +103,7 @@ final class Locals {
 
     private void addLocal(int web) {
         byWeb[web] = new Local(body.type(web), webs.range(web));
+        byWeb[web].index = locals.size();
         locals.add(byWeb[web]);
     }
 
@@ -125,7 +130,7 @@ final class Locals {
     }
 
     /** Locals are declared in runs of one type, so they are sorted by type on each side of the one-byte boundary. */
-    private void number() {
+    void number() {
         int parameters = body.parameterCount(Body.ENTRY);
         int boundary = Math.clamp(ONE_BYTE_INDICES, parameters, locals.size());
         if (boundary < locals.size()) {

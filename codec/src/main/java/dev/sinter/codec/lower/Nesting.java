@@ -10,12 +10,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where each block goes in structured code. One with a single way in is written inside the code of its predecessor.
- * Any other needs a label, and follows the code of its immediate dominator.
+ * Any other needs a label, and follows the code of its immediate dominator, or of one that {@link TryPlacement} finds.
  */
 final class Nesting {
     private static final int NONE = Body.NONE;
 
     private final Body body;
+    private final Unwinding unwinding;
     private final ControlFlow flow;
     private final Dominators dominators;
     private final boolean[] isExit;
@@ -24,8 +25,9 @@ final class Nesting {
     private final int[] earlierFollowers;
     private final int[] @Nullable [] predecessorEntries;
 
-    Nesting(Body body) {
+    Nesting(Body body, Unwinding unwinding) {
         this.body = body;
+        this.unwinding = unwinding;
         this.flow = body.flow();
         this.dominators = flow.dominators();
         isExit = new boolean[body.blockCount()];
@@ -45,10 +47,10 @@ final class Nesting {
                 body.opcode(first) == Opcode.RETURN && body.operandCount(first) == 0 && body.parameterCount(block) == 0;
         boolean isMerge = flow.predecessorCount(block) > 1 && !flow.isRetreating(flow.incomingEdge(block, 1));
         boolean isCase = body.opcode(body.last(flow.predecessor(block, 0))) == Opcode.SWITCH;
-        if (!isExit[block] && (isMerge || isCase)) {
+        if (!isExit[block] && (isMerge || isCase || unwinding.needsLabel(block))) {
             isLabelled[block] = true;
-            earlierFollowers[block] = lastFollowers[dominators.parent(block)];
-            lastFollowers[dominators.parent(block)] = block;
+            earlierFollowers[block] = lastFollowers[unwinding.host(block)];
+            lastFollowers[unwinding.host(block)] = block;
         }
     }
 

@@ -1,6 +1,12 @@
 package dev.sinter.codec.lower;
 
+import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Typing;
 import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.type.Declarations;
+import dev.sinter.wasm.type.FunctionType;
+import dev.sinter.wasm.type.ValueType;
+import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -8,10 +14,25 @@ import org.jspecify.annotations.Nullable;
 
 /** A function's structured control flow, in the order of its code, with blocks and edges standing for their steps. */
 final class Outline {
-    /** A {@code block}, {@code loop} or {@code if}, or the function itself. */
+    /** A construct, or the function itself. */
     static final class Label {
         final Opcode construct;
+
+        /** The type of its result; or a tuple, whose block type has an index. */
         int type;
+
+        int typeIndex;
+        private int tupleSize;
+
+        /** For the construct that ends where a handler starts: that block, and how many values it finds on the stack. */
+        int handler = Body.NONE;
+
+        int arriving;
+        boolean passesException;
+
+        /** For a construct that only redirects exceptions: the labels of their handlers. With none they leave the function. */
+        @Nullable
+        List<Label> receivers;
 
         /** A {@code block} that nothing branches to is left out. */
         boolean isNeeded;
@@ -24,15 +45,34 @@ final class Outline {
             this.type = type;
             this.isNeeded = construct != Opcode.BLOCK;
         }
+
+        /** Returns whether there is a block type for them. */
+        boolean setResults(int[] results, Declarations declarations) {
+            type = Typing.resultType(results);
+            tupleSize = results.length;
+            typeIndex =
+                    results.length < 2 ? 0 : declarations.findType(new FunctionType(IntArrays.EMPTY_ARRAY, results));
+            return typeIndex >= 0;
+        }
+
+        int resultCount() {
+            return type == ValueType.TUPLE ? tupleSize : type == ValueType.VOID ? 0 : 1;
+        }
     }
 
     sealed interface Item {}
 
     record Open(Label label) implements Item {}
 
+    /** The {@code else} of an {@code if}, or the {@code catch} of a {@code try}. */
+    record Divide(Label label) implements Item {}
+
     record Close(Label label) implements Item {}
 
-    /** A block's steps, which leave its terminator's operands on the stack. */
+    /** The steps that take what a catch or a {@code try_call} has left on the stack for a block. */
+    record Receive(int block) implements Item {}
+
+    /** A block's other steps, which leave its terminator's operands on the stack, or run its {@code try_call}. */
     record Steps(int block) implements Item {}
 
     /** An edge's copies, and the result for its target. */
@@ -41,14 +81,19 @@ final class Outline {
     /** A {@code br} or {@code br_if}. */
     record Branch(Opcode opcode, Label target) implements Item {}
 
+    /** Says how the condition of the next item usually comes out. */
+    record Hint(boolean isLikely) implements Item {}
+
     /** A {@code br_table}, with the default last. */
     record Table(Label[] targets) implements Item {}
 
     /** An instruction with no immediates. */
     record Bare(Opcode opcode) implements Item {}
 
-    /** A terminator that leaves the function. */
+    /** A terminator that leaves the function, or throws. */
     record Leave(int terminator) implements Item {}
+
+    record Rethrow(int terminator, Label caught) implements Item {}
 
     /** A place in the outline. They are linked backwards, so that a block can still be opened before an earlier one. */
     static final class Place {
@@ -73,6 +118,10 @@ final class Outline {
         Place place = new Place(item, last);
         last = place;
         return place;
+    }
+
+    boolean endsWithConstruct() {
+        return last != null && last.item instanceof Close;
     }
 
     List<Item> items() {

@@ -5,6 +5,7 @@ import dev.sinter.ir.ssa.Negations;
 import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
+import java.util.BitSet;
 
 /**
  * A body's instructions as {@link Step}s, block after block in reverse postorder. A step's index is its
@@ -17,10 +18,15 @@ final class Schedule {
     private final int[] entries;
     private final int[] exits;
     private final int[] conditions;
+    private final int[] arrivals;
+    private final BitSet startsThrower = new BitSet(0);
+    final Unwinding unwinding;
     private int[] steps;
     private int size;
 
-    Schedule(Body body, int[] uses) {
+    Schedule(Body body, int[] uses, Unwinding unwinding) {
+        this.unwinding = unwinding;
+        arrivals = new int[body.blockCount()];
         this.body = body;
         this.uses = uses;
         entries = new int[body.blockCount()];
@@ -51,6 +57,24 @@ final class Schedule {
 
     int exit(int block) {
         return exits[block];
+    }
+
+    /** The position after the steps that take a block's values from a catch or a {@code try_call}. */
+    int settled(int block) {
+        return entries[block] + arrivals[block];
+    }
+
+    void setArrivals(int block, int count) {
+        arrivals[block] = count == 0 ? 0 : 1 + count;
+    }
+
+    /** Whether a statement that may need a construct for its exceptions starts here. */
+    boolean startsThrower(int position) {
+        return startsThrower.get(position);
+    }
+
+    void markThrower(int position) {
+        startsThrower.set(position);
     }
 
     /** How many operands and arguments name the value. A constant's arguments do not count: copies recompute it. */

@@ -2,6 +2,7 @@ package dev.sinter.codec.lower;
 
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.ByteSizes;
+import dev.sinter.ir.ssa.Handlers;
 import dev.sinter.ir.ssa.Typing;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
@@ -28,6 +29,7 @@ final class Scheduler {
 
     private final Body body;
     private final Declarations declarations;
+    private final Unwinding unwinding;
     private final int[] uses;
     private final Schedule schedule;
 
@@ -53,17 +55,22 @@ final class Scheduler {
     private int[] work = new int[16];
     private int workCount;
     private int block;
+    private boolean mayBeGuarded;
+
+    /** For each of the block's statements that may throw, how many steps there were when it was complete. */
+    private final IntArrayList throwers = new IntArrayList(0);
 
     /** The edge arguments that might be computed last, each with its position; and those that are, topmost first. */
     private final LongArrayList candidates = new LongArrayList();
 
     private final IntArrayList taken = new IntArrayList();
 
-    private Scheduler(Body body, Declarations declarations) {
+    private Scheduler(Body body, Declarations declarations, Unwinding unwinding) {
+        this.unwinding = unwinding;
         this.body = body;
         this.declarations = declarations;
         uses = LiveUses.count(body);
-        schedule = new Schedule(body, uses);
+        schedule = new Schedule(body, uses, unwinding);
         placed = new boolean[body.valueCount()];
         recomputed = new boolean[body.valueCount()];
         positions = new int[body.valueCount()];
@@ -71,8 +78,8 @@ final class Scheduler {
         treeEffects = new int[body.valueCount()];
     }
 
-    static Schedule schedule(Body body, Declarations declarations) {
-        Scheduler scheduler = new Scheduler(body, declarations);
+    static Schedule schedule(Body body, Declarations declarations, Unwinding unwinding) {
+        Scheduler scheduler = new Scheduler(body, declarations, unwinding);
         for (int block : body.flow().order()) {
             scheduler.scheduleBlock(block);
         }
@@ -81,20 +88,30 @@ final class Scheduler {
 
     private void scheduleBlock(int next) {
         block = next;
+        mayBeGuarded = unwinding.mayBeGuarded(block);
         absorbNegation(body.last(block));
         survey();
         schedule.startBlock(block);
         int terminator = body.last(block);
         takeArguments();
         int stepsAfterOperands = schedule.size() - schedule.entry(block) - 1;
-        pushOperands(terminator);
+        if (unwinding.rethrown(terminator) == null) {
+            pushOperands(terminator);
+        }
         drain();
+        noteStatement(terminator);
         for (int root = body.previous(terminator); root != NONE; root = body.previous(root)) {
-            if (!placed[root] && body.opcode(root) != Opcode.RESULT) {
+            if (!placed[root]
+                    && body.opcode(root) != Opcode.RESULT
+                    && !body.opcode(root).isCatch()) {
                 addStatement(root);
             }
         }
+        receiveResults();
         schedule.reverse(block);
+        while (!throwers.isEmpty()) {
+            schedule.markThrower(schedule.entry(block) + 1 + schedule.size() - throwers.popInt());
+        }
         int lastOperandStep = schedule.size() - 1 - stepsAfterOperands;
         if (body.opcode(terminator) == Opcode.BRANCH && schedule.kind(lastOperandStep) == Step.COMPUTE) {
             schedule.setCondition(block, lastOperandStep);
@@ -190,17 +207,33 @@ final class Scheduler {
 
     private void addStatement(int root) {
         if (body.type(root) == ValueType.TUPLE) {
-            storeResults(root);
+            storeResults(root, Typing.resultCount(body, declarations, root));
         } else if (body.type(root) != ValueType.VOID) {
             schedule.add(uses[root] == 0 ? Step.DROP : Step.SET, root);
         }
         compute(root);
         drain();
+        noteStatement(root);
     }
 
-    private void storeResults(int tuple) {
-        int result = body.next(tuple);
-        for (int i = 0; i < Typing.resultCount(body, declarations, tuple); i++) {
+    private void noteStatement(int root) {
+        if (mayBeGuarded && unwinding.mayThrow(root)) {
+            throwers.add(schedule.size());
+        }
+    }
+
+    private void receiveResults() {
+        int tuple = unwinding.arrival(block);
+        if (tuple != NONE) {
+            int count = unwinding.arrivingCount(block);
+            storeResults(tuple, count);
+            schedule.setArrivals(block, count);
+        }
+    }
+
+    private void storeResults(int tuple, int count) {
+        int result = Handlers.firstResult(body, tuple);
+        for (int i = 0; i < count; i++) {
             boolean isPicked = body.opcode(result) == Opcode.RESULT && body.immediate(result) == i;
             schedule.add(isPicked && uses[result] > 0 ? Step.SET : Step.DROP, result);
             result = isPicked ? body.next(result) : result;
@@ -264,7 +297,10 @@ final class Scheduler {
     /** Whether a value of this block can be computed after all its instructions that are still unplaced. */
     private boolean canMove(int value) {
         Opcode opcode = body.opcode(value);
-        if (placed[value] || opcode == Opcode.PARAMETER || opcode == Opcode.RESULT) {
+        if (placed[value]
+                || opcode == Opcode.PARAMETER
+                || opcode == Opcode.RESULT
+                || (mayBeGuarded && unwinding.mayThrow(value))) {
             return false;
         }
         if (treeEffects[value] == 0) {

@@ -3,14 +3,12 @@ package dev.sinter.codec.lower;
 import dev.sinter.codec.lower.Outline.Bare;
 import dev.sinter.codec.lower.Outline.Branch;
 import dev.sinter.codec.lower.Outline.Close;
+import dev.sinter.codec.lower.Outline.Divide;
 import dev.sinter.codec.lower.Outline.Item;
 import dev.sinter.codec.lower.Outline.Label;
 import dev.sinter.codec.lower.Outline.Open;
 import dev.sinter.ir.ssa.Body;
-import dev.sinter.ir.ssa.Typing;
 import dev.sinter.wasm.code.Opcode;
-import dev.sinter.wasm.type.Declarations;
-import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 
@@ -45,7 +43,6 @@ final class StackForwarding {
     private static final int FIELDS = 3;
 
     private final Body body;
-    private final Declarations declarations;
     private final Schedule schedule;
     private final Webs webs;
     private final Listing listing;
@@ -74,9 +71,8 @@ final class StackForwarding {
 
     private final IntArrayList moved = IntArrayList.of(0, 0);
 
-    private StackForwarding(Body body, Declarations declarations, Schedule schedule, Webs webs, Listing listing) {
+    private StackForwarding(Body body, Schedule schedule, Webs webs, Listing listing) {
         this.body = body;
-        this.declarations = declarations;
         this.schedule = schedule;
         this.webs = webs;
         this.listing = listing;
@@ -86,8 +82,8 @@ final class StackForwarding {
         firstMoved = new int[listing.size()];
     }
 
-    static void run(Body body, Declarations declarations, Schedule schedule, Webs webs, Listing listing) {
-        StackForwarding forwarding = new StackForwarding(body, declarations, schedule, webs, listing);
+    static void run(Body body, Schedule schedule, Webs webs, Listing listing) {
+        StackForwarding forwarding = new StackForwarding(body, schedule, webs, listing);
         for (int position = 0; position < listing.size(); position++) {
             forwarding.visit(position);
         }
@@ -106,12 +102,14 @@ final class StackForwarding {
             case Step.DROP -> pop(1, position);
             case Step.CONTROL -> visitControl(listing.item(steps[position]), position);
             default -> {
-                int start = pop(body.operandCount(value), position);
-                for (int results = Typing.resultCount(body, declarations, value); results > 0; results--) {
-                    push(start);
-                    start = NONE;
-                }
+                pushResults(position, pop(body.operandCount(value), position));
             }
+        }
+    }
+
+    private void pushResults(int position, int start) {
+        for (int i = 0, count = listing.resultCount(steps[position]); i < count; i++) {
+            push(i == 0 ? start : NONE);
         }
     }
 
@@ -142,21 +140,20 @@ final class StackForwarding {
             constructs.add(start);
             constructs.add(setsBase);
             setsBase = setsEnd;
-        } else if (item instanceof Close(Label label)) {
+        } else if (item instanceof Close) {
             setsEnd = setsBase;
             setsBase = constructs.popInt();
             int start = constructs.popInt();
             height = constructs.popInt();
-            if (label.type != ValueType.VOID) {
-                push(start);
-            }
+            pushResults(position, start);
         } else if (item instanceof Branch(Opcode opcode, Label _) && opcode == Opcode.BR_IF) {
             pop(1, position);
         } else if (item instanceof Bare(Opcode opcode) && opcode == Opcode.I32_EQZ) {
             push(pop(1, position));
-        } else if (item instanceof Bare(Opcode opcode) && opcode == Opcode.ELSE) {
+        } else if (item instanceof Divide) {
             setsEnd = setsBase;
             height = constructs.peekInt(2);
+            pushResults(position, NONE);
         }
     }
 

@@ -36,6 +36,10 @@ final class Step {
         return step & (1 << KIND_BITS) - 1;
     }
 
+    static boolean isAccess(int step) {
+        return kind(step) == GET || kind(step) == SET || kind(step) == TEE || kind(step) == COPY;
+    }
+
     static int subject(int step) {
         return step >> KIND_BITS;
     }

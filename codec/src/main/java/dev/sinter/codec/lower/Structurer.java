@@ -3,20 +3,26 @@ package dev.sinter.codec.lower;
 import dev.sinter.codec.lower.Outline.Bare;
 import dev.sinter.codec.lower.Outline.Branch;
 import dev.sinter.codec.lower.Outline.Close;
+import dev.sinter.codec.lower.Outline.Divide;
+import dev.sinter.codec.lower.Outline.Hint;
 import dev.sinter.codec.lower.Outline.Item;
 import dev.sinter.codec.lower.Outline.Label;
 import dev.sinter.codec.lower.Outline.Leave;
 import dev.sinter.codec.lower.Outline.Open;
 import dev.sinter.codec.lower.Outline.Place;
+import dev.sinter.codec.lower.Outline.Receive;
+import dev.sinter.codec.lower.Outline.Rethrow;
 import dev.sinter.codec.lower.Outline.Steps;
 import dev.sinter.codec.lower.Outline.Table;
 import dev.sinter.codec.lower.Outline.Transfer;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.ControlFlow;
+import dev.sinter.ir.ssa.Handlers;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.type.ValueType;
 import java.util.ArrayDeque;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a reducible graph into structured control flow along its dominator tree, after Ramsey's "Beyond Relooper".
@@ -44,9 +50,12 @@ final class Structurer {
 
     private record WriteItem(Item item) implements Task {}
 
+    /** Ends code that must not run off its end, in a construct that has results. */
+    private record Seal() implements Task {}
+
     private record CloseLoop(int header) implements Task {}
 
-    /** Closes an {@code if} that has been standing in for the label of its sequel. */
+    /** Closes an {@code if} or a {@code try} that has been standing in for the label of its sequel. */
     private record CloseIf(int sequel, Label replaced) implements Task {}
 
     private final Body body;
@@ -54,13 +63,16 @@ final class Structurer {
     private final Schedule schedule;
     private final Copies copies;
     private final BlockResults results;
+    private final Unwinding unwinding;
     private final Nesting nesting;
     private final Outline outline = new Outline();
     private final ArrayDeque<Task> tasks = new ArrayDeque<>();
     private final Label function = new Label(Opcode.RETURN, ValueType.VOID);
     private final Label[] labels;
     private final Label[] loopLabels;
-    private final Place[] openings;
+
+    /** For a block that starts with a value on the stack, the place before which that value is made. */
+    private final @Nullable Place[] openings;
 
     private Structurer(Body body, Schedule schedule, Copies copies, BlockResults results) {
         this.body = body;
@@ -68,7 +80,8 @@ final class Structurer {
         this.schedule = schedule;
         this.copies = copies;
         this.results = results;
-        nesting = new Nesting(body);
+        unwinding = schedule.unwinding;
+        nesting = new Nesting(body, unwinding);
         labels = new Label[body.blockCount()];
         loopLabels = new Label[body.blockCount()];
         openings = new Place[body.blockCount()];
@@ -78,15 +91,14 @@ final class Structurer {
         Structurer structurer = new Structurer(body, schedule, copies, results);
         // A construct at the very end would need a type index for several results.
         boolean hasSeveralResults = body.signature().results().length > 1;
+        if (hasSeveralResults) {
+            structurer.tasks.push(new Seal());
+        }
         structurer.tasks.push(new WriteTree(Body.ENTRY, hasSeveralResults ? NOWHERE : EXIT));
         while (!structurer.tasks.isEmpty()) {
             structurer.run(structurer.tasks.pop());
         }
-        List<Item> items = structurer.outline.items();
-        if (hasSeveralResults && items.getLast() instanceof Close) {
-            items.add(new Bare(Opcode.UNREACHABLE));
-        }
-        return items;
+        return structurer.outline.items();
     }
 
     private void run(Task task) {
@@ -101,6 +113,8 @@ final class Structurer {
         } else if (task instanceof CloseIf(int sequel, Label replaced)) {
             outline.add(new Close(labels[sequel]));
             labels[sequel] = replaced;
+        } else if (outline.endsWithConstruct()) {
+            outline.add(new Bare(Opcode.UNREACHABLE));
         }
     }
 
@@ -114,18 +128,21 @@ final class Structurer {
         }
         int sequel = outerSequel;
         for (int next = nesting.lastFollower(block); next != Body.NONE; next = nesting.earlierFollower(next)) {
-            labels[next] = new Label(Opcode.BLOCK, results.type(next));
-            tasks.push(new WriteTree(next, sequel));
-            openings[next] = openAround(block, labels[next]);
-            sequel = next;
+            sequel =
+                    Handlers.isHandler(body, next) ? openForHandler(block, next, sequel) : openFor(block, next, sequel);
         }
         int terminator = body.last(block);
         if (body.opcode(terminator) == Opcode.SWITCH) {
             writeSwitch(block, sequel);
             return;
         }
-        outline.add(new Steps(block));
-        if (body.opcode(terminator) == Opcode.JUMP) {
+        Place steps = outline.add(new Steps(block));
+        Label caught = unwinding.rethrown(terminator);
+        if (body.opcode(terminator).isTryCall()) {
+            writeReturnFromCall(block, steps, sequel);
+        } else if (caught != null) {
+            outline.add(new Rethrow(terminator, caught));
+        } else if (body.opcode(terminator) == Opcode.JUMP) {
             writeEdge(body.edge(block, 0), sequel);
         } else if (body.opcode(terminator) == Opcode.BRANCH) {
             writeBranch(block, sequel);
@@ -134,9 +151,56 @@ final class Structurer {
         }
     }
 
+    /** Opens the construct after which a block follows its host. Returns the sequel of the code within. */
+    private int openFor(int host, int follower, int sequel) {
+        labels[follower] = new Label(Opcode.BLOCK, results.type(follower));
+        tasks.push(new WriteTree(follower, sequel));
+        Place opening = openAround(host, labels[follower]);
+        openings[follower] = results.has(follower) ? opening : null;
+        return follower;
+    }
+
+    private int openForHandler(int host, int handler, int sequel) {
+        Label label = unwinding.label(handler);
+        if (label.construct == Opcode.BLOCK) {
+            tasks.push(new WriteTree(handler, sequel));
+            tasks.push(new WriteItem(new Receive(handler)));
+            openAround(host, label);
+            if (label.type != ValueType.VOID) {
+                tasks.push(new Seal());
+            }
+            return NOWHERE;
+        }
+        label.type = typeOf(sequel);
+        if (sequel >= 0 && !labels[sequel].isNeeded) {
+            tasks.push(new CloseIf(sequel, labels[sequel]));
+            labels[sequel] = label;
+        } else {
+            tasks.push(new WriteItem(new Close(label)));
+        }
+        tasks.push(new WriteTree(handler, sequel));
+        tasks.push(new WriteItem(new Receive(handler)));
+        tasks.push(new WriteItem(new Divide(label)));
+        outline.add(new Open(label));
+        openings[host] = null;
+        return sequel;
+    }
+
+    /** Constructs for the code after a call open before the call, so that its result can wait on the stack. */
+    private void writeReturnFromCall(int block, Place steps, int sequel) {
+        int edge = body.edge(block, 0);
+        if (body.type(body.last(block)) == ValueType.TUPLE) {
+            outline.add(new Receive(body.target(edge)));
+            if (nesting.isInline(edge)) {
+                openings[body.target(edge)] = openings[block] != null ? openings[block] : steps;
+            }
+        }
+        writeEdge(edge, sequel);
+    }
+
     /** Ends the loops that have nothing left but this block's tree, if it lies outside them. */
     private void closeFinishedLoops(int block) {
-        while (!results.has(block)
+        while (openings[block] == null
                 && tasks.peek() instanceof CloseLoop(int header)
                 && !flow.loops().contains(header, block)) {
             loopLabels[header].type = ValueType.VOID;
@@ -147,7 +211,8 @@ final class Structurer {
     /** A result on the stack cannot enter a construct, so one around its receiver opens before the result is made. */
     private Place openAround(int block, Label label) {
         tasks.push(new WriteItem(new Close(label)));
-        return results.has(block) ? openings[block].addBefore(new Open(label)) : outline.add(new Open(label));
+        Place opening = openings[block];
+        return opening != null ? opening.addBefore(new Open(label)) : outline.add(new Open(label));
     }
 
     private void writeEdge(int edge, int sequel) {
@@ -200,7 +265,7 @@ final class Structurer {
         if (firstContinues && secondContinues) {
             openIfBefore(sequel, first);
             tasks.push(new WriteEdge(second, sequel));
-            tasks.push(new WriteItem(new Bare(Opcode.ELSE)));
+            tasks.push(new WriteItem(new Divide(labels[sequel])));
             tasks.push(new WriteEdge(first, sequel));
         } else {
             tasks.push(new WriteEdge(second, sequel));
@@ -236,13 +301,13 @@ final class Structurer {
     /** Makes the condition on the stack true just when this edge is to be taken. */
     private void testFor(int edge) {
         int block = body.source(edge);
-        if (edge == body.edge(block, 0)) {
-            return;
-        }
-        if (schedule.canNegateCondition(block)) {
+        if (edge != body.edge(block, 0) && schedule.canNegateCondition(block)) {
             schedule.negateCondition(block);
-        } else {
+        } else if (edge != body.edge(block, 0)) {
             outline.add(new Bare(Opcode.I32_EQZ));
+        }
+        if (body.isLikely(body.edge(block, 0)) != body.isLikely(body.edge(block, 1))) {
+            outline.add(new Hint(body.isLikely(edge)));
         }
     }
 

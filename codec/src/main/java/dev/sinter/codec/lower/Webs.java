@@ -1,8 +1,12 @@
 package dev.sinter.codec.lower;
 
+import dev.sinter.ir.program.Renumbering;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.ControlFlow;
+import dev.sinter.ir.ssa.Handlers;
+import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 
 /**
@@ -17,35 +21,63 @@ final class Webs {
     /** Pairs of webs known to overlap. Many edges may ask about the same two, and the test is not free. */
     private final LongOpenHashSet conflicts = new LongOpenHashSet(0);
 
-    private Webs(LiveRanges live) {
-        this.live = live;
-        this.ranges = live.ranges();
-        this.parents = new int[ranges.length];
-        for (int value = 0; value < parents.length; value++) {
-            parents[value] = value;
-        }
+    private final Body body;
+    private final Schedule schedule;
+    private final Reservations reservations;
+
+    private Webs(Body body, Schedule schedule) {
+        this.body = body;
+        this.schedule = schedule;
+        live = LiveRanges.compute(body, schedule);
+        ranges = live.ranges();
+        parents = Renumbering.identity(ranges.length);
+        reservations = new Reservations(body, schedule, this);
     }
 
-    /** Back edges choose first, since a copy there would run on every iteration. */
-    static Webs coalesce(Body body, LiveRanges live) {
-        Webs webs = new Webs(live);
-        webs.coalesceEdges(body, true);
-        webs.coalesceEdges(body, false);
+    /** Handlers choose first, since their copies cannot be saved by falling through; then back edges, where one would run on every iteration. */
+    static Webs coalesce(Body body, Schedule schedule) {
+        Webs webs = new Webs(body, schedule);
+        if (schedule.unwinding.hasHandlers()) {
+            webs.coalesceHandlers();
+        }
+        for (int block : body.flow().order()) {
+            webs.coalesceEdges(block, true);
+        }
+        for (int block : body.flow().order()) {
+            webs.coalesceEdges(block, false);
+        }
         return webs;
     }
 
-    private void coalesceEdges(Body body, boolean retreating) {
+    private void coalesceHandlers() {
+        IntArrayList handlers = new IntArrayList(body.flow().order());
+        handlers.removeIf((int block) -> !Handlers.isHandler(body, block));
+        for (int handler : handlers) {
+            reservations.addHandler(handler);
+        }
+        for (int handler : handlers) {
+            coalesceEdges(handler, false);
+        }
+    }
+
+    private void coalesceEdges(int block, boolean retreating) {
         ControlFlow flow = body.flow();
-        for (int block : flow.order()) {
-            for (int p = 0; body.parameterCount(block) > 0 && p < flow.predecessorCount(block); p++) {
-                int edge = flow.incomingEdge(block, p);
-                for (int i = 0; flow.isRetreating(edge) == retreating && i < body.argumentCount(edge); i++) {
-                    if (!body.opcode(body.argument(edge, i)).has(Traits.CONSTANT)) {
-                        join(of(body.parameter(block, i)), of(body.argument(edge, i)));
-                    }
+        for (int p = 0; body.parameterCount(block) > 0 && p < flow.predecessorCount(block); p++) {
+            int edge = flow.incomingEdge(block, p);
+            for (int i = 0; flow.isRetreating(edge) == retreating && i < body.argumentCount(edge); i++) {
+                int parameter = body.parameter(block, i);
+                int argument = body.argument(edge, i);
+                if (!body.opcode(argument).has(Traits.CONSTANT) && mayShareType(parameter, argument)) {
+                    join(of(parameter), of(argument));
                 }
             }
         }
+    }
+
+    /** An argument of a subtype would lose what its other users may need. */
+    private boolean mayShareType(int parameter, int argument) {
+        return body.type(parameter) == body.type(argument)
+                || (schedule.uses(argument) == 1 && body.opcode(argument) != Opcode.PARAMETER);
     }
 
     private void join(int first, int second) {
@@ -53,12 +85,17 @@ final class Webs {
         if (first == second || conflicts.contains(pair)) {
             return;
         }
-        if (ranges[first].overlaps(ranges[second])) {
+        if (ranges[first].overlaps(ranges[second]) || !reservations.allowJoining(first, second)) {
             conflicts.add(pair);
         } else {
             extend(first, ranges[second]);
             parents[second] = first;
+            reservations.join(first, second);
         }
+    }
+
+    Reservations reservations() {
+        return reservations;
     }
 
     int of(int value) {

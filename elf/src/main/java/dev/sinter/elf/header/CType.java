@@ -4,6 +4,7 @@ import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.HeapType;
 import dev.sinter.wasm.type.Limits;
 import dev.sinter.wasm.type.ValueType;
+import dev.sinter.x64.abi.Descriptor;
 import java.util.Locale;
 
 /** How a value appears in C: its type, and its member of a {@code sinter_slot}. */
@@ -14,7 +15,8 @@ enum CType {
     F64("double"),
     V128("sinter_v128"),
     FUNCREF("sinter_funcref"),
-    EXTERNREF("sinter_externref");
+    EXTERNREF("sinter_externref"),
+    EXNREF("sinter_exnref");
 
     private final String text;
     private final String member = name().toLowerCase(Locale.ROOT);
@@ -30,6 +32,7 @@ enum CType {
             case ValueType.F32 -> F32;
             case ValueType.F64 -> F64;
             case ValueType.V128 -> V128;
+            case ValueType.EXNREF -> EXNREF;
             default -> ValueType.heapType(valueType) == HeapType.EXTERN ? EXTERNREF : FUNCREF;
         };
     }
@@ -59,6 +62,11 @@ enum CType {
                 : "UINT64_MAX";
         return "{" + Long.toUnsignedString(limits.minimum()) + "u, " + maximum + ", " + limits.is64() + ", "
                 + limits.shared() + "}";
+    }
+
+    /** The arguments that describe a tag: its cell, its type and how many values it has. */
+    static String tag(int offset, FunctionType type) {
+        return offset + ", " + Long.toUnsignedString(Descriptor.typeOf(type)) + "u, " + type.parameters().length;
     }
 
     String text() {

@@ -20,7 +20,9 @@ final class ExportBindings {
             "instance_finish",
             "instance_free",
             "instance_memory",
-            "instance_serve");
+            "instance_serve",
+            "module_call",
+            "module_probes");
 
     final StringBuilder declarations = new StringBuilder();
     final StringBuilder definitions = new StringBuilder();
@@ -44,7 +46,13 @@ final class ExportBindings {
                 case MEMORY ->
                     add(export, "sinter_memory *", word, "", "    return " + memory(export, "&instance->base") + ";\n");
                 case TABLE -> addTable(export, word, (TableType) export.type());
-                case TAG -> throw new IllegalArgumentException("an image has no tags");
+                case TAG ->
+                    add(
+                            export,
+                            "const sinter_tag *",
+                            word,
+                            "",
+                            "    return (const sinter_tag *)sinter_export(&instance->base, " + place(export) + ");\n");
             }
         }
     }

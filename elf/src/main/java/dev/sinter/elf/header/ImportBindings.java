@@ -34,13 +34,17 @@ final class ImportBindings {
             Linkage.Import entry = linkage.imports().get(index);
             // Without this start, a field could be spelled like a keyword or a macro.
             String field = "import_" + words.get(index);
+            if (linkage.isBuiltIn(entry)) {
+                functionCount++;
+                continue;
+            }
             switch (entry.type().kind()) {
                 case FUNCTION ->
                     addFunction(entry, field, linkage.types().get(((ExternalType.Function) entry.type()).typeIndex()));
                 case GLOBAL -> addGlobal(entry, field, (GlobalType) entry.type());
                 case MEMORY -> addMemory(entry, field, (MemoryType) entry.type());
                 case TABLE -> addTable(entry, field, (TableType) entry.type());
-                case TAG -> throw new IllegalArgumentException("an image has no tags");
+                case TAG -> addTag(entry, field, linkage.signature((ExternalType.Tag) entry.type()));
             }
         }
     }
@@ -103,6 +107,11 @@ final class ImportBindings {
         addField(entry, "sinter_table " + field);
         String limits = declareLimits(field, type.limits());
         addStep("table", entry, entry.offset() + ", imports->" + field + ", " + type.element() + ", " + limits);
+    }
+
+    private void addTag(Linkage.Import entry, String field, FunctionType type) {
+        addField(entry, "const sinter_tag *" + field);
+        addStep("tag", entry, CType.tag(entry.offset(), type) + ", &instance->imports." + field);
     }
 
     private String declareLimits(String name, Limits limits) {

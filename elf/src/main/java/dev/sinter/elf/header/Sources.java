@@ -32,6 +32,7 @@ public final class Sources {
         }
         String text = switch (path) {
             case "runtime/abi.h" -> AbiConstants.layout();
+            case "probes/abi.h" -> AbiConstants.probes();
             case "runtime/status.h" -> AbiConstants.statuses();
             default -> read(path);
         };

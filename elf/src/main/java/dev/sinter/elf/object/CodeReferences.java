@@ -33,6 +33,7 @@ final class CodeReferences {
                 symbolSection,
                 targetIndex,
                 ENTRY_BYTES,
-                List.of(out.toSlice()));
+                List.of(out.toSlice()),
+                0);
     }
 }

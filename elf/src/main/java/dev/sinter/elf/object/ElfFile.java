@@ -61,7 +61,7 @@ final class ElfFile {
 
     private static void writeSectionHeader(ByteBuffer out, Section section, int name, int offset) {
         out.putInt(name).putInt(section.type()).putLong(section.flags());
-        out.putLong(0).putLong(offset).putLong(section.size());
+        out.putLong(0).putLong(offset).putLong((long) section.size() + section.zeros());
         out.putInt(section.link()).putInt(section.info());
         out.putLong(section.alignment()).putLong(section.entryBytes());
     }

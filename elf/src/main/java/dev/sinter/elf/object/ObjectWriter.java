@@ -2,6 +2,7 @@ package dev.sinter.elf.object;
 
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.x64.image.Image;
+import dev.sinter.x64.image.Instruments;
 import dev.sinter.x64.image.Partition;
 import dev.sinter.x64.image.Symbol;
 import java.nio.ByteBuffer;
@@ -25,6 +26,7 @@ public final class ObjectWriter {
     private static final int UNWIND = 3;
     private static final int SYMBOLS = 4;
     private static final int STRINGS = 5;
+    private static final int RECORD = 10;
 
     private final Image image;
     private final String file;
@@ -59,17 +61,20 @@ public final class ObjectWriter {
             symbols.addFunction(function, TEXT, partition.start());
         }
 
-        CodeReferences fromCode = new CodeReferences();
-        CodeReferences fromTables = new CodeReferences();
-        CodeReferences fromUnwind = new CodeReferences();
-        Section text = text(partition, symbols, fromCode);
-        Section readOnly = readOnly(index, code, symbols, fromTables);
-        Section unwind =
-                loaded(".eh_frame", UnwindTable.write(image.spans(), functions, partition.start(), code, fromUnwind));
         if (image.partitions().size() > 1) {
             symbols.addHidden(hidden("code", index), TEXT);
             symbols.addHidden(hidden("tables", index), READ_ONLY);
         }
+        int record = addRecord(index, symbols);
+
+        CodeReferences fromCode = new CodeReferences();
+        CodeReferences fromTables = new CodeReferences();
+        CodeReferences fromUnwind = new CodeReferences();
+        Section text = text(partition, record, symbols, fromCode);
+        Section readOnly = readOnly(index, code, record, symbols, fromTables);
+        Section unwind =
+                loaded(".eh_frame", UnwindTable.write(image.spans(), functions, partition.start(), code, fromUnwind));
+        Instruments added = image.instruments();
         return ElfFile.write(List.of(
                 text,
                 readOnly,
@@ -80,36 +85,50 @@ public final class ObjectWriter {
                 fromTables.section(readOnly, READ_ONLY, SYMBOLS),
                 fromUnwind.section(unwind, UNWIND, SYMBOLS),
                 // Without this note, linkers make the stack executable.
-                Section.of(".note.GNU-stack", Section.PROGRAM_BITS, 0, 1)));
+                Section.of(".note.GNU-stack", Section.PROGRAM_BITS, 0, 1),
+                Section.ofZeros(".bss", index == 0 && added != null ? added.recordBytes() : 0, Partition.ALIGNMENT)));
     }
 
-    private Section text(Partition partition, SymbolTable symbols, CodeReferences references) {
+    /** Returns the symbol of the record that instrumented code writes, which the first object holds. */
+    private int addRecord(int index, SymbolTable symbols) {
+        if (image.instruments() == null) {
+            return 0;
+        }
+        return index == 0 ? symbols.addHidden(hidden("record", 0), RECORD) : symbols.addUndefined(hidden("record", 0));
+    }
+
+    private Section text(Partition partition, int record, SymbolTable symbols, CodeReferences references) {
         byte[] bytes = Arrays.copyOfRange(image.code(), partition.start(), partition.end());
         ByteBuffer code = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
         Map<Integer, Integer> others = new HashMap<>();
         for (Partition.Crossing crossing : partition.crossings()) {
             int field = crossing.field() - partition.start();
-            int symbol = others.computeIfAbsent(crossing.partition(), to -> symbols.addUndefined(hidden("code", to)));
             // Where the field leads in the image, if its distance is counted from the field itself, as a linker counts.
             long target = (long) crossing.field() + code.getInt(field);
-            references.add(
-                    field,
-                    symbol,
-                    target - image.partitions().get(crossing.partition()).start());
+            if (crossing.partition() == Partition.RECORD) {
+                references.add(field, record, target - Image.recordOffset(image.code().length));
+            } else {
+                int symbol =
+                        others.computeIfAbsent(crossing.partition(), to -> symbols.addUndefined(hidden("code", to)));
+                references.add(
+                        field,
+                        symbol,
+                        target - image.partitions().get(crossing.partition()).start());
+            }
             code.putInt(field, 0);
         }
         int flags = Section.ALLOCATED | Section.EXECUTABLE;
         return Section.of(".text", Section.PROGRAM_BITS, flags, Partition.ALIGNMENT, Slice.of(bytes));
     }
 
-    private Section readOnly(int index, int code, SymbolTable symbols, CodeReferences references) {
+    private Section readOnly(int index, int code, int record, SymbolTable symbols, CodeReferences references) {
         RuntimeTables tables = new RuntimeTables(image, image.partitions().get(index), code, references);
         if (index > 0) {
             return loaded(".rodata", tables.ofPartition());
         }
         int[] others = new int[image.partitions().size() - 1];
         Arrays.setAll(others, other -> symbols.addUndefined(hidden("tables", other + 1)));
-        Section section = loaded(".rodata", tables.ofImage(others), Slice.of(image.data()));
+        Section section = loaded(".rodata", tables.ofImage(others, record), Slice.of(image.data()));
         symbols.addGlobalObject(imageSymbol, READ_ONLY, section.size());
         return section;
     }

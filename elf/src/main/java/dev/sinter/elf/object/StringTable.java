@@ -1,9 +1,9 @@
 package dev.sinter.elf.object;
 
 import dev.sinter.wasm.io.ByteWriter;
+import dev.sinter.wasm.io.Printable;
 import dev.sinter.wasm.io.Slice;
 import java.nio.charset.StandardCharsets;
-import java.util.HexFormat;
 
 /** Strings that end with NUL, each known by its offset. The empty one is at 0. */
 final class StringTable {
@@ -15,17 +15,7 @@ final class StringTable {
 
     int add(String text) {
         int offset = out.size();
-        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-        int plain = 0;
-        for (int i = 0; i < bytes.length; i++) {
-            // A NUL would end the string early, and other controls would act on the terminal that shows it.
-            if (bytes[i] >= 0 && Character.isISOControl(bytes[i])) {
-                out.bytes(bytes, plain, i);
-                out.bytes(Slice.of(("\\x" + HexFormat.of().toHexDigits(bytes[i])).getBytes(StandardCharsets.UTF_8)));
-                plain = i + 1;
-            }
-        }
-        out.bytes(bytes, plain, bytes.length);
+        out.bytes(Slice.of(Printable.of(text).getBytes(StandardCharsets.UTF_8)));
         out.u8(0);
         return offset;
     }

@@ -41,8 +41,8 @@ final class SymbolTable {
     }
 
     /** Names a section's start for the other objects of the same executable or library, and for no others. */
-    void addHidden(String name, int section) {
-        add(names.add(name), GLOBAL | HIDDEN | UNTYPED, section, 0, 0);
+    int addHidden(String name, int section) {
+        return add(names.add(name), GLOBAL | HIDDEN | UNTYPED, section, 0, 0);
     }
 
     /** Returns the index of a symbol that another object {@linkplain #addHidden defines}. */
@@ -59,7 +59,8 @@ final class SymbolTable {
                 stringSection,
                 localCount,
                 ENTRY_BYTES,
-                List.of(out.toSlice()));
+                List.of(out.toSlice()),
+                0);
     }
 
     Section strings() {

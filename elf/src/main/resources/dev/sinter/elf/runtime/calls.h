@@ -1,6 +1,7 @@
 /* Calls from the host into compiled code, and back out. */
+#include "exceptions.h"
 #include "floats.h"
-#include "traps.h"
+#include "unwinding.h"
 #include "waiting.h"
 
 /* Recursion through imported functions uses the thread's own stack, which nothing else guards. */
@@ -19,18 +20,32 @@ static inline int64_t sinter_serve_memory(int service, const sinter_slot *slots)
     }
 }
 
+static inline sinter_status sinter_serve(sinter_store *store, int service) {
+    switch (service) {
+    case SINTER_SERVICE_THROW:
+        return sinter_throw_from_code(store);
+    case SINTER_SERVICE_CAPTURE:
+        return sinter_capture(store);
+    case SINTER_SERVICE_RESTORE:
+        return sinter_restore(store, store->slots[0].exnref);
+    default:
+        store->slots[0].i64 = sinter_serve_memory(service, store->slots);
+        return SINTER_OK;
+    }
+}
+
 /* What compiled code calls for a service or an imported function. */
 static inline int sinter_host(char *address, int request) {
     sinter_instance *instance = sinter_context_at(address)->owner;
     sinter_slot *slots = instance->store->slots;
-    if (request < 0) {
-        slots[0].i64 = sinter_serve_memory(request, slots);
-        return SINTER_OK;
+    if (request < 0 && request != SINTER_SERVICE_INSERTED_CALL) {
+        return sinter_serve(instance->store, request);
     }
     sinter_thread *thread = &sinter_this_thread;
     uint64_t failures = thread->failures;
     sinter_use_host_floats(thread);
-    sinter_status status = instance->module->serve(instance, request, slots);
+    sinter_status status =
+        request < 0 ? instance->store->watcher->serve(instance) : instance->module->serve(instance, request, slots);
     sinter_use_standard_floats(thread);
     if (status == SINTER_OK) {
         return SINTER_OK;
@@ -38,6 +53,10 @@ static inline int sinter_host(char *address, int request) {
     /* A failure that the function passes on keeps its message and frames. */
     if (thread->failures == failures || thread->trap.status != status) {
         sinter_record_status(status);
+    }
+    /* To the instances of another store, an exception is a failure like any other. */
+    if (thread->trap.payload == instance->store->payload) {
+        return sinter_throw_from_host(instance->store, &thread->trap);
     }
     return SINTER_HOST_FAILED;
 }
@@ -49,6 +68,12 @@ static inline sinter_status sinter_enter(sinter_instance *instance, char *addres
     if (thread->depth == SINTER_MOST_NESTED_CALLS) {
         return sinter_record_status(SINTER_TRAP_STACK_EXHAUSTED);
     }
+    const sinter_watcher *watcher = instance->store->watcher;
+    /* The call that this one is within may belong to another thread. */
+    struct sinter_log *outer_log = instance->store->log;
+    if (watcher && watcher->begin_call(instance->store) != SINTER_OK) {
+        return thread->trap.status;
+    }
     sinter_store *outer = thread->store;
     thread->store = instance->store;
     thread->depth++;
@@ -57,20 +82,19 @@ static inline sinter_status sinter_enter(sinter_instance *instance, char *addres
     sinter_use_host_floats(thread);
     thread->depth--;
     thread->store = outer;
-    if (status == SINTER_OK) {
-        return SINTER_OK;
+    if (watcher) {
+        watcher->end_call((sinter_status)status);
+        instance->store->log = outer_log;
+    }
+    /* An exception has noted its frames on the way. */
+    if (status == SINTER_OK || status == SINTER_THROWN) {
+        return (sinter_status)status;
     }
     if (status != SINTER_HOST_FAILED) {
         sinter_record_status((sinter_status)status);
     }
     sinter_walk_stack(instance->store, &thread->trap);
     return thread->trap.status;
-}
-
-/* The descriptor, record or value of an export. */
-static inline void *sinter_export(const sinter_instance *instance, int offset, bool is_indirect) {
-    void *place = instance->address + offset;
-    return is_indirect ? *(void **)place : place;
 }
 
 /* The arguments and results are in the store's slots. */

@@ -46,3 +46,17 @@ static inline void sinter_import_table(
         sinter_fill_cell(instance, offset, table.record);
     }
 }
+
+/* A tag that is made new takes the place of the NULL. */
+static inline void sinter_import_tag(
+    sinter_instance *instance, const char *name, int offset, uint64_t type, size_t value_count, const sinter_tag **tag) {
+    if (!*tag) {
+        *tag = sinter_add_tag(instance, name, offset, type, value_count);
+        return;
+    }
+    bool is_linked = (*tag)->store == instance->store;
+    if (sinter_require(instance, (*tag)->type == type, name, "is a tag of another type") &&
+        sinter_require(instance, is_linked, name, "belongs to another instance; name that one in linked_to")) {
+        sinter_fill_cell(instance, offset, *tag);
+    }
+}

@@ -1,4 +1,4 @@
-/* Instantiation: sinter_begin, a step for each import and each memory in the module's order, and sinter_start. */
+/* Instantiation: sinter_begin, a step for each import, memory and tag in the module's order, and sinter_start. */
 #include <errno.h>
 
 #include "faults.h"
@@ -138,6 +138,27 @@ static inline void sinter_add_table(sinter_instance *instance, int offset, const
     table->record.capacity = capacity;
     instance->tables = table;
     sinter_fill_cell(instance, offset, &table->record);
+}
+
+/* Returns NULL if instantiation has failed. */
+static inline const sinter_tag *sinter_add_tag(
+    sinter_instance *instance, const char *name, int offset, uint64_t type, size_t value_count) {
+    if (instance->is_broken) {
+        return NULL;
+    }
+    sinter_tag *tag = (sinter_tag *)malloc(sizeof *tag);
+    if (!tag) {
+        sinter_lack(instance, "a tag");
+        return NULL;
+    }
+    tag->name = name;
+    tag->type = type;
+    tag->value_count = value_count;
+    tag->store = instance->store;
+    tag->next = instance->tags;
+    instance->tags = tag;
+    sinter_fill_cell(instance, offset, tag);
+    return tag;
 }
 
 /* Runs the initialiser. After a failure the instance is gone. */

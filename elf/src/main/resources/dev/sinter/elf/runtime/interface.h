@@ -18,19 +18,6 @@
 
 enum { SINTER_INNER_FRAMES = 24, SINTER_OUTER_FRAMES = 8, SINTER_MESSAGE_BYTES = 256 };
 
-/* Why a call did not return SINTER_OK. */
-typedef struct sinter_trap {
-    sinter_status status;
-    char message[SINTER_MESSAGE_BYTES];
-    /* For SINTER_EXITED. */
-    uint32_t exit_code;
-    /* The functions that were running, inlined ones too, innermost first. */
-    const char *frames[SINTER_INNER_FRAMES + SINTER_OUTER_FRAMES];
-    size_t frame_count;
-    /* How many more there were, after the first SINTER_INNER_FRAMES. */
-    size_t omitted_frames;
-} sinter_trap;
-
 typedef union sinter_v128 {
     uint8_t u8[16];
     uint16_t u16[8];
@@ -43,6 +30,43 @@ typedef union sinter_v128 {
 /* A funcref means something only to the instance that it came from, and to those linked to it. */
 typedef struct sinter_descriptor *sinter_funcref;
 typedef void *sinter_externref;
+
+/* An exnref is bound in the same way. To keep one while the module runs again, use sinter_exnref_hold. */
+typedef struct sinter_exception *sinter_exnref;
+
+/* A value of any type. */
+typedef union sinter_slot {
+    int32_t i32;
+    int64_t i64;
+    float f32;
+    double f64;
+    sinter_v128 v128;
+    sinter_funcref funcref;
+    sinter_externref externref;
+    sinter_exnref exnref;
+} sinter_slot;
+
+/* A kind of exception. Two are the same if their addresses are. */
+typedef struct sinter_tag sinter_tag;
+
+/* Why a call did not return SINTER_OK. */
+typedef struct sinter_trap {
+    sinter_status status;
+    char message[SINTER_MESSAGE_BYTES];
+    /* For SINTER_EXITED. */
+    uint32_t exit_code;
+    /* For SINTER_THROWN: the exception's tag and values, while its instance lasts. Otherwise NULL. */
+    const sinter_tag *tag;
+    const sinter_slot *payload;
+    /* The functions that were running, inlined ones too, innermost first. */
+    const char *frames[SINTER_INNER_FRAMES + SINTER_OUTER_FRAMES];
+    size_t frame_count;
+    /* How many more there were, after the first SINTER_INNER_FRAMES. */
+    size_t omitted_frames;
+    /* Where each frame was, as the module's DWARF has it; or NULL and 0. */
+    const char *files[SINTER_INNER_FRAMES + SINTER_OUTER_FRAMES];
+    uint32_t lines[SINTER_INNER_FRAMES + SINTER_OUTER_FRAMES];
+} sinter_trap;
 
 typedef struct sinter_instance sinter_instance;
 typedef struct sinter_memory sinter_memory;
@@ -63,6 +87,13 @@ static inline void sinter_print_trap(FILE *out, const sinter_trap *trap);
 
 /* In an imported function, `return sinter_fail("why")` unwinds the module. The message is copied. */
 static inline sinter_status sinter_fail(const char *message);
+
+/* In an imported function, `return sinter_throw(tag, payload)` throws an exception. The values are copied. */
+static inline sinter_status sinter_throw(const sinter_tag *tag, const sinter_slot *payload);
+
+/* An exnref stays valid until it has been released as often as held, or its instance is freed. Both accept NULL. */
+static inline void sinter_exnref_hold(sinter_exnref exception);
+static inline void sinter_exnref_release(sinter_exnref exception);
 
 /* A memory never moves. */
 static inline uint8_t *sinter_memory_data(const sinter_memory *memory);

@@ -4,7 +4,7 @@
 /* It defines built_in_folders, which ends with NULL. */
 #include "folders.h"
 
-/* A trap ends the process with the status that a shell gives for abort(). */
+/* A trap or an uncaught exception ends the process with the status that a shell gives for abort(). */
 enum { BAD_INPUT = 1, TRAPPED = 134, SIGNAL_STACK_BYTES = 64 << 10 };
 
 static const char *program_name;
@@ -18,6 +18,8 @@ __attribute__((noreturn, format(printf, 1, 2))) static void refuse(const char *f
     va_end(arguments);
     exit(BAD_INPUT);
 }
+
+#include "environment.h"
 
 static void *allocated(void *block) {
     if (!block) {
@@ -111,22 +113,21 @@ int main(int count, char **words, char **inherited) {
     program_name = words[0];
     prepare_signals();
     program_imports imports = {.wasi = parse_command_line(count, words, inherited)};
+    start_watching();
     program_instance *instance;
     sinter_status status = program_instantiate(&instance, &imports);
     if (status == SINTER_OK) {
         status = program__start(instance);
     }
     const sinter_trap *trap = sinter_last_trap();
-    switch (status) {
-    case SINTER_OK:
-        return EXIT_SUCCESS;
-    case SINTER_EXITED:
-        return trap->exit_code & 0xff;
-    case SINTER_NOT_INSTANTIATED:
+    if (status == SINTER_NOT_INSTANTIATED) {
         refuse("%s", trap->message);
-    default:
-        fprintf(stderr, "%s: trap: ", program_name);
-        sinter_print_trap(stderr, trap);
-        return TRAPPED;
     }
+    bool has_trapped = status != SINTER_OK && status != SINTER_EXITED;
+    if (has_trapped) {
+        fprintf(stderr, "%s: %s", program_name, status == SINTER_THROWN ? "" : "trap: ");
+        sinter_print_trap(stderr, trap);
+    }
+    stop_watching();
+    return has_trapped ? TRAPPED : status == SINTER_EXITED ? (int)(trap->exit_code & 0xff) : EXIT_SUCCESS;
 }

@@ -26,7 +26,7 @@ static inline sinter_store *sinter_store_new(void) {
     mprotect(stack, SINTER_SYSTEM_PAGE_BYTES, PROT_NONE);
     store->host = sinter_host;
     store->stack = stack;
-    store->stack_pointer = stack + SINTER_STACK_MAPPING_BYTES;
+    store->stack_pointer = store->stack_end = stack + SINTER_STACK_MAPPING_BYTES;
     return store;
 }
 
@@ -39,6 +39,11 @@ static inline void sinter_destroy_instance(sinter_instance *instance) {
         sinter_own_table *table = instance->tables;
         instance->tables = table->next;
         munmap(table, table->mapped_bytes);
+    }
+    while (instance->tags) {
+        sinter_tag *tag = instance->tags;
+        instance->tags = tag->next;
+        free(tag);
     }
     if (instance->address) {
         size_t below = instance->module->context_bytes;
@@ -56,6 +61,12 @@ static inline void sinter_store_release(sinter_store *store) {
         store->instances = instance->next_in_store;
         sinter_destroy_instance(instance);
     }
+    sinter_trap *trap = &sinter_this_thread.trap;
+    if (trap->payload == store->payload) {
+        trap->tag = NULL;
+        trap->payload = NULL;
+    }
+    sinter_free_heap(&store->heap);
     munmap(store->stack, SINTER_STACK_MAPPING_BYTES);
     free(store);
 }

@@ -31,19 +31,33 @@ static inline sinter_status sinter_fail(const char *message) {
     return sinter_record_failure(SINTER_HOST_FAILED, "%s", message);
 }
 
-static inline void sinter_add_frame(sinter_trap *trap, const char *name) {
+static inline void sinter_add_frame(sinter_trap *trap, const char *names, const sinter_origin *origin) {
     if (trap->frame_count == SINTER_INNER_FRAMES + SINTER_OUTER_FRAMES) {
-        const char **outer = trap->frames + SINTER_INNER_FRAMES;
-        memmove(outer, outer + 1, (SINTER_OUTER_FRAMES - 1) * sizeof *outer);
+        for (size_t outer = SINTER_INNER_FRAMES + 1; outer < trap->frame_count; outer++) {
+            trap->frames[outer - 1] = trap->frames[outer];
+            trap->files[outer - 1] = trap->files[outer];
+            trap->lines[outer - 1] = trap->lines[outer];
+        }
         trap->frame_count--;
         trap->omitted_frames++;
     }
-    trap->frames[trap->frame_count++] = name;
+    trap->frames[trap->frame_count] = names + origin->name;
+    trap->files[trap->frame_count] = origin->line == 0 ? NULL : names + origin->file;
+    trap->lines[trap->frame_count++] = (uint32_t)origin->line;
 }
 
-static inline const sinter_partition *sinter_find_partition(const sinter_store *store, const char *address) {
-    for (const sinter_instance *instance = store->instances; instance; instance = instance->next_in_store) {
-        const sinter_partition *part = sinter_partition_at(instance->module->image, (uintptr_t)address);
+static inline void sinter_add_frames(sinter_trap *trap, const sinter_partition *part, const sinter_span *span) {
+    const sinter_origin *origins = (const sinter_origin *)sinter_image_part(part, part->origins);
+    for (int32_t origin = span->origin; origin >= 0; origin = origins[origin].caller) {
+        sinter_add_frame(trap, (const char *)sinter_image_part(part, part->names), &origins[origin]);
+    }
+}
+
+/* Also finds an instance of that code. */
+static inline const sinter_partition *sinter_find_partition(
+    const sinter_store *store, const char *address, const sinter_instance **instance) {
+    for (*instance = store->instances; *instance; *instance = (*instance)->next_in_store) {
+        const sinter_partition *part = sinter_partition_at((*instance)->module->image, (uintptr_t)address);
         if (part) {
             return part;
         }
@@ -66,15 +80,13 @@ static inline const sinter_span *sinter_find_span(const sinter_partition *part, 
 static inline void sinter_walk_stack(const sinter_store *store, sinter_trap *trap) {
     const char *address = store->trap_address;
     const char *stack = store->trap_stack_pointer;
-    for (const sinter_partition *part; (part = sinter_find_partition(store, address)) != NULL;) {
+    const sinter_instance *instance;
+    for (const sinter_partition *part; (part = sinter_find_partition(store, address, &instance)) != NULL;) {
         const sinter_span *span = sinter_find_span(part, address);
         if (span->frame_bytes == SINTER_OUTERMOST_FRAME) {
             return;
         }
-        const sinter_origin *origins = (const sinter_origin *)sinter_image_part(part, part->origins);
-        for (int32_t origin = span->origin; origin >= 0; origin = origins[origin].caller) {
-            sinter_add_frame(trap, (const char *)sinter_image_part(part, part->names + origins[origin].name));
-        }
+        sinter_add_frames(trap, part, span);
         const char *return_address;
         memcpy(&return_address, stack + span->frame_bytes, sizeof return_address);
         stack += (size_t)span->frame_bytes + sizeof return_address;
@@ -88,6 +100,10 @@ static inline void sinter_print_trap(FILE *out, const sinter_trap *trap) {
         if (frame == SINTER_INNER_FRAMES && trap->omitted_frames > 0) {
             fprintf(out, "  ... %zu more\n", trap->omitted_frames);
         }
-        fprintf(out, "  at %s\n", trap->frames[frame]);
+        if (trap->files[frame]) {
+            fprintf(out, "  at %s (%s:%lu)\n", trap->frames[frame], trap->files[frame], (unsigned long)trap->lines[frame]);
+        } else {
+            fprintf(out, "  at %s\n", trap->frames[frame]);
+        }
     }
 }

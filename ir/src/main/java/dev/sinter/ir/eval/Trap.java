@@ -17,7 +17,9 @@ public final class Trap extends RuntimeException {
         NULL_FUNCTION("null function reference"),
         UNALIGNED_ATOMIC("unaligned atomic"),
         UNSHARED_MEMORY("expected shared memory"),
-        STACK_EXHAUSTED("call stack exhausted");
+        STACK_EXHAUSTED("call stack exhausted"),
+        CAST_FAILURE("cast failure"),
+        ARRAY_BOUNDS("out of bounds array access");
 
         private final String text;
 

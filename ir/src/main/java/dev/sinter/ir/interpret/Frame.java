@@ -2,10 +2,12 @@ package dev.sinter.ir.interpret;
 
 import dev.sinter.ir.eval.Vector;
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Handlers;
 import dev.sinter.ir.ssa.StackSlots;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.type.ValueType;
 import java.util.Arrays;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One activation of a function: its values, and the instruction that it has reached. */
@@ -74,14 +76,42 @@ final class Frame {
 
     /** Gives the current instruction its results, and moves on. */
     void finish(Vector... results) {
-        if (results.length == 1) {
+        if (opcode().isTryCall()) {
+            follow(0);
+            pick(results);
+            return;
+        }
+        if (results.length == 1 && body.type(current) != ValueType.TUPLE) {
             int type = body.type(current);
             boolean isNarrow = type == ValueType.I32 || type == ValueType.F32;
             values[current] = isNarrow ? Vector.scalar(results[0].lane(Integer.SIZE, 0)) : results[0];
         }
-        for (current = body.next(current); opcode() == Opcode.RESULT; current = body.next(current)) {
+        current = body.next(current);
+        pick(results);
+    }
+
+    private void pick(Vector[] results) {
+        for (; opcode() == Opcode.RESULT; current = body.next(current)) {
             values[current] = results[(int) immediate()];
         }
+    }
+
+    /** Goes to the handler for an exception from the current instruction, if there is one. */
+    boolean handle(Thrown exception, Vector reference) {
+        int block = body.block(current);
+        for (int i = Handlers.firstEdge(body, block);
+                current == body.last(block) && i < body.successorCount(block);
+                i++) {
+            int start = body.first(body.successor(block, i));
+            boolean takesAll = body.opcode(start) == Opcode.CATCH_ALL;
+            if (takesAll || instance.tag((int) body.immediate(start)).equals(exception.tag())) {
+                follow(i);
+                finish(Stream.concat(takesAll ? Stream.empty() : exception.payload().stream(), Stream.of(reference))
+                        .toArray(Vector[]::new));
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Makes room for the current stack slot, which stays until {@link #releaseSlots}, and returns its address. */

@@ -1,5 +1,7 @@
 package dev.sinter.ir.interpret;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sinter.ir.eval.Evaluator;
 import dev.sinter.ir.eval.Vector;
 import dev.sinter.ir.program.Entity;
@@ -8,8 +10,10 @@ import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Immediates;
+import dev.sinter.ir.ssa.Typing;
 import dev.sinter.ir.text.ConstantExpression;
 import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.code.Feature;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
 import dev.sinter.wasm.io.InputException;
@@ -17,6 +21,7 @@ import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.module.ElementSegment;
 import dev.sinter.wasm.module.Export;
 import dev.sinter.wasm.module.SegmentMode;
+import dev.sinter.wasm.type.ExternalType;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.GlobalType;
 import dev.sinter.wasm.type.Limits;
@@ -42,6 +47,8 @@ public final class Instance {
     private final List<Memory> memories = new ArrayList<>();
     private final List<Global> globals = new ArrayList<>();
     private final List<Table> tables = new ArrayList<>();
+    private final List<Tag> tags = new ArrayList<>();
+    private final Heap heap;
     private final List<long[]> elementSegments = new ArrayList<>();
     private final List<Slice> dataSegments = new ArrayList<>();
 
@@ -50,6 +57,7 @@ public final class Instance {
         this.program = program;
         this.source = source;
         this.host = host;
+        heap = new Heap(this, interpreter);
         bodies = new Body[program.functions().size()];
     }
 
@@ -67,6 +75,7 @@ public final class Instance {
                                     found -> found.signature().equals(wanted)));
         }
         program.memories().forEach(this::addMemory);
+        program.tags().forEach(this::addTag);
         program.globals().forEach(this::addGlobal);
         program.tables().forEach(this::addTable);
         program.elementSegments().forEach(this::addElements);
@@ -89,6 +98,15 @@ public final class Instance {
         Predicate<Memory> fits = found -> Sizes.satisfies(
                 found.pageCount(), found.type().limits(), memory.type().limits());
         memories.add(name == null ? new Memory(memory.type()) : imported(name, Memory.class, fits));
+    }
+
+    private void addTag(Entity<ExternalType.Tag> tag) {
+        ImportName name = tag.importName();
+        FunctionType type = program.signature(tag.type().typeIndex());
+        tags.add(
+                name == null
+                        ? new Tag(type)
+                        : imported(name, Tag.class, found -> found.type().equals(type)));
     }
 
     private void addGlobal(Entity<GlobalType> global) {
@@ -161,6 +179,16 @@ public final class Instance {
                 stack.push(global((int) step.immediate()).value());
             } else if (step.opcode().has(Traits.CONSTANT)) {
                 stack.push(constant(step.opcode(), step.immediate(), step.extra()));
+            } else if (step.opcode().feature() == Feature.GARBAGE_COLLECTION) {
+                Vector[] operands = new Vector
+                        [requireNonNull(Typing.of(step.opcode(), step.immediate(), step.extra(), program))
+                                .parameters()
+                                .length];
+                for (int i = operands.length - 1; i >= 0; i--) {
+                    operands[i] = stack.pop();
+                }
+                stack.push(
+                        requireNonNull(heap.run(step.opcode(), (int) step.immediate(), (int) step.extra(), operands)));
             } else {
                 long second = stack.pop().low();
                 stack.push(Vector.scalar(
@@ -201,7 +229,7 @@ public final class Instance {
                     case TABLE -> table(export.index());
                     case MEMORY -> memory(export.index());
                     case GLOBAL -> global(export.index());
-                    case TAG -> null;
+                    case TAG -> tag(export.index());
                 };
             }
         }
@@ -222,6 +250,14 @@ public final class Instance {
 
     public Table table(int index) {
         return tables.get(index);
+    }
+
+    Tag tag(int index) {
+        return tags.get(index);
+    }
+
+    Heap heap() {
+        return heap;
     }
 
     Body body(int function) {

@@ -5,21 +5,20 @@ import dev.sinter.ir.eval.Trap;
 import dev.sinter.ir.eval.Vector;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
-import dev.sinter.wasm.code.Traits;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 
 /**
  * Runs bodies that the verifier accepts, as an oracle for whatever transforms them; it is plain rather than fast.
  * Instances of one interpreter may share anything. It is for one thread.
  *
- * <p>Values are as {@link Evaluator} has them. A reference is a scalar: {@link #NULL}, the interpreter's number for a
- * function, or any other number that the host picks for an external one.
+ * <p>Values are as {@link Evaluator} has them. A reference is a scalar: {@link #NULL}, the interpreter's number for a function, an exception or an object, or any other number below 2⁶¹ that the host picks for an external one. Objects stay within their instance.
  */
 public final class Interpreter {
     public static final long NULL = 0;
@@ -30,12 +29,22 @@ public final class Interpreter {
     private static final int MAX_STACK_VALUES = 1 << 24;
 
     private final long fuel;
-    private final List<Callee> referenced = new ArrayList<>();
-    private final Map<Callee, Integer> references = new HashMap<>();
+    private final Consumer<Callee> watcher;
+
+    /** The functions and exceptions to which references have been made. */
+    private final List<Object> referenced = new ArrayList<>();
+
+    private final Map<Object, Integer> references = new HashMap<>();
 
     /** An interpreter that gives each call from outside this many instructions. */
     public Interpreter(long fuel) {
+        this(fuel, _ -> {});
+    }
+
+    /** The same, with a watcher that is told of every call as it starts. */
+    public Interpreter(long fuel, Consumer<Callee> watcher) {
         this.fuel = fuel;
+        this.watcher = watcher;
     }
 
     /**
@@ -56,6 +65,7 @@ public final class Interpreter {
      * The results of a function.
      *
      * @throws Trap if it traps
+     * @throws Thrown if it throws
      * @throws OutOfFuelException if it runs too long
      */
     public List<Vector> call(Callee callee, List<Vector> arguments) {
@@ -65,11 +75,22 @@ public final class Interpreter {
         return List.of(new Execution().run(callee, arguments.toArray(new Vector[0])));
     }
 
-    long reference(Callee callee) {
-        return references.computeIfAbsent(callee, _ -> {
-            referenced.add(callee);
+    long reference(Object referent) {
+        return references.computeIfAbsent(referent, _ -> {
+            referenced.add(referent);
             return referenced.size();
         });
+    }
+
+    Object referent(long reference) {
+        return referenced.get((int) reference - 1);
+    }
+
+    private Object referent(Vector reference, Trap.Kind ifNull) {
+        if (reference.low() == NULL) {
+            throw new Trap(ifNull);
+        }
+        return referent(reference.low());
     }
 
     /** One call from outside. Its frames are on a stack of its own, so the JVM's does not grow with them. */
@@ -84,9 +105,22 @@ public final class Interpreter {
                 if (steps == fuel) {
                     throw new OutOfFuelException(fuel);
                 }
-                step(frames.getLast());
+                try {
+                    step(frames.getLast());
+                } catch (Thrown exception) {
+                    unwind(exception);
+                }
             }
             return outcome;
+        }
+
+        private void unwind(Thrown exception) {
+            while (!frames.isEmpty() && !frames.getLast().handle(exception, Vector.scalar(reference(exception)))) {
+                leave();
+            }
+            if (frames.isEmpty()) {
+                throw exception;
+            }
         }
 
         private void step(Frame frame) {
@@ -95,8 +129,17 @@ public final class Interpreter {
                 case JUMP -> frame.follow(0);
                 case BRANCH -> frame.follow(frame.operand(0).low() != 0 ? 0 : 1);
                 case SWITCH -> frame.followCase();
-                case CALL, RETURN_CALL -> transfer(frame, frame.instance().function((int) frame.immediate()));
-                case CALL_INDIRECT, RETURN_CALL_INDIRECT -> transfer(frame, indirectCallee(frame));
+                case CALL, RETURN_CALL, TRY_CALL ->
+                    transfer(frame, frame.instance().function((int) frame.immediate()));
+                case CALL_INDIRECT, RETURN_CALL_INDIRECT, TRY_CALL_INDIRECT -> transfer(frame, indirectCallee(frame));
+                case CALL_REF, RETURN_CALL_REF, TRY_CALL_REF ->
+                    transfer(
+                            frame, (Callee) referent(frame.operand(frame.operandCount() - 1), Trap.Kind.NULL_FUNCTION));
+                case THROW ->
+                    throw new Thrown(
+                            frame.instance().tag((int) frame.immediate()),
+                            List.of(frame.operands(frame.operandCount())));
+                case THROW_REF -> throw (Thrown) referent(frame.operand(0), Trap.Kind.NULL_REFERENCE);
                 case RETURN -> {
                     leave();
                     deliver(frame.operands(frame.operandCount()));
@@ -106,13 +149,14 @@ public final class Interpreter {
         }
 
         private void transfer(Frame caller, Callee callee) {
-            if (caller.opcode().has(Traits.TERMINATES)) {
+            if (caller.opcode().isTailCall()) {
                 leave();
             }
             enter(callee, caller.operands(callee.signature().parameters().length));
         }
 
         private void enter(Callee callee, Vector[] arguments) {
+            watcher.accept(callee);
             switch (callee) {
                 case Callee.OfHost host ->
                     deliver(host.action().apply(List.of(arguments)).toArray(new Vector[0]));
@@ -144,11 +188,15 @@ public final class Interpreter {
         Table table = frame.instance().table((int) frame.extra());
         long slot = frame.unsignedOperand(frame.operandCount() - 1);
         Sizes.checkRange(slot, 1, table.size(), Trap.Kind.UNDEFINED_ELEMENT);
-        if (table.get(slot) == NULL) {
-            throw new Trap(Trap.Kind.UNINITIALIZED_ELEMENT);
-        }
-        Callee callee = referenced.get((int) table.get(slot) - 1);
-        if (!callee.signature().equals(frame.instance().program().signature((int) frame.immediate()))) {
+        Callee callee = (Callee) referent(Vector.scalar(table.get(slot)), Trap.Kind.UNINITIALIZED_ELEMENT);
+        Instance instance = frame.instance();
+        int type = (int) frame.immediate();
+        boolean hasSubtypes = instance.program().hasTypedReferences()
+                && callee instanceof Callee.Defined own
+                && own.instance().equals(instance);
+        if (hasSubtypes
+                ? !instance.heap().fits(table.get(slot), type, false)
+                : !callee.signature().equals(instance.program().signature(type))) {
             throw new Trap(Trap.Kind.INDIRECT_CALL_TYPE);
         }
         return callee;

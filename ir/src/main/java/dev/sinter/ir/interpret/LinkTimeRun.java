@@ -219,7 +219,9 @@ public final class LinkTimeRun {
                     }
                 }
                 spend(1);
-                if (body.successorCount(block) == 0) {
+                if (body.opcode(last).isTryCall()) {
+                    lastResults = execute(last);
+                } else if (body.successorCount(block) == 0 || body.opcode(last).isThrow()) {
                     List<Bytes> results = execute(last);
                     stackPointer = stackTop == null ? stackPointer : stackTop;
                     return results;
@@ -255,8 +257,8 @@ public final class LinkTimeRun {
             long immediate = body.immediate(value);
             return switch (opcode) {
                 case RETURN -> operands;
-                case CALL, RETURN_CALL -> call((int) immediate, operands);
-                case CALL_INDIRECT, RETURN_CALL_INDIRECT ->
+                case CALL, RETURN_CALL, TRY_CALL -> call((int) immediate, operands);
+                case CALL_INDIRECT, RETURN_CALL_INDIRECT, TRY_CALL_INDIRECT ->
                     call(indirectCallee(value, operands.removeLast()), operands);
                 case MEMORY_COPY, MEMORY_FILL -> {
                     require(

@@ -3,6 +3,7 @@ package dev.sinter.ir.interpret;
 import dev.sinter.ir.eval.Evaluator;
 import dev.sinter.ir.eval.Trap;
 import dev.sinter.ir.eval.Vector;
+import dev.sinter.wasm.code.Feature;
 import dev.sinter.wasm.code.Immediate;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
@@ -18,9 +19,16 @@ final class Operations {
             new MemoryAccess(frame).run();
         } else if (opcode.has(Traits.CONSTANT)) {
             frame.finish(frame.instance().constant(opcode, frame.immediate(), frame.extra()));
+        } else if (opcode.feature() == Feature.GARBAGE_COLLECTION) {
+            Vector result = frame.instance()
+                    .heap()
+                    .run(opcode, (int) frame.immediate(), (int) frame.extra(), frame.operands(frame.operandCount()));
+            frame.finish(result == null ? new Vector[0] : new Vector[] {result});
         } else if (Evaluator.defines(opcode)) {
             Vector[] operands = frame.operands(frame.operandCount());
             frame.finish(Evaluator.evaluate(opcode, frame.immediate(), frame.extra(), operands));
+        } else if (opcode.feature() == Feature.RELAXED_SIMD) {
+            frame.finish(RelaxedOperations.evaluate(opcode, frame.operands(frame.operandCount())));
         } else {
             Vector result = query(frame);
             if (result == null) {

@@ -12,7 +12,9 @@ public enum Convention {
      */
     PRIVATE_STACK_FRAME,
     /** No access reaches the first {@link #LOW_MEMORY_SIZE} bytes of memory 0 through an addition that wraps around. */
-    UNUSED_LOW_MEMORY;
+    UNUSED_LOW_MEMORY,
+    /** Only the module's own code makes, reads or writes its structures and arrays, though others may hold them. */
+    CLOSED_WORLD;
 
     public static final int LOW_MEMORY_SIZE = 1024;
 }

@@ -16,6 +16,10 @@ public record Entity<T extends ExternalType>(
         T type,
         @Nullable ImportName importName,
         @Nullable Code initializer) {
+    public Entity<T> withType(T other) {
+        return new Entity<>(name, other, importName, initializer);
+    }
+
     /** This entity with another form of its initialiser. */
     public Entity<T> mapCode(UnaryOperator<Code> mapping) {
         return initializer == null ? this : new Entity<>(name, type, importName, mapping.apply(initializer));

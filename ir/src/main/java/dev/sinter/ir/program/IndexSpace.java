@@ -21,7 +21,7 @@ public enum IndexSpace {
     OBJECT("object");
 
     /** Those that an SSA instruction can name. Each may refer to those before it. */
-    public static final List<IndexSpace> IN_SSA = List.of(values()).subList(0, TAG.ordinal());
+    public static final List<IndexSpace> IN_SSA = List.of(values()).subList(0, OBJECT.ordinal());
 
     private final String keyword;
 
@@ -32,7 +32,11 @@ public enum IndexSpace {
     /** The spaces of the indices in an immediate of this kind, in their order. An access keeps its memory apart. */
     public static List<IndexSpace> of(Immediate immediate) {
         return switch (immediate) {
-            case TYPE, TYPE_AND_COUNT -> List.of(TYPE);
+            case TYPE, TYPE_AND_COUNT, TYPE_AND_FIELD -> List.of(TYPE);
+            case TAG -> List.of(TAG);
+            case TWO_TYPES -> List.of(TYPE, TYPE);
+            case TYPE_AND_DATA -> List.of(TYPE, DATA);
+            case TYPE_AND_ELEMENT -> List.of(TYPE, ELEMENT);
             case FUNCTION -> List.of(FUNCTION);
             case MEMORY -> List.of(MEMORY);
             case GLOBAL -> List.of(GLOBAL);

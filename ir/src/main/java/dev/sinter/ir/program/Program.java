@@ -2,9 +2,13 @@ package dev.sinter.ir.program;
 
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Feature;
+import dev.sinter.wasm.code.InstructionReader;
+import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.custom.NameSection;
+import dev.sinter.wasm.debug.SourceTable;
+import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.module.CustomSection;
 import dev.sinter.wasm.module.DataSegment;
 import dev.sinter.wasm.module.ElementSegment;
@@ -17,6 +21,7 @@ import dev.sinter.wasm.type.GlobalType;
 import dev.sinter.wasm.type.MemoryType;
 import dev.sinter.wasm.type.TableType;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumSet;
@@ -54,6 +59,7 @@ public final class Program implements Declarations {
     private final BitSet[] kept = new BitSet[IndexSpace.values().length];
     private final NameSection names = new NameSection();
     private final History history = new History();
+    private final SourceTable sources = new SourceTable();
     private OptionalInt start = OptionalInt.empty();
     private OptionalInt indirectFunctionTable = OptionalInt.empty();
     private OptionalInt stackPointer = OptionalInt.empty();
@@ -63,6 +69,7 @@ public final class Program implements Declarations {
     private boolean allowsReorderingData;
     private boolean hasStackSlots;
     private boolean isLaidOut;
+    private boolean isLocated;
 
     public Program() {
         for (int space = 0; space < kept.length; space++) {
@@ -116,6 +123,11 @@ public final class Program implements Declarations {
         return features;
     }
 
+    @Override
+    public boolean hasTypedReferences() {
+        return features.contains(Feature.GARBAGE_COLLECTION);
+    }
+
     public List<DataObject> dataObjects() {
         return dataObjects;
     }
@@ -134,7 +146,7 @@ public final class Program implements Declarations {
         return importOrder;
     }
 
-    /** All of them for linked objects; none for a finished module. */
+    /** For linked objects, those that compilers keep; for a finished module, only what the user says. */
     public Set<Convention> conventions() {
         return conventions;
     }
@@ -149,8 +161,27 @@ public final class Program implements Declarations {
         return names.names(space);
     }
 
+    /** By type, the encoded names of its fields. */
+    public Int2ObjectMap<Slice> fieldNames() {
+        return names.fields();
+    }
+
     public History history() {
         return history;
+    }
+
+    /** What the positions in its code stand for. */
+    public SourceTable sources() {
+        return sources;
+    }
+
+    /** Whether the {@link Locator} has read its DWARF, so that the sections are needed only while no code moves. */
+    public boolean isLocated() {
+        return isLocated;
+    }
+
+    public void markLocated() {
+        isLocated = true;
     }
 
     /** Whether it comes from a finished module, and so has numbers for addresses and no data objects. */
@@ -287,6 +318,24 @@ public final class Program implements Declarations {
     /** What a call through a function's address reaches: itself unless it is a stand-in, whose slot may be empty. */
     public int slotContent(int function) {
         return functions.get(function).isStandIn() ? functions.get(function).slotContent() : function;
+    }
+
+    /** Whether any function has such an instruction. It decodes them all. */
+    public boolean hasInstruction(Opcode opcode) {
+        for (Function function : functions) {
+            Code code = function.code();
+            if (code == null) {
+                continue;
+            }
+            InstructionReader in = new InstructionReader(code);
+            in.readLocals(IntArrays.EMPTY_ARRAY);
+            while (in.hasMore()) {
+                if (in.next() == opcode) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /** The index of a plain function type, which is added if the program lacks it. */

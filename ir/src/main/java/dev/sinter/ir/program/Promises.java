@@ -25,6 +25,9 @@ public record Promises(int traits, long distinctParameters) {
     /** It is the C library's {@code memset}, with that signature. */
     public static final int FILLS = 1 << 7;
 
+    /** Each of its calls is to be seen by a probe, so none may be inlined or dropped. No compiler says this; a user does. */
+    public static final int WATCHED = 1 << 8;
+
     /** What holds for a function that serves for two. */
     public Promises sharedWith(Promises other) {
         int shared = (traits & other.traits) | ((traits | other.traits) & NO_INLINE);
@@ -40,7 +43,15 @@ public record Promises(int traits, long distinctParameters) {
 
     /** What still holds when the function gets other code. */
     public Promises hintsAlone() {
-        return new Promises(traits & (ALWAYS_INLINE | INLINE_HINT | NO_INLINE | COLD | SMALL), 0);
+        return new Promises(traits & (ALWAYS_INLINE | INLINE_HINT | NO_INLINE | COLD | SMALL | WATCHED), 0);
+    }
+
+    public Promises with(int more) {
+        return new Promises(traits | more, distinctParameters);
+    }
+
+    public Promises without(int fewer) {
+        return new Promises(traits & ~fewer, distinctParameters);
     }
 
     public boolean has(int anyOfTraits) {

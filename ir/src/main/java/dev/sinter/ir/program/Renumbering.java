@@ -25,8 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Removes, merges and reorders the members of a program's lists, and retargets everything that refers to them. The
  * program must be {@linkplain Program#isFullyRelocated fully relocated}.
  *
- * <p>Memories cannot be renumbered, nor can the types of a program with garbage collection, which name each other and
- * appear in code as heap types.
+ * <p>Memories cannot be renumbered. With garbage collection, types name each other and appear in code as heap types, and whoever moves them must see to that.
  */
 public final class Renumbering {
     private static final int REMOVED = -1;
@@ -161,8 +160,10 @@ public final class Renumbering {
         moveNames(IndexSpace.TYPE, program.names(NameSection.Space.TYPE));
         moveNames(IndexSpace.ELEMENT, program.names(NameSection.Space.ELEMENT_SEGMENT));
         moveNames(IndexSpace.DATA, program.names(NameSection.Space.DATA_SEGMENT));
+        moveNames(IndexSpace.TYPE, program.fieldNames());
         for (int type = 0;
                 orders[IndexSpace.TYPE.ordinal()] != null
+                        && canMoveTypes(program)
                         && type < program.types().size();
                 type++) {
             program.types().set(type, DefinedType.plain(program.signature(type), type));
@@ -185,12 +186,12 @@ public final class Renumbering {
         }
     }
 
-    private void moveNames(IndexSpace space, Int2ObjectMap<String> names) {
+    private <T> void moveNames(IndexSpace space, Int2ObjectMap<T> names) {
         int[] order = orders[space.ordinal()];
         if (order == null || names.isEmpty()) {
             return;
         }
-        Int2ObjectMap<String> old = new Int2ObjectOpenHashMap<>(names);
+        Int2ObjectMap<T> old = new Int2ObjectOpenHashMap<>(names);
         names.clear();
         for (int i = 0; i < order.length; i++) {
             if (old.containsKey(order[i])) {

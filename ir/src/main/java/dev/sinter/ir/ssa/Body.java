@@ -1,11 +1,12 @@
 package dev.sinter.ir.ssa;
 
-import dev.sinter.wasm.code.Inlining;
 import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.code.Provenance;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.ValueType;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A block is a list of instructions that ends in a terminator. Its edges carry the arguments for their targets'
  * parameters. A {@code jump} has one edge; a {@code branch} takes its first if its operand is not zero and otherwise
- * its second; a {@code switch} picks one through its cases. No edge enters {@link #ENTRY}, whose parameters are the
+ * its second; a {@code switch} picks one through its cases; {@link Handlers} has the edges that exceptions take. No edge enters {@link #ENTRY}, whose parameters are the
  * function's. Blocks that the entry does not reach mean nothing, and passes ignore them. Where the order of blocks is
  * free, their numbers suggest it.
  */
@@ -38,12 +39,12 @@ public final class Body {
     private int[] operands;
     private long[] immediates;
     private long[] extras;
-    private int[] locations;
+    private long[] locations;
     private int[] blocks;
     private int[] nexts;
     private int[] previouses;
-    private int currentLocation = Inlining.OWN_CODE;
-    private final List<Inlining.Call> inlinedCalls = new ArrayList<>();
+    private long currentLocation = Provenance.UNKNOWN;
+    private final List<Provenance.Call> inlinedCalls = new ArrayList<>();
 
     private int blockCount;
     private int[] firsts = new int[8];
@@ -55,6 +56,8 @@ public final class Body {
     private int[] sources = new int[8];
     private int[] targets = new int[8];
     private int[] arguments = new int[8];
+
+    private final BitSet likelyEdges = new BitSet(0);
 
     private @Nullable ControlFlow flow;
 
@@ -68,7 +71,7 @@ public final class Body {
         operands = new int[capacity];
         immediates = new long[capacity];
         extras = new long[capacity];
-        locations = new int[capacity];
+        locations = new long[capacity];
         blocks = new int[capacity];
         nexts = new int[capacity];
         previouses = new int[capacity];
@@ -97,7 +100,7 @@ public final class Body {
     }
 
     /** What the values' locations stand for. The list is the body's own, and only grows. */
-    public List<Inlining.Call> inlinedCalls() {
+    public List<Provenance.Call> inlinedCalls() {
         return inlinedCalls;
     }
 
@@ -118,6 +121,11 @@ public final class Body {
 
     public Opcode opcode(int value) {
         return Opcode.ofOrdinal(opcodes[value]);
+    }
+
+    /** Whether a block's terminator picks an edge by its operand. */
+    public boolean endsInChoice(int block) {
+        return opcode(lasts[block]) == Opcode.BRANCH || opcode(lasts[block]) == Opcode.SWITCH;
     }
 
     /** Makes an instruction another operation on the same operands. */
@@ -141,9 +149,18 @@ public final class Body {
         return extras[value];
     }
 
-    /** Which of the {@link #inlinedCalls} this value came from, or {@link Inlining#OWN_CODE}. */
-    public int location(int value) {
+    /** Where this value came from, as {@link Provenance} has it. */
+    public long location(int value) {
         return locations[value];
+    }
+
+    public void setLocation(int value, long location) {
+        locations[value] = location;
+    }
+
+    /** Notes that an instruction now does the work of another too, which may have come from elsewhere. */
+    public void mergeLocation(int instruction, int other) {
+        locations[instruction] = Provenance.common(locations[instruction], locations[other]);
     }
 
     /** The block that holds the value, or {@link #NONE} while it is in none. */
@@ -180,7 +197,7 @@ public final class Body {
     }
 
     /** Sets the location of the values created from now on. */
-    public void setCurrentLocation(int location) {
+    public void setCurrentLocation(long location) {
         currentLocation = location;
     }
 
@@ -260,6 +277,16 @@ public final class Body {
         return value;
     }
 
+    /** Puts a new value in a parameter's place, and returns it. The old one is in no block. */
+    public int renewParameter(int block, int index) {
+        int old = parameter(block, index);
+        int value = create(Opcode.PARAMETER, types[old], 0, 0, 0);
+        blocks[value] = block;
+        blocks[old] = NONE;
+        lists.set(parameters[block], index, value);
+        return value;
+    }
+
     /** Removes the parameters of a reachable block that {@code keep} rejects, with their arguments on its edges. */
     public void retainParameters(int block, IntPredicate keep) {
         ControlFlow shape = flow();
@@ -288,6 +315,15 @@ public final class Body {
 
     public int first(int block) {
         return firsts[block];
+    }
+
+    /** The first instruction before which others may be inserted: it is no {@code catch}, and picks no result. */
+    public int start(int block) {
+        int instruction = firsts[block];
+        while (opcode(instruction) == Opcode.RESULT || opcode(instruction).isCatch()) {
+            instruction = nexts[instruction];
+        }
+        return instruction;
     }
 
     /** The block's last instruction: its terminator, once it is complete. */
@@ -387,6 +423,22 @@ public final class Body {
         return edge;
     }
 
+    /** Whether a hint says that its branch usually takes this edge. */
+    public boolean isLikely(int edge) {
+        return likelyEdges.get(edge);
+    }
+
+    public void setLikely(int edge, boolean isLikely) {
+        likelyEdges.set(edge, isLikely);
+    }
+
+    /** For a caller that gives a branch another meaning. */
+    public void forgetHint(int block) {
+        for (int i = 0; i < successorCount(block); i++) {
+            likelyEdges.clear(edge(block, i));
+        }
+    }
+
     /** Points the edge at another block, with no arguments. */
     public void redirect(int edge, int target) {
         targets[edge] = target;
@@ -413,6 +465,17 @@ public final class Body {
         append(block, create(Opcode.JUMP, ValueType.VOID, 0, 0, 0));
         detachEdges(block);
         attachEdge(block, edge);
+    }
+
+    /** Sends an edge through a new block that only jumps on, and returns that. */
+    public int splitEdge(int edge) {
+        currentLocation = locations[lasts[sources[edge]]];
+        int block = addBlock();
+        append(block, create(Opcode.JUMP, ValueType.VOID, 0, 0, 0));
+        int onward = addEdge(block, targets[edge]);
+        arguments[onward] = arguments[edge];
+        redirect(edge, block);
+        return block;
     }
 
     /** Exchanges a branch's two edges, for a caller that negates its condition. */

@@ -2,7 +2,7 @@ package dev.sinter.ir.ssa;
 
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.type.FunctionType;
-import org.jspecify.annotations.Nullable;
+import java.util.function.IntPredicate;
 
 /** Moves functions between bytes and SSA. A codec serves one program, and one thread at a time. */
 public interface BodyCodec {
@@ -10,23 +10,26 @@ public interface BodyCodec {
     void validate(FunctionType signature, Code code);
 
     /**
-     * The SSA form of valid code, or null if it uses something that the form cannot hold.
+     * The SSA form of valid code.
      *
      * @throws Budget.Exhausted if that would take too long
      */
-    @Nullable
     Body lift(FunctionType signature, Code code);
 
     /** As {@link #lift(FunctionType, Code)}, with each operation rewritten at once and no arm built that cannot run. */
-    @Nullable
     Body lift(FunctionType signature, Code code, Rewriter.Factory rewriters);
 
     /**
      * The code for a body, which this uses up.
      *
+     * @param mayThrow false for a function whose calls may stand under any handler
      * @throws Budget.Exhausted if that would take too long, or more locals than engines accept
      */
-    Code lower(Body body, Effort effort);
+    Code lower(Body body, Effort effort, IntPredicate mayThrow);
+
+    default Code lower(Body body, Effort effort) {
+        return lower(body, effort, Handlers.ANY_CALL_THROWS);
+    }
 
     default Code lower(Body body) {
         return lower(body, Effort.THOROUGH);

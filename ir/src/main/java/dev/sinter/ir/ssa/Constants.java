@@ -20,9 +20,11 @@ public final class Constants {
         };
     }
 
-    /** A new instruction, in no block, for the value that a local of this type starts with. */
+    /** A new instruction, in no block, for the value that a local of this type starts with: of any reference, null. */
     public static int zero(Body body, int type) {
-        return body.create(opcode(type), type, 0, ValueType.isReference(type) ? ValueType.heapType(type) : 0, 0);
+        return ValueType.isReference(type)
+                ? body.create(Opcode.REF_NULL, ValueType.nullable(type), 0, ValueType.heapType(type), 0)
+                : body.create(opcode(type), type, 0, 0, 0);
     }
 
     public static boolean isInteger(Body body, int value) {

@@ -50,7 +50,7 @@ public final class ControlFlow {
         }
     }
 
-    /** Visits high-numbered successors first, so that the order follows the blocks' numbers where it can. */
+    /** Visits high-numbered successors first, so that the order follows the blocks' numbers where it can. A handler comes as early as it can, and before those outside it. */
     private static int[] reversePostorder(Body body) {
         int[] order = new int[body.blockCount()];
         int filled = order.length;
@@ -70,7 +70,12 @@ public final class ControlFlow {
                 for (int i = 0; i < body.successorCount(block); i++) {
                     stack[depth++] = body.successor(block, i);
                 }
-                if (depth - start > 2) {
+                if (depth - start > 1 && Handlers.isHandler(body, stack[depth - 1])) {
+                    // The way on is visited first, and then the handlers from the outermost.
+                    for (int i = start; Handlers.firstEdge(body, block) == 1 && i < depth - 1; i++) {
+                        IntArrays.swap(stack, i, i + 1);
+                    }
+                } else if (depth - start > 2) {
                     IntArrays.quickSort(stack, start, depth);
                 } else if (depth - start == 2 && stack[start] > stack[start + 1]) {
                     IntArrays.swap(stack, start, start + 1);

@@ -16,6 +16,8 @@ import dev.sinter.wasm.code.RelocationType.Base;
  *   <tr><td>memory access<td>the offset, or the symbol's addend<td>{@link #access}
  *   <tr><td>data.address, func.address<td>the addend<td>{@link #symbol(int, Base)}
  *   <tr><td>stack.slot<td>its size in bytes<td>the binary logarithm of its alignment
+ *   <tr><td>ref.null, ref.test, ref.cast<td>the heap type<td>
+ *   <tr><td>catch, catch_all<td>the tag, if any<td>{@link Handlers#LEGACY}, or 0
  *   <tr><td>result<td>which result of its operand<td>
  * </table>
  */

@@ -108,6 +108,14 @@ final class BodyParser {
                 in.expect(",");
                 edge();
             }
+        } else if (operation.opcode().isTryCall() || operation.opcode().isThrow()) {
+            if (operation.opcode().isTryCall()) {
+                in.expect(",");
+                edge();
+            }
+            while (in.take(",")) {
+                edge();
+            }
         }
         for (int i = 0; i < bindings.size(); i++) {
             bind(bindings.get(i), value, results, i);
@@ -116,7 +124,7 @@ final class BodyParser {
 
     private int[] resultTypes(Token start, Operation operation, List<Binding> bindings) {
         Opcode opcode = operation.opcode();
-        if (opcode.has(Traits.TERMINATES)) {
+        if (opcode.has(Traits.TERMINATES) && !opcode.isTryCall()) {
             return new int[0];
         }
         if (opcode == Opcode.REF_IS_NULL) {
@@ -138,6 +146,9 @@ final class BodyParser {
         if ((isAccess || opcode.concernsSlots()) && program.memories().isEmpty()) {
             throw in.error(start, start + " needs a memory; declare one, as in 'memory @m: min=1'");
         }
+        if (!Typing.namesFit(opcode, operation.immediate(), operation.extra(), program)) {
+            throw in.error(start, start + " names a type of the wrong kind, or a field that it lacks");
+        }
         FunctionType type = Typing.of(opcode, operation.immediate(), operation.extra(), program);
         if (type == null) {
             throw in.error(start, start + " is not an instruction of the SSA form");
@@ -146,7 +157,7 @@ final class BodyParser {
     }
 
     private int create(Operation operation, int[] results) {
-        int type = Typing.resultType(results);
+        int type = Typing.resultType(operation.opcode(), results);
         return body.create(
                 operation.opcode(), type, operation.operands().size(), operation.immediate(), operation.extra());
     }
@@ -159,12 +170,31 @@ final class BodyParser {
             return;
         }
         int value = instruction;
-        if (results.length > 1) {
+        if (body.type(instruction) == ValueType.TUPLE) {
             value = body.create(Opcode.RESULT, results[index], 1, index, 0);
             body.setOperand(value, 0, instruction);
-            body.append(block, value);
+            place(value, instruction);
         }
         define(binding.name(), value);
+    }
+
+    private void place(int result, int tuple) {
+        if (!body.opcode(tuple).isTryCall()) {
+            body.append(block, result);
+            return;
+        }
+        resolutions.add(() -> {
+            int next = body.successor(body.block(tuple), 0);
+            int position = body.first(next);
+            while (position != Body.NONE && body.opcode(position) == Opcode.RESULT) {
+                position = body.next(position);
+            }
+            if (position == Body.NONE) {
+                body.append(next, result);
+            } else {
+                body.insertBefore(position, result);
+            }
+        });
     }
 
     private int switchOn(Token start, Operation operation) {

@@ -2,6 +2,7 @@ package dev.sinter.ir.text;
 
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Handlers;
 import dev.sinter.ir.ssa.Typing;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
@@ -91,7 +92,7 @@ final class BodyPrinter {
         FunctionType type = Typing.of(body.opcode(call), body.immediate(call), body.extra(call), program);
         String[] picked = new String[Objects.requireNonNull(type).results().length];
         Arrays.fill(picked, "_");
-        int result = body.next(call);
+        int result = Handlers.firstResult(body, call);
         for (; result != Body.NONE && body.opcode(result) == Opcode.RESULT; result = body.next(result)) {
             picked[(int) body.immediate(result)] = name(result);
         }
@@ -104,14 +105,18 @@ final class BodyPrinter {
             operands.add(name(body.operand(value, i)));
         }
         Opcode opcode = body.opcode(value);
+        List<String> edges = new ArrayList<>();
         if (opcode == Opcode.SWITCH) {
-            addCases(block, value, operands);
+            addCases(block, value, edges);
         } else if (opcode.has(Traits.TERMINATES)) {
             for (int i = 0; i < body.successorCount(block); i++) {
-                operands.add(edge(body.edge(block, i)));
+                edges.add(edge(body.edge(block, i)));
             }
         }
-        return operations.print(opcode, body.immediate(value), body.extra(value), operands);
+        String operation = operations.print(opcode, body.immediate(value), body.extra(value), operands);
+        return edges.isEmpty()
+                ? operation
+                : operation + (opcode == Opcode.JUMP ? " " : ", ") + String.join(", ", edges);
     }
 
     private void addCases(int block, int terminator, List<String> operands) {

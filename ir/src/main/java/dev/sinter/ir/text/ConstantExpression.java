@@ -22,6 +22,14 @@ public final class ConstantExpression {
     /** Whether {@link #encode} takes the operation. */
     static boolean allows(Opcode opcode) {
         return switch (opcode) {
+            case STRUCT_NEW,
+                    STRUCT_NEW_DEFAULT,
+                    ARRAY_NEW,
+                    ARRAY_NEW_DEFAULT,
+                    ARRAY_NEW_FIXED,
+                    REF_I31,
+                    ANY_CONVERT_EXTERN,
+                    EXTERN_CONVERT_ANY -> true;
             case GLOBAL_GET, I32_ADD, I32_SUB, I32_MUL, I64_ADD, I64_SUB, I64_MUL -> true;
             default -> opcode.has(Traits.CONSTANT) && opcode.isEncodable();
         };
@@ -63,7 +71,11 @@ public final class ConstantExpression {
             opcode.write(out);
             switch (opcode.immediate()) {
                 case I32_BITS, I64_BITS, HEAP_TYPE -> out.signed(step.immediate());
-                case GLOBAL, FUNCTION -> out.u64(step.immediate());
+                case GLOBAL, FUNCTION, TYPE -> out.u64(step.immediate());
+                case TYPE_AND_COUNT -> {
+                    out.u64(step.immediate());
+                    out.u64(step.extra());
+                }
                 case F32_BITS -> out.fixed32((int) step.immediate());
                 case F64_BITS -> out.fixed64(step.immediate());
                 case V128_BITS -> {

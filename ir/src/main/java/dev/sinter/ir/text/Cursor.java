@@ -3,6 +3,7 @@ package dev.sinter.ir.text;
 import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.text.Token.Kind;
 import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.type.HeapType;
 import dev.sinter.wasm.type.ValueType;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -21,7 +22,8 @@ final class Cursor {
         ValueType.F64,
         ValueType.V128,
         ValueType.FUNCREF,
-        ValueType.EXTERNREF
+        ValueType.EXTERNREF,
+        ValueType.EXNREF
     };
 
     private final String file;
@@ -120,7 +122,41 @@ final class Cursor {
                 return type;
             }
         }
-        throw expected("a type");
+        if (!atReferenceType()) {
+            throw expected("a type");
+        }
+        expect("(");
+        expect("ref");
+        boolean isNullable = take("null");
+        int type = ValueType.reference(heapType(), isNullable);
+        expect(")");
+        return type;
+    }
+
+    boolean atReferenceType() {
+        return peek().is("(") && peek(1).is("ref");
+    }
+
+    /** An abstract type's name, or a type's index. */
+    int heapType() {
+        for (int type = HeapType.EXCEPTION; HeapType.isAbstract(type); type++) {
+            if (take(HeapType.text(type))) {
+                return type;
+            }
+        }
+        if (!at(Kind.WORD) || !Lexer.isDigit(peek().text().charAt(0))) {
+            throw expected("a heap type, such as 'func' or the index of a type");
+        }
+        return numberBelow(count(IndexSpace.TYPE));
+    }
+
+    int count(IndexSpace space) {
+        return labels.getOrDefault(space, Map.of()).size();
+    }
+
+    /** Whether the file has a word. */
+    boolean mentions(String word) {
+        return tokens.stream().anyMatch(token -> token.is(word));
     }
 
     /** A constant of an enumeration, in lower case. */

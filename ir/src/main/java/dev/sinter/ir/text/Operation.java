@@ -9,7 +9,15 @@ record Operation(Opcode opcode, long immediate, long extra, List<Token> operands
     /** Whether the result's type is written out, since the immediates do not settle it. */
     static boolean needsType(Opcode opcode) {
         return switch (opcode) {
-            case SELECT, DATA_ADDRESS, FUNC_ADDRESS, INSTANCE_GET, INSTANCE_CONSTANT, CALL_ADDRESS -> true;
+            case SELECT,
+                    REF_AS_NON_NULL,
+                    ANY_CONVERT_EXTERN,
+                    EXTERN_CONVERT_ANY,
+                    DATA_ADDRESS,
+                    FUNC_ADDRESS,
+                    INSTANCE_GET,
+                    INSTANCE_CONSTANT,
+                    CALL_ADDRESS -> true;
             default -> false;
         };
     }

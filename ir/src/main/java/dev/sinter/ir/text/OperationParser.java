@@ -2,12 +2,12 @@ package dev.sinter.ir.text;
 
 import dev.sinter.ir.eval.Trap;
 import dev.sinter.ir.program.IndexSpace;
+import dev.sinter.ir.ssa.Handlers;
 import dev.sinter.ir.ssa.Immediates;
 import dev.sinter.ir.text.Token.Kind;
 import dev.sinter.wasm.code.Immediate;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.RelocationType.Base;
-import dev.sinter.wasm.type.HeapType;
 import dev.sinter.wasm.type.ValueType;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -43,11 +43,19 @@ final class OperationParser {
         immediate = 0;
         extra = 0;
         switch (opcode) {
-            case CALL, RETURN_CALL -> {
+            case CALL, RETURN_CALL, TRY_CALL -> {
                 immediate = in.index(IndexSpace.FUNCTION);
                 operands = in.list("(", in::value, ")");
             }
-            case CALL_INDIRECT, RETURN_CALL_INDIRECT -> indirectCall();
+            case CALL_INDIRECT, RETURN_CALL_INDIRECT, TRY_CALL_INDIRECT -> {
+                extra = in.index(IndexSpace.TABLE);
+                indirectCall();
+            }
+            case CALL_REF, RETURN_CALL_REF, TRY_CALL_REF -> indirectCall();
+            case CATCH, CATCH_ALL -> {
+                indicesAndOperands(IndexSpace.of(opcode.immediate()));
+                extra = in.take("legacy") ? Handlers.LEGACY : 0;
+            }
             case DATA_ADDRESS -> address(IndexSpace.SYMBOL);
             case FUNC_ADDRESS -> address(IndexSpace.FUNCTION);
             case STACK_SLOT -> slot();
@@ -55,7 +63,7 @@ final class OperationParser {
             case I32_CONST, I64_CONST, F32_CONST, F64_CONST ->
                 immediate =
                         in.literal(Objects.requireNonNull(opcode.signature()).results()[0]);
-            case REF_NULL -> immediate = heapType();
+            case REF_NULL -> immediate = in.heapType();
             case CODE_ADDRESS -> immediate = in.index(IndexSpace.FUNCTION);
             case TRAP_IF, UNREACHABLE -> {
                 indicesAndOperands(List.of());
@@ -70,7 +78,6 @@ final class OperationParser {
     }
 
     private void indirectCall() {
-        extra = in.index(IndexSpace.TABLE);
         in.expect("[");
         Token slot = in.value();
         in.expect("]");
@@ -108,16 +115,6 @@ final class OperationParser {
         return in.oneOf(Trap.Kind.values(), "a kind of trap").ordinal();
     }
 
-    private int heapType() {
-        if (in.take("func")) {
-            return HeapType.FUNCTION;
-        }
-        if (in.take("extern")) {
-            return HeapType.EXTERN;
-        }
-        throw in.expected("'func' or 'extern'");
-    }
-
     private void indicesAndOperands(List<IndexSpace> spaces) {
         if (!spaces.isEmpty()) {
             immediate = in.index(spaces.getFirst());
@@ -137,6 +134,14 @@ final class OperationParser {
         switch (opcode.immediate()) {
             case ACCESS, LANE_ACCESS -> access(opcode);
             case LANE -> immediate = lane();
+            case HEAP_TYPE -> {
+                in.expectAttribute("to");
+                immediate = in.heapType();
+            }
+            case TYPE_AND_FIELD, TYPE_AND_COUNT -> {
+                in.expectAttribute(opcode.immediate() == Immediate.TYPE_AND_FIELD ? "field" : "count");
+                extra = in.numberBelow(Short.MAX_VALUE);
+            }
             case V128_BITS -> shuffleLanes();
             default -> {}
         }

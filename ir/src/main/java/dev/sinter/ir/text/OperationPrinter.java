@@ -2,6 +2,7 @@ package dev.sinter.ir.text;
 
 import dev.sinter.ir.eval.Trap;
 import dev.sinter.ir.program.IndexSpace;
+import dev.sinter.ir.ssa.Handlers;
 import dev.sinter.ir.ssa.Immediates;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.RelocationType.Base;
@@ -26,7 +27,7 @@ final class OperationPrinter {
 
     String print(Opcode opcode, long immediate, long extra, List<String> operands) {
         String rest = switch (opcode) {
-            case CALL, RETURN_CALL -> function(immediate) + parenthesized(operands) + flags(extra);
+            case CALL, RETURN_CALL, TRY_CALL -> function(immediate) + parenthesized(operands) + flags(extra);
             case CALL_ADDRESS, RETURN_CALL_ADDRESS -> String.join(", ", operands) + flags(extra);
             case CODE_ADDRESS -> function(immediate);
             case STACK_SLOT -> "size=" + immediate + " align=" + (1L << extra);
@@ -34,7 +35,11 @@ final class OperationPrinter {
             case TRAP_IF, UNREACHABLE ->
                 attributed(
                         operands, immediate == 0 ? "" : "kind=" + Literals.word(Trap.Kind.values()[(int) immediate]));
-            case CALL_INDIRECT, RETURN_CALL_INDIRECT -> indirectCall(immediate, extra, operands);
+            case CALL_INDIRECT, RETURN_CALL_INDIRECT, TRY_CALL_INDIRECT ->
+                names.of(IndexSpace.TABLE, extra) + indirectCall(immediate, operands);
+            case CALL_REF, RETURN_CALL_REF, TRY_CALL_REF -> indirectCall(immediate, operands);
+            case CATCH, CATCH_ALL ->
+                (general(opcode, immediate, extra, operands) + (extra == Handlers.LEGACY ? " legacy" : "")).strip();
             case DATA_ADDRESS -> address(IndexSpace.SYMBOL, immediate, extra);
             case FUNC_ADDRESS -> address(IndexSpace.FUNCTION, immediate, extra);
             case V128_CONST -> Literals.printVector(immediate, extra);
@@ -62,10 +67,9 @@ final class OperationPrinter {
         return (String.join(", ", operands) + " " + attribute).strip();
     }
 
-    private String indirectCall(long type, long table, List<String> operands) {
+    private String indirectCall(long type, List<String> operands) {
         int slot = Math.max(0, operands.size() - 1);
-        return names.of(IndexSpace.TABLE, table)
-                + "[" + String.join("", operands.subList(slot, operands.size())) + "]"
+        return "[" + String.join("", operands.subList(slot, operands.size())) + "]"
                 + parenthesized(operands.subList(0, slot))
                 + " type=" + names.of(IndexSpace.TYPE, type);
     }
@@ -94,6 +98,8 @@ final class OperationPrinter {
             case LANE -> " lane=" + immediate;
             case V128_BITS -> " lanes=" + shuffleLanes(immediate, extra);
             case TYPE_AND_COUNT -> " count=" + extra;
+            case TYPE_AND_FIELD -> " field=" + extra;
+            case HEAP_TYPE -> " to=" + HeapType.text((int) immediate);
             default -> "";
         };
     }

@@ -11,12 +11,14 @@ import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.text.Token.Kind;
 import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.code.Feature;
 import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.module.DataSegment;
 import dev.sinter.wasm.module.ElementSegment;
 import dev.sinter.wasm.module.SegmentMode;
+import dev.sinter.wasm.type.CompositeType;
 import dev.sinter.wasm.type.DefinedType;
 import dev.sinter.wasm.type.ExternalType;
 import dev.sinter.wasm.type.FunctionType;
@@ -66,6 +68,9 @@ public final class Parser {
     public static ParsedProgram parse(String file, String text) {
         Parser parser = new Parser(new Cursor(file, text));
         List<Declaration> declarations = parser.findDeclarations();
+        if (parser.in.mentions("ref") || parser.in.mentions("struct") || parser.in.mentions("array")) {
+            parser.program.features().add(Feature.GARBAGE_COLLECTION);
+        }
         declarations.sort(Comparator.comparing(Declaration::space));
         declarations.forEach(parser::read);
         parser.unreadBodies.forEach(Runnable::run);
@@ -118,12 +123,16 @@ public final class Parser {
         in.moveTo(declaration.position());
         String name = in.label(declaration.space()).name();
         switch (declaration.space()) {
-            case TAG, OBJECT ->
+            case TAG -> {
+                in.expectAttribute("type");
+                program.tags().add(entity(IndexSpace.TAG, name, new ExternalType.Tag(signatureIndex())));
+            }
+            case OBJECT ->
                 throw new IllegalStateException(
                         "the text form declares no " + declaration.space().keyword());
             case TYPE -> {
                 in.expect("=");
-                addType(new FunctionType(types(), results()));
+                definedType();
             }
             case FUNCTION -> function(name);
             case MEMORY -> {
@@ -177,6 +186,47 @@ public final class Parser {
         return index;
     }
 
+    private void definedType() {
+        CompositeType composite = in.take("struct")
+                ? new CompositeType.Struct(in.list("(", this::field, ")"))
+                : in.take("array") ? new CompositeType.Array(field()) : new FunctionType(types(), results());
+        int index = program.types().size();
+        boolean isFinal = !in.take("open");
+        Token place = in.peek();
+        int supertype = in.takeAttribute("super") ? in.index(IndexSpace.TYPE) : DefinedType.NO_SUPERTYPE;
+        if (supertype >= index) {
+            throw in.error(place, "a supertype must be declared first");
+        }
+        DefinedType last = index == 0 ? null : program.types().getLast();
+        boolean continuesGroup = last != null && last.groupStart() + last.groupSize() > index;
+        int groupSize = !continuesGroup && in.takeAttribute("group")
+                ? Math.max(1, in.numberBelow(in.count(IndexSpace.TYPE) - index + 1))
+                : 1;
+        program.types()
+                .add(
+                        last != null && continuesGroup
+                                ? new DefinedType(composite, isFinal, supertype, last.groupStart(), last.groupSize())
+                                : new DefinedType(composite, isFinal, supertype, index, groupSize));
+        if (composite instanceof FunctionType signature) {
+            firstTypeIndices.putIfAbsent(signature, index);
+        }
+    }
+
+    private CompositeType.Field field() {
+        boolean isMutable = in.take("mut");
+        return new CompositeType.Field(
+                in.take("i8") ? ValueType.I8 : in.take("i16") ? ValueType.I16 : in.valueType(), isMutable);
+    }
+
+    private int signatureIndex() {
+        Token label = in.peek();
+        int index = in.index(IndexSpace.TYPE);
+        if (!(program.types().get(index).composite() instanceof FunctionType)) {
+            throw in.error(label, "type " + label + " is no signature");
+        }
+        return index;
+    }
+
     private int[] types() {
         return unboxed(in.list("(", in::valueType, ")"));
     }
@@ -185,7 +235,7 @@ public final class Parser {
         if (!in.take("->")) {
             return new int[0];
         }
-        return in.peek().is("(") ? types() : new int[] {in.valueType()};
+        return in.peek().is("(") && !in.atReferenceType() ? types() : new int[] {in.valueType()};
     }
 
     private void function(@Nullable String name) {
@@ -223,7 +273,7 @@ public final class Parser {
             return first == null ? addType(signature) : first;
         }
         Token label = in.peek();
-        int index = in.index(IndexSpace.TYPE);
+        int index = signatureIndex();
         if (!program.signature(index).equals(signature)) {
             throw in.error(label, "type " + label + " is " + program.signature(index) + ", not " + signature);
         }

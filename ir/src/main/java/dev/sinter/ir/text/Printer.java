@@ -13,6 +13,7 @@ import dev.sinter.wasm.module.DataSegment;
 import dev.sinter.wasm.module.ElementSegment;
 import dev.sinter.wasm.module.SegmentMode;
 import dev.sinter.wasm.type.CompositeType;
+import dev.sinter.wasm.type.DefinedType;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.GlobalType;
 import dev.sinter.wasm.type.Limits;
@@ -126,11 +127,7 @@ public final class Printer {
             out.append("convention ").append(Literals.word(convention)).append('\n');
         }
         for (int index = 0; index < program.types().size(); index++) {
-            line(
-                    out,
-                    IndexSpace.TYPE,
-                    index,
-                    " = " + composite(program.types().get(index).composite()));
+            line(out, IndexSpace.TYPE, index, " = " + definedType(index));
         }
         for (int index = 0; index < program.memories().size(); index++) {
             Entity<MemoryType> memory = program.memories().get(index);
@@ -148,6 +145,14 @@ public final class Printer {
                     + ValueType.text(global.type().type());
             String role = program.stackPointer().equals(OptionalInt.of(index)) ? " stack_pointer" : "";
             line(out, IndexSpace.GLOBAL, index, ": " + type + origin(global) + role);
+        }
+        for (int index = 0; index < program.tags().size(); index++) {
+            line(
+                    out,
+                    IndexSpace.TAG,
+                    index,
+                    " type=" + names.of(IndexSpace.TYPE, program.tagTypeIndex(index))
+                            + origin(program.tags().get(index)));
         }
         for (int index = 0; index < program.dataSymbols().size(); index++) {
             line(out, IndexSpace.SYMBOL, index, symbol(program.dataSymbols().get(index)));
@@ -174,13 +179,27 @@ public final class Printer {
         };
     }
 
-    /** The SSA form has no use for the fields of garbage-collected types. */
-    private static String composite(CompositeType type) {
-        return switch (type) {
+    /** The first type of a recursion group says how many it has. */
+    private String definedType(int index) {
+        DefinedType type = program.types().get(index);
+        String composite = switch (type.composite()) {
             case FunctionType signature -> types(signature.parameters()) + results(signature);
-            case CompositeType.Struct _ -> "struct";
-            case CompositeType.Array _ -> "array";
+            case CompositeType.Struct struct ->
+                "struct "
+                        + OperationPrinter.parenthesized(
+                                struct.fields().stream().map(Printer::field).toList());
+            case CompositeType.Array array -> "array " + field(array.element());
         };
+        return composite
+                + (type.isFinal() ? "" : " open")
+                + (type.supertype() == DefinedType.NO_SUPERTYPE
+                        ? ""
+                        : " super=" + names.of(IndexSpace.TYPE, type.supertype()))
+                + (type.groupStart() == index && type.groupSize() > 1 ? " group=" + type.groupSize() : "");
+    }
+
+    private static String field(CompositeType.Field field) {
+        return (field.mutable() ? "mut " : "") + ValueType.text(field.type());
     }
 
     private static String types(int[] types) {

@@ -19,7 +19,7 @@ import dev.sinter.wasm.type.Declarations;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.HeapType;
 import dev.sinter.wasm.type.ValueType;
-import java.util.Arrays;
+import dev.sinter.wasm.validate.Subtyping;
 import java.util.List;
 import java.util.Objects;
 
@@ -34,17 +34,19 @@ final class OperationChecker {
 
     private final Body body;
     private final Declarations declarations;
+    private final Subtyping subtyping;
     private final boolean isExpanded;
     private int value;
 
-    OperationChecker(Body body, Declarations declarations, boolean isExpanded) {
+    OperationChecker(Body body, Declarations declarations, Subtyping subtyping, boolean isExpanded) {
+        this.subtyping = subtyping;
         this.body = body;
         this.declarations = declarations;
         this.isExpanded = isExpanded;
     }
 
     static boolean isValueType(int type) {
-        return (type >= ValueType.V128 && type <= I32) || type == ValueType.FUNCREF || type == ValueType.EXTERNREF;
+        return (type >= ValueType.V128 && type <= I32) || ValueType.isReference(type);
     }
 
     static String mismatch(int actual, int expected) {
@@ -63,7 +65,7 @@ final class OperationChecker {
             case UNREACHABLE, JUMP -> checkTypes(VOID);
             case BRANCH, SWITCH -> checkTypes(VOID, I32);
             case RETURN -> checkTypes(VOID, body.signature().results());
-            case RETURN_CALL, RETURN_CALL_INDIRECT -> checkTailCall(typing(value));
+            case RETURN_CALL, RETURN_CALL_INDIRECT, RETURN_CALL_REF -> checkTailCall(typing(value));
             case SELECT -> {
                 require(isValueType(type), "does not have the type of a value");
                 checkTypes(type, type, type, I32);
@@ -72,15 +74,28 @@ final class OperationChecker {
                 require(body.operandCount(value) == 1 && ValueType.isReference(operandType(0)), "needs a reference");
                 checkTypes(I32, operandType(0));
             }
+            case REF_AS_NON_NULL, ANY_CONVERT_EXTERN, EXTERN_CONVERT_ANY -> checkConversion(opcode, type);
             case DATA_ADDRESS, FUNC_ADDRESS -> checkTypes(type == I64 ? I64 : I32);
             case RESULT -> checkResult();
-            case INSTANCE, CODE_ADDRESS -> throw fault("stands only in an expanded body");
+            case INSTANCE, CODE_ADDRESS, THREW -> throw fault("stands only in an expanded body");
             case STACK_SLOT, STACK_BEGIN, STACK_END -> checkSlot(opcode);
             default -> {
+                require(!opcode.isCatch() || value == body.first(body.block(value)), "must be the first of its block");
                 FunctionType typing = typing(value);
-                checkTypes(Typing.resultType(typing.results()), typing.parameters());
+                checkTypes(Typing.resultType(opcode, typing.results()), typing.parameters());
             }
         }
+    }
+
+    /** The result's type says what the operand's must be. */
+    private void checkConversion(Opcode opcode, int type) {
+        require(ValueType.isReference(type), "must give a reference");
+        int heapType = opcode == Opcode.ANY_CONVERT_EXTERN
+                ? HeapType.ANY
+                : opcode == Opcode.EXTERN_CONVERT_ANY ? HeapType.EXTERN : ValueType.heapType(type);
+        checkTypes(
+                ValueType.reference(heapType, ValueType.isNullable(type)),
+                Typing.operandTypes(body, declarations, value));
     }
 
     /** Returns whether the operation is one with other rules after expansion. */
@@ -93,6 +108,7 @@ final class OperationChecker {
             case INSTANCE_SET -> checkTypes(VOID, body.operandCount(value) == 1 ? operandType(0) : I64);
             case CALL, RETURN_CALL -> checkExpandedCall(0);
             case CALL_ADDRESS, RETURN_CALL_ADDRESS -> checkExpandedCall(2);
+            case THREW -> checkThrew();
             default -> {
                 if (opcode.immediate() != Immediate.ACCESS && opcode.immediate() != Immediate.LANE_ACCESS) {
                     return false;
@@ -112,6 +128,16 @@ final class OperationChecker {
         for (int i = 0; i < body.operandCount(value); i++) {
             require(i < addressCount ? operandType(i) == I64 : isNumber(operandType(i)), "has a wrong operand");
         }
+    }
+
+    private void checkThrew() {
+        checkTypes(I32);
+        int call = body.previous(value);
+        int branch = body.next(value);
+        require(call != Body.NONE && body.opcode(call).isCall(), "must follow a call directly");
+        require(
+                body.opcode(branch) == Opcode.BRANCH && body.operand(branch, 0) == value,
+                "must be the condition of a branch that follows it directly");
     }
 
     private void checkExpandedAccess(FunctionType signature) {
@@ -148,7 +174,9 @@ final class OperationChecker {
     }
 
     private void checkTailCall(FunctionType typing) {
-        require(Arrays.equals(typing.results(), body.signature().results()), "gives other results than the function");
+        require(
+                subtyping.allMatch(typing.results(), body.signature().results()),
+                "gives other results than the function");
         checkTypes(VOID, typing.parameters());
     }
 
@@ -160,7 +188,13 @@ final class OperationChecker {
                 && body.opcode(previous) == Opcode.RESULT
                 && body.operand(previous, 0) == call
                 && body.immediate(previous) < body.immediate(value);
-        require(previous == call || followsEarlierResult, "must follow its call directly, in rising order");
+        boolean followsTryCall = previous == Body.NONE
+                && body.opcode(call).isTryCall()
+                && body.successor(body.block(call), 0) == body.block(value)
+                && body.flow().predecessorCount(body.block(value)) == 1;
+        require(
+                previous == call || followsEarlierResult || followsTryCall,
+                "must follow its call directly, in rising order");
         int[] results = typing(call).results();
         checkIndex("result", body.immediate(value), results.length);
         checkTypes(results[(int) body.immediate(value)], ValueType.TUPLE);
@@ -171,11 +205,11 @@ final class OperationChecker {
             throw fault("has " + body.operandCount(value) + " operands, not " + operands.length);
         }
         for (int i = 0; i < operands.length; i++) {
-            if (operandType(i) != operands[i]) {
+            if (!subtyping.matches(operandType(i), operands[i])) {
                 throw fault("operand " + i + " " + mismatch(operandType(i), operands[i]));
             }
         }
-        if (body.type(value) != result) {
+        if (!subtyping.matches(result, body.type(value))) {
             throw fault(mismatch(body.type(value), result));
         }
     }
@@ -189,6 +223,9 @@ final class OperationChecker {
         for (int i = 0; i < spaces.size(); i++) {
             checkIndex(spaces.get(i), i == 0 ? immediate : extra);
         }
+        require(
+                Typing.namesFit(opcode, immediate, extra, declarations),
+                "names a type of the wrong kind, or a field that it lacks");
         switch (opcode.immediate()) {
             case ACCESS, LANE_ACCESS -> checkAccess(opcode, immediate, extra);
             case V128_BITS ->
@@ -197,15 +234,17 @@ final class OperationChecker {
                         "picks a lane beyond its operands");
             case I32_BITS, F32_BITS -> require(immediate == (int) immediate, "its bits are not sign-extended");
             case LANE -> checkIndex("lane", immediate, VECTOR_BYTES / opcode.width());
-            case HEAP_TYPE -> require(immediate == HeapType.FUNCTION || immediate == HeapType.EXTERN, "is not covered");
-            case TYPE_AND_TABLE -> {
+            case HEAP_TYPE ->
                 require(
-                        declarations.types().get((int) immediate).composite() instanceof FunctionType,
-                        "needs a signature");
+                        HeapType.isAbstract((int) immediate)
+                                || (immediate >= 0
+                                        && immediate < declarations.types().size()),
+                        "names no heap type");
+
+            case TYPE_AND_TABLE ->
                 require(
-                        declarations.tableType((int) extra).element() != ValueType.EXTERNREF,
+                        subtyping.matches(declarations.tableType((int) extra).element(), ValueType.FUNCREF),
                         "needs a table of functions");
-            }
             default -> {}
         }
         if (opcode == Opcode.GLOBAL_SET) {
@@ -222,11 +261,11 @@ final class OperationChecker {
 
     private static int usedWords(Opcode opcode, int indexCount) {
         return switch (opcode.immediate()) {
-            case ACCESS, LANE_ACCESS, V128_BITS, SIZE_AND_ALIGNMENT -> 2;
+            case ACCESS, LANE_ACCESS, V128_BITS, SIZE_AND_ALIGNMENT, TYPE_AND_FIELD, TYPE_AND_COUNT -> 2;
             case I32_BITS, I64_BITS, F32_BITS, F64_BITS, LANE, HEAP_TYPE -> 1;
             default ->
                 switch (opcode) {
-                    case DATA_ADDRESS, FUNC_ADDRESS -> 2;
+                    case DATA_ADDRESS, FUNC_ADDRESS, CATCH, CATCH_ALL -> 2;
                     case RESULT, SWITCH, TRAP_IF, UNREACHABLE -> 1;
                     default -> indexCount;
                 };

@@ -2,12 +2,16 @@ package dev.sinter.ir.verify;
 
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Handlers;
+import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
 import dev.sinter.wasm.type.Declarations;
 import dev.sinter.wasm.type.ValueType;
+import dev.sinter.wasm.validate.Subtyping;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 
 /**
  * Checks that a body keeps the rules that {@link Body} states, in time linear in its size. One walk over the reachable
@@ -17,6 +21,7 @@ public final class Verifier {
     private static final int UNPLACED = 0;
 
     private final Body body;
+    private final Subtyping subtyping;
     private final OperationChecker operations;
 
     /** Rises along each block, parameters first. */
@@ -25,21 +30,31 @@ public final class Verifier {
     private final boolean[] attachedEdges;
     private int placed;
 
-    private Verifier(Body body, OperationChecker operations) {
+    /** For each handler: zero until an edge to it is seen, and then two more than the handler that follows it there. */
+    private final int[] nextHandlers;
+
+    private Verifier(Body body, Declarations declarations, Subtyping subtyping, boolean isExpanded) {
         this.body = body;
-        this.operations = operations;
+        this.subtyping = subtyping;
+        operations = new OperationChecker(body, declarations, subtyping, isExpanded);
+        nextHandlers = new int[body.blockCount()];
         positions = new int[body.valueCount()];
         attachedEdges = new boolean[body.edgeCount()];
     }
 
     /** Throws an {@link InvalidBodyException} at the first fault. */
     public static void verify(Body body, Declarations declarations) {
-        new Verifier(body, new OperationChecker(body, declarations, false)).run();
+        verify(body, declarations, new Subtyping(declarations.types()));
+    }
+
+    /** The same, for a caller that verifies many bodies. */
+    public static void verify(Body body, Declarations declarations, Subtyping subtyping) {
+        new Verifier(body, declarations, subtyping, false).run();
     }
 
     /** The same for a body that has been expanded for a processor, and so names nothing that a program declares. */
     public static void verifyExpanded(Body body) {
-        new Verifier(body, new OperationChecker(body, new Program(), true)).run();
+        new Verifier(body, new Program(), new Subtyping(List.of()), true).run();
     }
 
     private void run() {
@@ -123,6 +138,8 @@ public final class Verifier {
             case JUMP -> checkEdgeCount(block, 1);
             case BRANCH -> checkEdgeCount(block, 2);
             case SWITCH -> checkCases(block, terminator);
+            case TRY_CALL, TRY_CALL_INDIRECT, TRY_CALL_REF -> checkEdgeCount(block, Math.max(count, 1));
+            case THROW, THROW_REF -> {}
             default -> checkEdgeCount(block, 0);
         }
         for (int i = 0; i < count; i++) {
@@ -179,7 +196,30 @@ public final class Verifier {
         }
         for (int i = 0; i < body.successorCount(block); i++) {
             checkArguments(block, body.edge(block, i));
+            checkHandler(block, i);
         }
+    }
+
+    private void checkHandler(int block, int successor) {
+        int target = body.successor(block, successor);
+        boolean isExceptional = successor >= Handlers.firstEdge(body, block);
+        if (Handlers.isHandler(body, target) != isExceptional) {
+            throw fault(
+                    block,
+                    body.last(block),
+                    "edge " + successor + (isExceptional ? " must" : " may not") + " lead to a handler");
+        }
+        if (!isExceptional) {
+            return;
+        }
+        int next = successor + 1 < body.successorCount(block) ? body.successor(block, successor + 1) : Body.NONE;
+        if (next != Body.NONE && body.opcode(body.first(target)) == Opcode.CATCH_ALL) {
+            throw fault(block, body.last(block), "has an edge after the one to a catch_all");
+        }
+        if (nextHandlers[target] != 0 && nextHandlers[target] != next + 2) {
+            throw fault(block, body.last(block), "disagrees with another about what follows the handler " + target);
+        }
+        nextHandlers[target] = next + 2;
     }
 
     private void checkArguments(int block, int edge) {
@@ -193,7 +233,7 @@ public final class Verifier {
             int argument = body.argument(edge, i);
             checkUse(block, terminator, argument);
             int expected = body.type(body.parameter(target, i));
-            if (body.type(argument) != expected) {
+            if (!subtyping.matches(body.type(argument), expected)) {
                 String mismatch = OperationChecker.mismatch(body.type(argument), expected);
                 throw fault(block, terminator, "argument " + i + " for block " + target + " " + mismatch);
             }

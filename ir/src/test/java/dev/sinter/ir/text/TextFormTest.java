@@ -138,7 +138,9 @@ class TextFormTest {
             Program program = Parser.parse("test.ssa", EVERYTHING).program();
             long immediate = sampleImmediate(opcode);
             long extra = sampleExtra(opcode);
-            FunctionType type = Typing.of(opcode, immediate, extra, program);
+            // Handlers and objects need declarations of their own, and have files of their own in the cli module.
+            boolean fits = !opcode.isCatch() && !opcode.isThrow() && Typing.namesFit(opcode, immediate, extra, program);
+            FunctionType type = fits ? Typing.of(opcode, immediate, extra, program) : null;
             if (type != null && !opcode.has(Traits.TERMINATES) && opcode != Opcode.STACK_ADDRESS) {
                 Body body = new Body(new FunctionType(type.parameters(), new int[0]), 0);
                 int count = type.parameters().length;

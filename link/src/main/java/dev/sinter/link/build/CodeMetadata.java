@@ -1,8 +1,13 @@
 package dev.sinter.link.build;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sinter.ir.program.Function;
+import dev.sinter.ir.program.Program;
 import dev.sinter.link.input.Piece;
 import dev.sinter.link.input.SymbolType;
 import dev.sinter.link.resolve.Unit;
+import dev.sinter.wasm.custom.BranchHintSection;
 import dev.sinter.wasm.io.ByteReader;
 import dev.sinter.wasm.io.ByteWriter;
 import dev.sinter.wasm.io.Slice;
@@ -10,9 +15,10 @@ import dev.sinter.wasm.module.CustomSection;
 import dev.sinter.wasm.module.SectionId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
 
 /**
- * The sections of one name that annotate instructions, as branch hints do. Each lists functions by rising index, and
+ * The sections of one name that annotate instructions. Each lists functions by rising index, and
  * under each function offsets into its body, which stay true as long as bodies are copied exactly.
  */
 final class CodeMetadata {
@@ -25,8 +31,25 @@ final class CodeMetadata {
         this.placement = placement;
     }
 
-    /** Takes the entries for the file's own functions that are live. Files must come in the order of their code. */
+    /** Files must come in the order of their code. */
     void add(Unit unit, Piece section) {
+        forEachEntry(unit, section, placement, (annotations, function) -> {
+            entries.u32(function);
+            entries.bytes(annotations);
+            count++;
+        });
+    }
+
+    /** Branch hints become part of the code, and so stay true when it moves. */
+    static void addHints(Unit unit, Piece section, Placement placement, Program program) {
+        forEachEntry(unit, section, placement, (annotations, index) -> {
+            Function function = program.functions().get(index);
+            function.setCode(BranchHintSection.annotate(requireNonNull(function.code()), annotations.reader()));
+        });
+    }
+
+    /** Visits the entries for the file's own functions that are live. */
+    private static void forEachEntry(Unit unit, Piece section, Placement placement, ObjIntConsumer<Slice> visitor) {
         List<Piece> functions = functionsOf(unit);
         ByteReader in = section.bytes().reader();
         int previous = -1;
@@ -39,9 +62,7 @@ final class CodeMetadata {
             Slice annotations = readAnnotations(in);
             int function = placement.of(unit, functions.get(index));
             if (function != Placement.ABSENT) {
-                entries.u32(function);
-                entries.bytes(annotations);
-                count++;
+                visitor.accept(annotations, function);
             }
         }
         if (in.hasMore()) {

@@ -1,20 +1,22 @@
 package dev.sinter.link.build;
 
 import dev.sinter.ir.program.Program;
-import dev.sinter.link.input.Bitcode;
 import dev.sinter.link.input.Piece;
 import dev.sinter.link.input.SymbolType;
+import dev.sinter.link.options.BuildId;
 import dev.sinter.link.options.LinkOptions;
+import dev.sinter.link.options.SourceMaps;
 import dev.sinter.link.options.Stripping;
 import dev.sinter.link.report.Diagnostics;
 import dev.sinter.link.resolve.Unit;
+import dev.sinter.wasm.custom.BranchHintSection;
 import dev.sinter.wasm.custom.NameSection;
 import dev.sinter.wasm.custom.ProducersSection;
 import dev.sinter.wasm.custom.TargetFeaturesSection;
+import dev.sinter.wasm.dwarf.Dwarf;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.module.CustomSection;
 import dev.sinter.wasm.module.SectionId;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,43 +27,47 @@ import java.util.Set;
 
 /** Chooses the custom sections that reach the output. Those of one name are joined in the order of their files. */
 final class CustomSections {
-    /** Read by the linker and made anew, or meant for the compiler alone. */
+    /** Read by the linker and made anew, meant for the compiler alone, or about one file as it was. */
     private static final Set<String> NEVER_COPIED = Set.of(
-            "", "linking", NameSection.NAME, ProducersSection.NAME, TargetFeaturesSection.NAME, ".llvmbc", ".llvmcmd");
+            "",
+            "linking",
+            NameSection.NAME,
+            ProducersSection.NAME,
+            TargetFeaturesSection.NAME,
+            ".llvmbc",
+            ".llvmcmd",
+            SourceMaps.SECTION,
+            Stripping.EXTERNAL_DWARF,
+            BuildId.SECTION);
 
     private final Program program;
     private final Placement placement;
     private final LinkOptions options;
+    private final Stripping stripping;
     private final Diagnostics diagnostics;
     private final Map<String, JoinedSection> joined = new LinkedHashMap<>();
     private final Map<String, StringTable> stringTables = new HashMap<>();
     private final Map<String, CodeMetadata> codeMetadata = new LinkedHashMap<>();
-    private final Set<Unit> losingDwarf = new LinkedHashSet<>();
-    private final List<Unit> losingBitcodeDwarf = new ArrayList<>();
+
     private final Set<Unit> losingCodeMetadata = new LinkedHashSet<>();
 
     CustomSections(Program program, Placement placement, LinkOptions options, Diagnostics diagnostics) {
         this.program = program;
         this.placement = placement;
         this.options = options;
+        this.stripping = options.output().earlyStripping();
         this.diagnostics = diagnostics;
     }
 
     void add(List<Unit> units, TargetFeatures features) {
         for (Unit unit : units) {
-            Bitcode bitcode = unit.file().bitcode();
-            if (bitcode != null
-                    && bitcode.hasDebugInformation()
-                    && options.output().stripping().keeps(".debug_info")) {
-                losingBitcodeDwarf.add(unit);
-            }
             for (Piece piece : unit.file().pieces()) {
                 if (piece.kind() == SymbolType.Kind.SECTION && !unit.isDiscarded(piece)) {
                     consider(unit, piece);
                 }
             }
         }
-        if (options.output().mergesStrings()) {
+        if (options.output().mergesStrings() && !options.output().compact()) {
             mergeStrings();
         }
         for (JoinedSection section : joined.values()) {
@@ -70,22 +76,9 @@ final class CustomSections {
         for (Map.Entry<String, CodeMetadata> entry : codeMetadata.entrySet()) {
             program.customSections().add(entry.getValue().section(entry.getKey()));
         }
-        if (!losingBitcodeDwarf.isEmpty()) {
-            diagnostics.advise(
-                    "no DWARF is made from bitcode, so the debug information in "
-                            + describe(losingBitcodeDwarf.getFirst(), losingBitcodeDwarf) + " is dropped",
-                    "--strip-debug silences this; to keep it, compile without -flto and link with -O0");
-        }
-        warnOfLoss(
-                losingDwarf,
-                "DWARF",
-                "libraries may bring DWARF even without -g; --strip-debug silences this, and to keep DWARF");
-        warnOfLoss(
-                losingCodeMetadata,
-                "code metadata",
-                "that is branch hints and other sections with offsets into functions; to keep it");
+        warnOfLoss();
         if (options.output().stripping().keeps(ProducersSection.NAME)) {
-            addProducers(units);
+            program.customSections().addAll(producers(units));
         }
         TargetFeaturesSection used = features.section();
         if (options.output().stripping().keeps(TargetFeaturesSection.NAME)
@@ -94,17 +87,26 @@ final class CustomSections {
         }
     }
 
+    static boolean isCopied(Piece section, Stripping stripping) {
+        String name = section.name();
+        return !NEVER_COPIED.contains(name)
+                && !name.startsWith("reloc.")
+                && section.bytes().length() > 0
+                && stripping.keeps(name);
+    }
+
     private void consider(Unit unit, Piece piece) {
         String name = piece.name();
-        boolean isCopied = !NEVER_COPIED.contains(name) && !name.startsWith("reloc.");
-        if (!isCopied
-                || piece.bytes().length() == 0
-                || !options.output().stripping().keeps(name)) {
+        if (!isCopied(piece, stripping)) {
             return;
         }
         boolean movesCode = options.output().compact();
-        if (movesCode && Stripping.isDwarf(name)) {
-            losingDwarf.add(unit);
+        if (name.equals(BranchHintSection.NAME)) {
+            CodeMetadata.addHints(unit, piece, placement, program);
+        } else if (movesCode && Dwarf.isSection(name)) {
+            if (Dwarf.READ.contains(name) && stripping.keepsDwarf()) {
+                joinedSection(name).add(unit, piece);
+            }
         } else if (movesCode
                 && (Stripping.isCodeMetadata(name)
                         || unit.file().readRelocations(piece).pointsIntoCode())) {
@@ -119,7 +121,8 @@ final class CustomSections {
     private JoinedSection joinedSection(String name) {
         JoinedSection section = joined.get(name);
         if (section == null) {
-            section = new JoinedSection(name, program, placement, stringTables);
+            boolean isOnlyRead = options.output().compact() && Dwarf.isSection(name);
+            section = new JoinedSection(name, isOnlyRead, program, placement, stringTables);
             joined.put(name, section);
         }
         return section;
@@ -134,10 +137,10 @@ final class CustomSections {
         }
     }
 
-    /** Installed libraries and start files often carry DWARF, so the warning names the user's own file if it can. */
-    private void warnOfLoss(Set<Unit> losers, String what, String remedy) {
+    /** The warning names the user's own file, rather than a library's, if it can. */
+    private void warnOfLoss() {
         Unit example = null;
-        for (Unit unit : losers) {
+        for (Unit unit : losingCodeMetadata) {
             if (example == null || !unit.wasExtracted()) {
                 example = unit;
             }
@@ -149,9 +152,9 @@ final class CustomSections {
 
         diagnostics.advise(
                 (optimises ? "-O" + options.optimisation().level() : "--compress-relocations")
-                        + " moves code, so the " + what + " in " + describe(example, losers)
-                        + " is dropped",
-                remedy + ", link " + (optimises ? "with -O0" : "without that flag"));
+                        + " moves code, so the sections with offsets into functions are dropped from "
+                        + describe(example, losingCodeMetadata),
+                "to keep them, link " + (optimises ? "with -O0" : "without that flag"));
     }
 
     private static String describe(Unit example, Collection<Unit> all) {
@@ -159,7 +162,8 @@ final class CustomSections {
         return example.name() + (others == 0 ? "" : " and " + others + (others == 1 ? " other file" : " other files"));
     }
 
-    private void addProducers(List<Unit> units) {
+    /** The merged section, if any file has one. */
+    static List<CustomSection> producers(List<Unit> units) {
         ProducersSection producers = null;
         for (Unit unit : units) {
             Slice payload = unit.file().customSection(ProducersSection.NAME);
@@ -168,8 +172,8 @@ final class CustomSections {
                 producers.merge(payload);
             }
         }
-        if (producers != null) {
-            program.customSections().add(new CustomSection(ProducersSection.NAME, producers.write(), SectionId.DATA));
-        }
+        return producers == null
+                ? List.of()
+                : List.of(new CustomSection(ProducersSection.NAME, producers.write(), SectionId.DATA));
     }
 }

@@ -6,13 +6,13 @@ import dev.sinter.ir.program.Program;
 import dev.sinter.link.input.ObjectSymbol;
 import dev.sinter.link.input.Piece;
 import dev.sinter.link.input.SymbolType.Kind;
-import dev.sinter.link.options.Stripping;
 import dev.sinter.link.output.Relocator;
 import dev.sinter.link.resolve.Symbol;
 import dev.sinter.link.resolve.Unit;
 import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.code.RelocationType.Value;
 import dev.sinter.wasm.code.Relocations;
+import dev.sinter.wasm.dwarf.Dwarf;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Slice;
 import java.util.ArrayList;
@@ -28,6 +28,10 @@ final class JoinedSection {
     private record Part(Unit unit, Piece piece) {}
 
     private final String name;
+
+    /** Whether it is DWARF that is read for its lines and then dropped, and so must leave no trace in the program. */
+    private final boolean isOnlyRead;
+
     private final Program program;
     private final Placement placement;
     private final Map<String, StringTable> stringTables;
@@ -37,9 +41,15 @@ final class JoinedSection {
     private int size;
 
     /** By the time of joining, {@code stringTables} must hold the sections whose strings are merged. */
-    JoinedSection(String name, Program program, Placement placement, Map<String, StringTable> stringTables) {
+    JoinedSection(
+            String name,
+            boolean isOnlyRead,
+            Program program,
+            Placement placement,
+            Map<String, StringTable> stringTables) {
         this.stringTables = stringTables;
         this.name = name;
+        this.isOnlyRead = isOnlyRead;
         this.program = program;
         this.placement = placement;
     }
@@ -97,7 +107,7 @@ final class JoinedSection {
     private void relocate(Unit unit, int site, RelocationType type, int entry, long addend) {
         int target = target(unit, type.value(), entry);
         if (target == Placement.ABSENT) {
-            Relocator.writePadded(bytes, site, type.encoding(), tombstone(addend));
+            Relocator.writePadded(bytes, site, type.encoding(), tombstone(name, addend));
         } else if (type.value() == Value.SECTION_OFFSET) {
             Relocator.writePadded(bytes, site, type.encoding(), moved(unit.symbol(entry), target + addend));
         } else {
@@ -111,6 +121,9 @@ final class JoinedSection {
     }
 
     private int target(Unit unit, Value value, int entry) {
+        if (isOnlyRead && value != Value.CODE_OFFSET && value != Value.SECTION_OFFSET) {
+            return Placement.ABSENT;
+        }
         if (value == Value.TYPE_INDEX) {
             return placement.typeIndex(unit.file().types().get(entry));
         }
@@ -148,10 +161,10 @@ final class JoinedSection {
     }
 
     /** In range and location lists before DWARF 5, -1 has a meaning already. */
-    private long tombstone(long addend) {
+    static long tombstone(String name, long addend) {
         if (name.equals(".debug_ranges") || name.equals(".debug_loc")) {
             return -2;
         }
-        return Stripping.isDwarf(name) || name.startsWith("llvm.func_attr.") ? -1 : addend;
+        return Dwarf.isSection(name) || name.startsWith("llvm.func_attr.") ? -1 : addend;
     }
 }

@@ -48,12 +48,18 @@ public final class ProgramBuilder {
     private final Placement placement;
     private final References references;
 
+    /** Null in a static link. */
+    private final @Nullable LoadTimeAddresses loadTime;
+
     private ProgramBuilder(Resolution resolution, LinkOptions options, Diagnostics diagnostics) {
         this.resolution = resolution;
         this.options = options;
         this.diagnostics = diagnostics;
         this.placement = new Placement(program, resolution);
-        this.references = new References(placement, resolution, options, diagnostics);
+        LinkOptions.Dynamic dynamic = options.dynamic();
+        this.loadTime =
+                dynamic == null ? null : new LoadTimeAddresses(program, placement, resolution, dynamic, diagnostics);
+        this.references = new References(placement, resolution, options, diagnostics, loadTime);
     }
 
     /** The program for a resolution whose live parts are marked, and that has no errors. */
@@ -75,7 +81,7 @@ public final class ProgramBuilder {
     }
 
     private Program build(TargetFeatures features) {
-        program.conventions().addAll(EnumSet.allOf(Convention.class));
+        program.conventions().addAll(EnumSet.range(Convention.READ_ONLY_DATA, Convention.UNUSED_LOW_MEMORY));
         if (mayUseLowMemory(options.memory())) {
             program.conventions().remove(Convention.UNUSED_LOW_MEMORY);
         }
@@ -83,9 +89,14 @@ public final class ProgramBuilder {
         program.setHasStackSlots(resolution.hasBitcode());
         outline();
         addImports();
+        if (loadTime != null) {
+            loadTime.addImports();
+        }
         addBuiltins();
         Symbol stackPointer = Objects.requireNonNull(resolution.symbols().find(Builtin.STACK_POINTER));
-        program.setStackPointer(OptionalInt.of(placement.of(stackPointer)));
+        if (stackPointer.isLive()) {
+            program.setStackPointer(OptionalInt.of(placement.of(stackPointer)));
+        }
         Constructors constructors = new Constructors(resolution, placement, diagnostics);
         for (Unit unit : resolution.units()) {
             placePieces(unit);
@@ -95,8 +106,12 @@ public final class ProgramBuilder {
         }
         constructors.write(program, options.memory().is64());
         new Exports(program, placement, constructors, options).add(resolution, features, diagnostics);
-        new MemoryInitialisers(program, placement, resolution.symbols(), options.memory())
-                .write(references.threadAddresses());
+        if (loadTime != null) {
+            loadTime.write();
+        } else {
+            new MemoryInitialisers(program, placement, resolution.symbols(), options.memory())
+                    .write(references.threadAddresses());
+        }
         new CustomSections(program, placement, options, diagnostics).add(resolution.units(), features);
         markKept();
         return program;
@@ -241,7 +256,9 @@ public final class ProgramBuilder {
                 continue;
             }
             if (piece.kind() == Kind.FUNCTION) {
-                program.functions().get(index).setCode(new Code(piece.bytes(), references.retarget(unit, piece)));
+                Code code = new Code(piece.bytes(), references.retarget(unit, piece))
+                        .with(piece.provenanceIn(program.sources()));
+                program.functions().get(index).setCode(code);
                 program.functions().get(index).setOrigin(unit.name());
                 program.functions().get(index).setPromises(promisesOf(unit, piece));
             } else if (piece.relocations().count() > 0) {

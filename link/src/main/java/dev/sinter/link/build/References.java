@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Retargets relocations from an object file's symbols to a program's indices. What a reference needs and no input has,
@@ -31,11 +32,18 @@ final class References {
     private final Placement placement;
     private final LinkOptions options;
     private final Diagnostics diagnostics;
+    private final @Nullable LoadTimeAddresses loadTime;
     private final Map<String, Integer> stubs = new HashMap<>();
     private final int[] addressGlobals;
     private final List<ThreadAddress> threadAddresses = new ArrayList<>();
 
-    References(Placement placement, Resolution resolution, LinkOptions options, Diagnostics diagnostics) {
+    References(
+            Placement placement,
+            Resolution resolution,
+            LinkOptions options,
+            Diagnostics diagnostics,
+            @Nullable LoadTimeAddresses loadTime) {
+        this.loadTime = loadTime;
         this.placement = placement;
         this.options = options;
         this.diagnostics = diagnostics;
@@ -53,7 +61,9 @@ final class References {
         }
         Relocations to = new Relocations(from.count());
         for (int i = 0; i < from.count(); i++) {
-            add(unit, from.offset(i), from.type(i), from.target(i), from.addend(i), to);
+            if (loadTime == null || !loadTime.takeOver(unit, piece, i)) {
+                add(unit, from.offset(i), from.type(i), from.target(i), from.addend(i), to);
+            }
         }
         return to;
     }
@@ -68,7 +78,11 @@ final class References {
         switch (type.value()) {
             case FUNCTION_INDEX -> {
                 boolean traps = index == Placement.ABSENT || unit.miscalls(target);
-                to.add(offset, type, traps ? stub(unit, target) : index, 0);
+                to.add(
+                        offset,
+                        type,
+                        traps ? stub(unit, target) : loadTime == null ? index : loadTime.callee(symbol),
+                        0);
             }
             case FUNCTION_ADDRESS -> {
                 if (index != Placement.ABSENT) {
@@ -118,6 +132,9 @@ final class References {
 
     /** The entry that a dynamic linker's global offset table would have for the symbol. */
     private int addressGlobal(Symbol symbol) {
+        if (loadTime != null) {
+            return loadTime.globalFor(symbol);
+        }
         if (addressGlobals[symbol.id()] != Placement.ABSENT) {
             return addressGlobals[symbol.id()];
         }

@@ -115,4 +115,15 @@ public final class TargetFeatures {
         }
         return new TargetFeaturesSection(entries);
     }
+
+    /** An object also passes on what its parts cannot be linked with. */
+    TargetFeaturesSection sectionOfObject() {
+        TargetFeaturesSection section = section();
+        for (String feature : new TreeSet<>(objectors.keySet())) {
+            if (!allows(feature)) {
+                section.entries().add(new Entry(Policy.DISALLOWED, feature));
+            }
+        }
+        return section;
+    }
 }

@@ -82,6 +82,16 @@ final class Archive {
         return all;
     }
 
+    List<Path> memberFiles() {
+        List<Path> files = new ArrayList<>();
+        for (int offset = firstMember;
+                isThin && offset < file.size();
+                offset = header(offset).next()) {
+            files.add(UserFiles.path(fullName(header(offset).name(), offset)));
+        }
+        return files;
+    }
+
     /** What the index lists. That is nothing if there is none, or if an archiver that does not know Wasm wrote it. */
     List<Definition> index() {
         if (index == null) {

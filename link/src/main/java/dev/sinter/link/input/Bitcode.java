@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sinter.bitcode.BitcodeFile;
 import dev.sinter.bitcode.BitcodeSymbol;
 import dev.sinter.bitcode.abi.Reference;
+import dev.sinter.bitcode.abi.Settings;
 import dev.sinter.bitcode.abi.Translation;
 import dev.sinter.ir.program.ImportName;
 import dev.sinter.ir.program.Promises;
 import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.custom.ProducersSection;
+import dev.sinter.wasm.debug.SourceTable;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.type.FunctionType;
@@ -34,7 +36,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Presents a bitcode file as an object file whose functions and data are still to come. Each is translated once it is
- * found to be live, and may then add undefined symbols: library functions, the stack pointer and the function table.
+ * found to be live, and may then add symbols: library functions, the stack pointer, the function table, tags, and the
+ * table of what it catches.
  */
 public final class Bitcode {
     private final BitcodeFile bitcode;
@@ -59,10 +62,6 @@ public final class Bitcode {
 
     public Set<String> features() {
         return bitcode.features();
-    }
-
-    public boolean hasDebugInformation() {
-        return bitcode.hasDebugInformation();
     }
 
     ProducersSection producers() {
@@ -167,9 +166,10 @@ public final class Bitcode {
         return untranslated.getInt(piece.id()) < 0;
     }
 
-    /** Changes nothing, so several threads may call it. */
-    public Translation translate(Piece piece, UnaryOperator<String> display, boolean isShared) {
-        return bitcode.translate(untranslated.getInt(piece.id()), display, isShared);
+    /** Changes nothing but the piece, so several threads may call it. */
+    public Translation translate(Piece piece, UnaryOperator<String> display, Settings settings, boolean wantsLines) {
+        piece.sources = wantsLines && bitcode.hasDebugInformation() ? new SourceTable() : null;
+        return bitcode.translate(untranslated.getInt(piece.id()), display, settings, piece.sources);
     }
 
     /** Gives a piece its content, and tells of each symbol that it refers to, which may be a new one. */
@@ -181,7 +181,7 @@ public final class Bitcode {
         for (int i = 0; i < targets.length; i++) {
             int reference = relocations.target(i);
             if (indices[reference] < 0) {
-                indices[reference] = indexOf(translation.references().get(reference));
+                indices[reference] = indexOf(translation.references().get(reference), symbolUsed);
                 if (relocations.type(i).value() != RelocationType.Value.TYPE_INDEX) {
                     symbolUsed.accept(indices[reference]);
                 }
@@ -189,12 +189,16 @@ public final class Bitcode {
             targets[i] = indices[reference];
         }
         piece.bytes = translation.code().bytes();
+        piece.provenance = translation.code().provenance();
         piece.relocations = relocations.withTargets(targets);
 
         untranslated.set(piece.id(), -1);
     }
 
-    private int indexOf(Reference reference) {
+    private int indexOf(Reference reference, IntConsumer symbolUsed) {
+        if (reference instanceof Reference.ExceptionTable(Translation content)) {
+            return addExceptionTable(content, symbolUsed);
+        }
         if (reference instanceof Reference.Declared(int symbol, FunctionType calledAs)
                 && (calledAs == null
                         || typeOf(calledAs).matches(file.symbols.get(symbol).type()))) {
@@ -218,6 +222,15 @@ public final class Bitcode {
         return index;
     }
 
+    private int addExceptionTable(Translation content, IntConsumer symbolUsed) {
+        Piece piece = add(SymbolType.DATA, Slice.EMPTY, null);
+        piece.name = ".rodata.gcc_except_table";
+        complete(piece, content, symbolUsed);
+        file.symbols.add(new ObjectSymbol(
+                "GCC_except_table" + piece.id(), SymbolType.DATA, ObjectSymbol.LOCAL, piece, 0, piece.bytes.length()));
+        return file.symbols.size() - 1;
+    }
+
     /** A function without a prototype has a further symbol for each signature with which it is called. */
     private ObjectSymbol symbolFor(Reference reference) {
         if (reference instanceof Reference.Declared(int symbol, FunctionType calledAs)) {
@@ -228,6 +241,11 @@ public final class Bitcode {
         }
         if (reference instanceof Reference.LinkerGlobal(String name, GlobalType type)) {
             return undefined(name, new SymbolType.Global(type), 0, new ImportName("env", name));
+        }
+        if (reference instanceof Reference.Tag(String name, FunctionType type)) {
+            Piece tag = add(new SymbolType.Signed(SymbolType.Kind.TAG, type), Slice.EMPTY, null);
+            tag.name = name;
+            return new ObjectSymbol(name, tag.type(), ObjectSymbol.WEAK, tag, 0, 0);
         }
         SymbolType table = new SymbolType.Table(new TableType(ValueType.FUNCREF, unsized()));
         return undefined(ObjectFile.FUNCTION_TABLE, table, 0, new ImportName("env", ObjectFile.FUNCTION_TABLE));

@@ -4,8 +4,11 @@ import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.options.UserFiles;
 import dev.sinter.link.report.Diagnostics;
 import dev.sinter.link.saved.ProgramFile;
+import dev.sinter.wasm.custom.DynamicSection;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
+import dev.sinter.wasm.module.Export;
+import dev.sinter.wasm.module.ModuleReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,31 +22,32 @@ public final class InputFile implements AutoCloseable {
     public record Definition(String symbol, Member member) {}
 
     private final OpenFile file;
+    private final String magic;
     private final @Nullable Archive archive;
 
     private InputFile(OpenFile file) {
         this.file = file;
-        String magic = file.text(0, Archive.MAGIC_SIZE);
-        if (magic.startsWith("#STUB")) {
-            throw new InputException(
-                    file.name() + " is a stub library, which is not supported yet",
-                    "list its symbols in an --allow-undefined-file instead");
-        }
+        this.magic = file.text(0, Archive.MAGIC_SIZE);
         this.archive = Archive.isArchive(magic) ? new Archive(file, magic) : null;
     }
 
-    /** Finds the file that follows {@code -l}. */
-    private static Path findLibrary(String name, List<Path> libraryPath) {
-        Path file = UserFiles.path(name.startsWith(":") ? name.substring(1) : "lib" + name + ".a");
+    /** Finds the file that follows {@code -l}. In each folder a shared library comes before an archive. */
+    public static Path findLibrary(String name, boolean mayBeShared, List<Path> libraryPath) {
+        List<String> files = name.startsWith(":")
+                ? List.of(name.substring(1))
+                : mayBeShared ? List.of("lib" + name + ".so", "lib" + name + ".a") : List.of("lib" + name + ".a");
         StringJoiner searched = new StringJoiner(", ", " in ", "").setEmptyValue("");
         for (Path directory : libraryPath) {
-            if (Files.isRegularFile(directory.resolve(file))) {
-                return directory.resolve(file);
+            for (String file : files) {
+                Path path = directory.resolve(UserFiles.path(file));
+                if (Files.isRegularFile(path)) {
+                    return path;
+                }
             }
             searched.add(directory.toString());
         }
         throw new InputException(
-                "unable to find library -l" + name + ": there is no " + file + searched,
+                "unable to find library -l" + name + ": there is no " + String.join(" or ", files) + searched,
                 "name the directory that holds it with -L");
     }
 
@@ -52,7 +56,10 @@ public final class InputFile implements AutoCloseable {
         if (input.content() != null) {
             return of(input.content());
         }
-        return open(input.isLibrary() ? findLibrary(input.name(), libraryPath) : UserFiles.path(input.name()));
+        return open(
+                input.isLibrary()
+                        ? findLibrary(input.name(), input.mayBeShared(), libraryPath)
+                        : UserFiles.path(input.name()));
     }
 
     public static InputFile of(Source content) {
@@ -76,6 +83,33 @@ public final class InputFile implements AutoCloseable {
 
     public boolean isArchive() {
         return archive != null;
+    }
+
+    /** Null unless it is one. */
+    public @Nullable StubLibrary stubLibrary() {
+        return StubLibrary.isOne(magic) ? StubLibrary.read(file.name(), file.text(0, file.size())) : null;
+    }
+
+    /** The names that it exports if it is a shared library, and otherwise null. */
+    public @Nullable List<String> sharedSymbols() {
+        if (archive != null || !DynamicSection.opens(file.text(0, DynamicSection.REACH))) {
+            return null;
+        }
+        List<String> names = new ArrayList<>();
+        for (Export export : ModuleReader.read(new Source(file.name(), file.read(0, file.size())))
+                .exports()) {
+            names.add(export.name());
+        }
+        return names;
+    }
+
+    public String name() {
+        return file.name();
+    }
+
+    /** The files that hold its members, if it is a thin archive, from the archive's folder. */
+    public List<Path> memberFiles() {
+        return archive == null ? List.of() : archive.memberFiles();
     }
 
     public List<Member> objects() {

@@ -11,18 +11,18 @@ import java.util.Objects;
 
 /** Reads an object file's {@code linking} section: its symbols, segment facts, constructors and comdats. */
 final class LinkingReader {
-    private static final int VERSION = 2;
+    static final int VERSION = 2;
 
-    private static final int SEGMENT_INFO = 5;
-    private static final int CONSTRUCTORS = 6;
-    private static final int COMDATS = 7;
-    private static final int SYMBOL_TABLE = 8;
+    static final int SEGMENT_INFO = 5;
+    static final int CONSTRUCTORS = 6;
+    static final int COMDATS = 7;
+    static final int SYMBOL_TABLE = 8;
 
     /** Padding takes room in the output, so alignment is limited to 16 MiB. */
     private static final int MAX_ALIGNMENT = 24;
 
     private static final List<Kind> SYMBOL_KINDS = List.of(Kind.values());
-    private static final List<Kind> COMDAT_KINDS =
+    static final List<Kind> COMDAT_KINDS =
             List.of(Kind.DATA, Kind.FUNCTION, Kind.GLOBAL, Kind.TAG, Kind.TABLE, Kind.SECTION);
 
     private final ObjectFile file;

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 final class ObjectReader {
     static final String LINKING = "linking";
 
-    private static final String RELOCATIONS = "reloc.";
+    static final String RELOCATIONS = "reloc.";
 
     private final Sections sections;
     private final WasmModule module;
@@ -74,7 +74,8 @@ final class ObjectReader {
         String name = sections.source().name();
         if (sections.findCustom("dylink.0") != null || sections.findCustom("dylink") != null) {
             return new InputException(
-                    name + " is a shared library, which is not supported yet", "link its static archive instead");
+                    name + " is a shared library, which a static link cannot use",
+                    "pass --pie or --shared, or link its static archive instead");
         }
         return new InputException(
                 name + " is not an object file: it has no linking section",

@@ -19,7 +19,26 @@ public record ObjectSymbol(
     static final int EXPORTED = 0x20;
     static final int EXPLICIT_NAME = 0x40;
     static final int NO_STRIP = 0x80;
+    static final int THREAD_LOCAL = 0x100;
     static final int ABSOLUTE = 0x200;
+
+    /** This entry as a reference, by an import that need not be named as the symbol is. */
+    public ObjectSymbol asReference(boolean isOptional, boolean hasOwnName) {
+        int kept = flags & (HIDDEN | THREAD_LOCAL);
+        return withFlags(kept | UNDEFINED | (isOptional ? WEAK : 0) | (hasOwnName ? EXPLICIT_NAME : 0));
+    }
+
+    public ObjectSymbol asLocal() {
+        return withFlags(LOCAL);
+    }
+
+    public ObjectSymbol asKept() {
+        return withFlags(flags | NO_STRIP);
+    }
+
+    private ObjectSymbol withFlags(int others) {
+        return new ObjectSymbol(name, type, others, piece, offset, size);
+    }
 
     public boolean isWeak() {
         return (flags & WEAK) != 0;

@@ -2,8 +2,11 @@ package dev.sinter.link.input;
 
 import dev.sinter.ir.program.ImportName;
 import dev.sinter.ir.program.Promises;
+import dev.sinter.wasm.code.Provenance;
 import dev.sinter.wasm.code.Relocations;
+import dev.sinter.wasm.debug.SourceTable;
 import dev.sinter.wasm.io.Slice;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +33,12 @@ public final class Piece {
     int alignment;
     int segmentFlags;
     Relocations relocations = Relocations.NONE;
+
+    /** For a function from bitcode: the locations of its code, and the places that those name. */
+    Provenance provenance = Provenance.NONE;
+
+    @Nullable
+    SourceTable sources;
 
     /** A custom section's relocations, which are read only if the section is kept. */
     @Nullable
@@ -60,6 +69,22 @@ public final class Piece {
         return bytes;
     }
 
+    /** The locations that a function from bitcode has, once their places have been added to this table. */
+    public Provenance provenanceIn(SourceTable table) {
+        if (sources == null) {
+            return provenance;
+        }
+        int[] places = table.addAll(sources);
+        Provenance.Builder stretches = new Provenance.Builder();
+        for (int i = 0; i < provenance.offsets().length; i++) {
+            int place = Provenance.position(provenance.locations()[i]);
+            stretches.add(
+                    provenance.offsets()[i],
+                    Provenance.location(Provenance.OWN_CODE, place == SourceTable.NONE ? place : places[place]));
+        }
+        return stretches.build(List.of());
+    }
+
     public Promises promises() {
         return promises;
     }
@@ -80,6 +105,10 @@ public final class Piece {
     /** The binary logarithm of a segment's alignment. */
     public int alignment() {
         return alignment;
+    }
+
+    public int segmentFlags() {
+        return segmentFlags;
     }
 
     public boolean holdsStrings() {

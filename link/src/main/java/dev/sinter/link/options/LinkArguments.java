@@ -25,8 +25,14 @@ public final class LinkArguments {
 
     private final CommandLine line;
 
+    /** The flag that asks for a module that a dynamic loader places, if there is one. */
+    private final @Nullable Option dynamicFlag;
+
     private LinkArguments(CommandLine line) {
         this.line = line;
+        dynamicFlag = line.has(Option.SHARED)
+                ? Option.SHARED
+                : line.choice(Option.PIE, Option.NO_PIE, false) ? Option.PIE : null;
     }
 
     public static LinkOptions parse(String... words) {
@@ -46,6 +52,12 @@ public final class LinkArguments {
     private LinkOptions options() {
         for (Argument argument : line.arguments()) {
             check(argument);
+            if (argument.option().conflictsWithRelocatable()) {
+                refuseBoth(Option.RELOCATABLE, argument.option());
+            }
+            if (dynamicFlag != null && argument.option().conflictsWithDynamic()) {
+                refuseBoth(dynamicFlag, argument.option());
+            }
         }
         LinkOptions.Inputs inputs = inputs();
         LinkOptions.Optimisation optimisation = optimisation();
@@ -60,7 +72,8 @@ public final class LinkArguments {
                 reports(),
                 optimisation,
                 steps(),
-                bitcode());
+                bitcode(),
+                dynamic());
     }
 
     private Action action(boolean hasInputs) {
@@ -82,12 +95,9 @@ public final class LinkArguments {
         switch (argument.option()) {
             case UNSUPPORTED, UNSUPPORTED_WITH_VALUE, UNSUPPORTED_WITH_OPTIONAL_VALUE ->
                 throw unsupported(argument.name());
-            case BUILD_ID -> supportOnly(argument, value.equals("none"));
+
             case PAGE_SIZE -> supportOnly(argument, argument.number() == MemoryType.PAGE_SIZE);
-            case UNRESOLVED_SYMBOLS -> {
-                supportOnly(argument, !value.equals("import-dynamic"));
-                expectOneOf(argument, "report-all", "ignore-all");
-            }
+            case UNRESOLVED_SYMBOLS -> expectOneOf(argument, "report-all", "ignore-all", "import-dynamic");
             case EMIT -> expectOneOf(argument, "wasm", "program");
             case MACHINE -> expectOneOf(argument, "wasm32", "wasm64");
             case RSP_QUOTING -> expectOneOf(argument, "posix", "windows");
@@ -95,7 +105,7 @@ public final class LinkArguments {
             case THREADS -> expectInRange(argument, LinkOptions.Optimisation.MAX_THREADS);
             case TABLE_BASE -> expectInRange(argument, LinkOptions.Table.MAX_SIZE);
             case INITIAL_HEAP, INITIAL_MEMORY, MAX_MEMORY -> expectMultiple(argument, MemoryType.PAGE_SIZE);
-            case OUTPUT, MAP, WHY_EXTRACT -> {
+            case OUTPUT, MAP, WHY_EXTRACT, OUTPUT_SOURCE_MAP, REPRODUCE -> {
                 if (value.isEmpty()) {
                     throw argument.invalid("the name of a file");
                 }
@@ -105,8 +115,7 @@ public final class LinkArguments {
     }
 
     private static InputException unsupported(String flag) {
-        return new InputException(
-                flag + " is not supported yet", "Sinter links static commands and reactors; drop it, or use wasm-ld");
+        return new InputException(flag + " is not supported yet", "drop it, or use wasm-ld");
     }
 
     private static void supportOnly(Argument argument, boolean isSupported) {
@@ -146,14 +155,16 @@ public final class LinkArguments {
         List<Path> libraryPath = new ArrayList<>();
         boolean wholeArchive = false;
         boolean inLibrary = false;
+        boolean mayBeShared = dynamicFlag != null;
         for (Argument argument : line.arguments()) {
             Option option = argument.option();
             switch (option) {
                 case FILE, LIBRARY -> {
                     Loading loading = wholeArchive ? Loading.ALWAYS : inLibrary ? Loading.WHEN_NEEDED : Loading.USUAL;
-                    files.add(new Input(argument.value(), option == Option.LIBRARY, loading));
+                    files.add(new Input(argument.value(), option == Option.LIBRARY, mayBeShared, loading, null));
                 }
                 case LIBRARY_PATH -> libraryPath.add(UserFiles.path(argument.value()));
+                case DYNAMIC, STATIC -> mayBeShared = option == Option.DYNAMIC && dynamicFlag != null;
                 case WHOLE_ARCHIVE, NO_WHOLE_ARCHIVE -> wholeArchive = option == Option.WHOLE_ARCHIVE;
                 case START_LIB, END_LIB -> {
                     if (inLibrary == (option == Option.START_LIB)) {
@@ -169,7 +180,7 @@ public final class LinkArguments {
     }
 
     private LinkOptions.Symbols symbols() {
-        Argument entry = line.lastOf(Option.ENTRY, Option.NO_ENTRY);
+
         Set<String> mayStayUndefined = new HashSet<>();
         for (String file : line.values(Option.ALLOW_UNDEFINED_FILE)) {
             mayStayUndefined.addAll(UserFiles.lines(UserFiles.path(file)));
@@ -183,11 +194,11 @@ public final class LinkArguments {
                 line.values(Option.KEYWORD).contains(MULTIPLE_DEFINITIONS));
         Severity usual = line.has(Option.NOINHIBIT_EXEC) ? Severity.WARNING : Severity.ERROR;
         return new LinkOptions.Symbols(
-                entry == null ? "_start" : entry.value().isEmpty() ? null : entry.value(),
+                entry(),
                 new LinkOptions.Exports(
                         line.values(Option.EXPORT),
                         line.values(Option.EXPORT_IF_DEFINED),
-                        line.choice(Option.EXPORT_DYNAMIC, Option.NO_EXPORT_DYNAMIC, false),
+                        line.choice(Option.EXPORT_DYNAMIC, Option.NO_EXPORT_DYNAMIC, line.has(Option.SHARED)),
                         line.has(Option.EXPORT_ALL)),
                 line.values(Option.UNDEFINED),
                 line.values(Option.WRAP),
@@ -196,6 +207,28 @@ public final class LinkArguments {
                 ignoresUndefined ? Severity.IGNORE : warnsOfUndefined ? Severity.WARNING : usual,
                 ignoresDuplicates ? Severity.IGNORE : usual,
                 line.choice(Option.GC_SECTIONS, Option.NO_GC_SECTIONS, true));
+    }
+
+    private @Nullable String entry() {
+        Argument entry = line.lastOf(Option.ENTRY, Option.NO_ENTRY);
+        if (entry == null) {
+            return line.has(Option.RELOCATABLE) || line.has(Option.SHARED) ? null : "_start";
+        }
+        return entry.value().isEmpty() ? null : entry.value();
+    }
+
+    private LinkOptions.@Nullable Dynamic dynamic() {
+        boolean importsAll = "import-dynamic".equals(line.value(Option.UNRESOLVED_SYMBOLS));
+        if (dynamicFlag == null) {
+            if (importsAll) {
+                throw unsupported("--unresolved-symbols=import-dynamic without --shared or --pie");
+            }
+            return null;
+        }
+        refuseBoth(Option.SHARED, Option.PIE);
+        refuseBoth(Option.SHARED, Option.EXPORT_MEMORY);
+        return new LinkOptions.Dynamic(
+                dynamicFlag == Option.SHARED, line.has(Option.SYMBOLIC), importsAll, line.values(Option.RUNTIME_PATH));
     }
 
     private LinkOptions.Memory memory() {
@@ -223,7 +256,7 @@ public final class LinkArguments {
     private @Nullable ImportName memoryImport() {
         String names = line.value(Option.IMPORT_MEMORY);
         if (names == null) {
-            return null;
+            return line.has(Option.SHARED) ? new ImportName("env", "memory") : null;
         }
         int comma = names.indexOf(',');
         return comma < 0
@@ -246,9 +279,12 @@ public final class LinkArguments {
 
     private LinkOptions.Table table() {
         refuseBoth(Option.IMPORT_TABLE, Option.EXPORT_TABLE);
-        int base = (int) line.number(Option.TABLE_BASE, 1);
+        int base = (int) line.number(Option.TABLE_BASE, dynamicFlag == null ? 1 : 0);
         return new LinkOptions.Table(
-                line.has(Option.IMPORT_TABLE), line.has(Option.EXPORT_TABLE), line.has(Option.GROWABLE_TABLE), base);
+                line.has(Option.IMPORT_TABLE) || dynamicFlag != null,
+                line.has(Option.EXPORT_TABLE),
+                line.has(Option.GROWABLE_TABLE),
+                base);
     }
 
     private LinkOptions.Features features() {
@@ -261,13 +297,17 @@ public final class LinkArguments {
     private LinkOptions.Output output(LinkOptions.Optimisation optimisation) {
         String name = line.value(Option.OUTPUT);
         Path path = name == null ? LinkOptions.Output.DEFAULT_PATH : UserFiles.path(name);
+        String map = line.value(Option.OUTPUT_SOURCE_MAP);
         Set<String> kept = Set.copyOf(line.values(Option.KEEP_SECTION));
         return new LinkOptions.Output(
                 path,
                 line.value(Option.SONAME),
                 Stripping.of(line.has(Option.STRIP_ALL), line.has(Option.STRIP_DEBUG), kept),
                 optimisation.isEnabled() || line.has(Option.COMPRESS_RELOCATIONS),
-                !"0".equals(line.value(Option.LEVEL)));
+                !"0".equals(line.value(Option.LEVEL)),
+                new SourceMaps(null, map == null ? null : UserFiles.path(map), line.value(Option.SOURCE_MAP_URL)),
+                BuildId.of(line.last(Option.BUILD_ID)),
+                line.has(Option.RELOCATABLE));
     }
 
     private LinkOptions.Reports reports() {
@@ -280,7 +320,8 @@ public final class LinkArguments {
                 line.choice(Option.DEMANGLE, Option.NO_DEMANGLE, true),
                 line.choice(Option.FATAL_WARNINGS, Option.NO_FATAL_WARNINGS, false),
                 line.number(Option.ERROR_LIMIT, 0),
-                unknownKeywords());
+                unknownKeywords(),
+                Reproduction.of(line));
     }
 
     private List<String> unknownKeywords() {
@@ -325,20 +366,32 @@ public final class LinkArguments {
 
     private LinkOptions.Bitcode bitcode() {
         String unsupported = null;
+        Boolean legacy = null;
+        Boolean jumps = null;
         for (String flag : line.values(Option.LLVM_FLAG)) {
-            unsupported = flag.matches("--?(enable-emscripten-(cxx-exceptions|sjlj)|wasm-enable-sjlj)(=(1|true))?")
-                    ? flag
-                    : unsupported;
+            String[] parts = flag.replaceFirst("^--?", "").split("=", 2);
+            boolean isOn = parts.length == 1 || parts[1].equals("1") || parts[1].equalsIgnoreCase("true");
+            switch (parts[0]) {
+                case "enable-emscripten-cxx-exceptions", "enable-emscripten-sjlj" ->
+                    unsupported = isOn ? flag : unsupported;
+                case "wasm-use-legacy-eh" -> legacy = isOn;
+                case "wasm-enable-exnref" -> legacy = !isOn;
+                case "wasm-enable-sjlj" -> jumps = isOn;
+                default -> {}
+            }
         }
         return new LinkOptions.Bitcode(
                 Objects.requireNonNullElse(line.value(Option.BITCODE_LEVEL), "2")
                         .charAt(0),
-                unsupported);
+                unsupported,
+                legacy,
+                jumps);
     }
 
     private LinkOptions.Steps steps() {
         boolean savesProgram = "program".equals(line.value(Option.EMIT));
         Argument map = line.lastOf(Option.MAP, Option.PRINT_MAP);
+        map = map != null ? map : line.lastOf(Option.OUTPUT_SOURCE_MAP, Option.SOURCE_MAP_URL);
         if (savesProgram && map != null) {
             throw new InputException(
                     "a saved program has no addresses for " + map.name() + " to show",
@@ -349,6 +402,9 @@ public final class LinkArguments {
             if (mergingFlag == null && !argument.option().appliesAfterMerging()) {
                 mergingFlag = argument.name();
             }
+        }
+        if (savesProgram && BuildId.of(line.last(Option.BUILD_ID)) != null) {
+            throw new InputException("a saved program has no build id", "give --build-id to the link that finishes it");
         }
         return new LinkOptions.Steps(savesProgram, line.has(Option.SAVE_TEMPS), mergingFlag);
     }

@@ -20,13 +20,28 @@ public record LinkOptions(
         Reports reports,
         Optimisation optimisation,
         Steps steps,
-        Bitcode bitcode) {
+        Bitcode bitcode,
+        @Nullable Dynamic dynamic) {
     /** The options for a link that turns out to have bitcode, which is optimised even if no level is given. */
     public LinkOptions forBitcode() {
-        if (optimisation.isLevelGiven || bitcode.level == '0') {
-            return this;
-        }
-        Output compact = new Output(output.path, output.soname, output.stripping, true, output.mergesStrings);
+        return optimisation.isLevelGiven || bitcode.level == '0' ? this : at(bitcode.level);
+    }
+
+    /** The same link, in which no code moves and DWARF stays as it is. */
+    public LinkOptions exact() {
+        return at('0');
+    }
+
+    private LinkOptions at(char level) {
+        Output form = new Output(
+                output.path,
+                output.soname,
+                output.stripping,
+                level != '0',
+                output.mergesStrings,
+                output.sourceMaps,
+                output.buildId,
+                output.isRelocatable);
         return new LinkOptions(
                 action,
                 inputs,
@@ -34,18 +49,30 @@ public record LinkOptions(
                 memory,
                 table,
                 features,
-                compact,
+                form,
                 reports,
-                optimisation.at(bitcode.level),
+                optimisation.at(level),
                 steps,
-                bitcode);
+                bitcode,
+                dynamic);
     }
 
     /** The same link, of other files. */
     public LinkOptions withFiles(List<Input> files) {
         Inputs others = new Inputs(files, inputs.libraryPath());
         return new LinkOptions(
-                action, others, symbols, memory, table, features, output, reports, optimisation, steps, bitcode);
+                action,
+                others,
+                symbols,
+                memory,
+                table,
+                features,
+                output,
+                reports,
+                optimisation,
+                steps,
+                bitcode,
+                dynamic);
     }
 
     public enum Action {
@@ -61,12 +88,21 @@ public record LinkOptions(
     public record Input(
             String name,
             boolean isLibrary,
+            boolean mayBeShared,
             Loading loading,
             @Nullable Source content) {
         public Input(String name, boolean isLibrary, Loading loading) {
-            this(name, isLibrary, loading, null);
+            this(name, isLibrary, false, loading, null);
         }
     }
+
+    /**
+     * A link whose result a dynamic loader places.
+     *
+     * @param isSymbolic whether a library's own definitions serve it, whatever other modules define
+     * @param importsAll whether every undefined symbol is left to the loader
+     */
+    public record Dynamic(boolean isLibrary, boolean isSymbolic, boolean importsAll, List<String> runtimePath) {}
 
     /** When the objects in an input join the link. */
     public enum Loading {
@@ -116,6 +152,23 @@ public record LinkOptions(
             long maximumSize,
             boolean growable,
             boolean mergesSegments) {
+        /** Data from address 0, in an area that a loader has filled with zeros. */
+        public Memory forLoader() {
+            return new Memory(
+                    is64,
+                    shared,
+                    null,
+                    exportName,
+                    true,
+                    0,
+                    0,
+                    initialHeap,
+                    initialSize,
+                    maximumSize,
+                    growable,
+                    mergesSegments);
+        }
+
         public Memory withStackSize(long size) {
             return new Memory(
                     is64,
@@ -150,8 +203,20 @@ public record LinkOptions(
      * @param mergesStrings whether strings share bytes, in data and in DWARF; only an explicit {@code -O0} says no
      */
     public record Output(
-            Path path, @Nullable String soname, Stripping stripping, boolean compact, boolean mergesStrings) {
+            Path path,
+            @Nullable String soname,
+            Stripping stripping,
+            boolean compact,
+            boolean mergesStrings,
+            SourceMaps sourceMaps,
+            @Nullable BuildId buildId,
+            boolean isRelocatable) {
         public static final Path DEFAULT_PATH = Path.of("a.out");
+
+        /** What may be left out from the start. A source map is made from DWARF, even if the module is to have none. */
+        public Stripping earlyStripping() {
+            return sourceMaps.output() == null ? stripping : stripping.sparingLines();
+        }
     }
 
     /** What the linker tells the user. A report's file is {@link #STANDARD_OUTPUT}, or null if it is not wanted. */
@@ -164,7 +229,8 @@ public record LinkOptions(
             boolean demangles,
             boolean fatalWarnings,
             long errorLimit,
-            List<String> unknownKeywords) {
+            List<String> unknownKeywords,
+            @Nullable Reproduction reproduction) {
         public static final Path STANDARD_OUTPUT = Path.of("-");
     }
 
@@ -217,8 +283,13 @@ public record LinkOptions(
      *
      * @param level the level to optimise at if there is no {@code -O}
      * @param unsupportedFlag an {@code -mllvm} value that would have LLVM change what the code means; or null
+     * @param usesLegacyExceptions null if no flag says, as for {@code lowersLongJumps}
      */
-    public record Bitcode(char level, @Nullable String unsupportedFlag) {}
+    public record Bitcode(
+            char level,
+            @Nullable String unsupportedFlag,
+            @Nullable Boolean usesLegacyExceptions,
+            @Nullable Boolean lowersLongJumps) {}
 
     /**
      * How the link is taken in steps.

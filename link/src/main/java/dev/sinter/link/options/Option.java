@@ -8,6 +8,14 @@ enum Option {
     OUTPUT("o", "FILE", "Write the module to FILE (default: a.out)"),
     EMIT("emit", "KIND", "Write a module (wasm, the default), or save the merged program (program)"),
     SAVE_TEMPS("save-temps", "Also save the program at each stage, beside the output"),
+    RELOCATABLE("r i relocatable", "Write one object file, for a later link"),
+    SHARED("shared", "Write a shared library"),
+    PIE("pie", "Write an executable that a dynamic loader places"),
+    NO_PIE("no-pie", "Undo --pie"),
+    SYMBOLIC("Bsymbolic", "Bind a shared library's uses of its own symbols to them"),
+    RUNTIME_PATH("rpath", "DIR", "Have the dynamic loader search DIR"),
+    DYNAMIC("Bdynamic call_shared dy", "Let -l find libNAME.so (default with --shared and --pie)"),
+    STATIC("Bstatic dn non_shared static", "Let -l find only libNAME.a"),
     LIBRARY("l library", "NAME", "Link libNAME.a, or with :NAME that very file"),
     LIBRARY_PATH("L library-path", "DIR", "Search DIR for libraries"),
     MACHINE("m", "TARGET", "Link for wasm32 (default) or wasm64"),
@@ -20,7 +28,7 @@ enum Option {
     LEVEL("O", "LEVEL", "Optimise at level 1, 2, 3, s or z; with 0, do not even merge strings"),
     BITCODE_LEVEL(
             "lto-O", Syntax.PREFIX, "LEVEL", "Without -O, optimise a link that has bitcode at this level (default: 2)"),
-    LLVM_FLAG("mllvm", Syntax.VALUE),
+    LLVM_FLAG("mllvm", "FLAG", "Choose how bitcode gets exceptions and setjmp; other flags have no effect"),
     THREADS("threads", "N", "Optimise on N threads (default: all processors)"),
     TIME_PASSES("time-passes", "Print the time that each pass takes"),
     PRINT_AFTER("print-after", "PASS", "Print each function after PASS"),
@@ -47,7 +55,7 @@ enum Option {
     ALLOW_UNDEFINED("allow-undefined", "Both --import-undefined and --unresolved-symbols=ignore-all"),
     ALLOW_UNDEFINED_FILE("allow-undefined-file", "FILE", "Let the symbols in FILE, one a line, stay undefined"),
     IMPORT_UNDEFINED("import-undefined", "Import undefined symbols, except for data"),
-    UNRESOLVED_SYMBOLS("unresolved-symbols", "POLICY", "report-all (default) or ignore-all"),
+    UNRESOLVED_SYMBOLS("unresolved-symbols", "POLICY", "report-all (default), ignore-all or import-dynamic"),
     WARN_UNRESOLVED("warn-unresolved-symbols", "Report undefined symbols as warnings"),
     ERROR_UNRESOLVED("error-unresolved-symbols", "Report undefined symbols as errors (default)"),
     ALLOW_MULTIPLE("allow-multiple-definition", "Take the first of several definitions"),
@@ -83,15 +91,18 @@ enum Option {
     STRIP_ALL("s strip-all", "Leave out DWARF, names, producers and target features"),
     STRIP_DEBUG("S strip-debug", "Leave out DWARF"),
     KEEP_SECTION("keep-section", "NAME", "Keep this custom section when stripping"),
+    OUTPUT_SOURCE_MAP("output-source-map", "FILE", "Write a source map to FILE, from the inputs' DWARF"),
+    SOURCE_MAP_URL("source-map-url", "URL", "Say in the module that its source map is at URL"),
     COMPRESS_RELOCATIONS("compress-relocations", "Write the shortest numbers, as -O1 and up do"),
     SONAME("soname", "NAME", "Name the module (default: the output's file name)"),
-    BUILD_ID("build-id", "[=none]", "Only none is supported"),
+    BUILD_ID("build-id", "[=STYLE]", "Add an id: fast (without =), sha1, uuid, 0xHEX or none"),
     DEMANGLE("demangle", "Demangle symbols in names and messages (default)"),
     NO_DEMANGLE("no-demangle", "Leave symbols mangled"),
 
     MAP("Map", "FILE", "Write a link map to FILE"),
     PRINT_MAP("M print-map", "Print a link map"),
     WHY_EXTRACT("why-extract", "FILE", "Write why each archive member was loaded to FILE, or with - print it"),
+    REPRODUCE("reproduce", "FILE", "First write the arguments and all inputs to the tar archive FILE"),
     TRACE("t trace", "Print each object file as it is loaded"),
     TRACE_SYMBOL("y trace-symbol", "SYMBOL", "Print the files that define or refer to SYMBOL"),
     PRINT_GC_SECTIONS("print-gc-sections", "Print what is removed as unreachable"),
@@ -103,16 +114,15 @@ enum Option {
     VERSION("version", "Print the version"),
     VERSION_FIRST("v V", "Print the version, then link if there are inputs"),
 
-    // These choose a driver, or steer dynamic linking, LLVM's code generator or LLD's log: nothing that a static link
-    // of object files depends on.
-    IGNORED("Bdynamic Bstatic Bsymbolic call_shared dn dy non_shared static no-pie experimental-pic no-shlib-sigcheck"
+    // These choose a driver, or steer LLVM's code generator or LLD's warnings and log.
+    IGNORED("experimental-pic no-shlib-sigcheck"
             + " no-color-diagnostics verbose disable-verify lto-debug-pass-manager start-group end-group"),
-    IGNORED_WITH_VALUE("flavor rpath lto-partitions thinlto-cache-dir thinlto-cache-policy thinlto-jobs", Syntax.VALUE),
+    IGNORED_WITH_VALUE("flavor lto-partitions thinlto-cache-dir thinlto-cache-policy thinlto-jobs", Syntax.VALUE),
     IGNORED_WITH_OPTIONAL_VALUE("color-diagnostics", Syntax.OPTIONAL_VALUE),
     IGNORED_PREFIX("lto-CGO", Syntax.PREFIX),
 
-    UNSUPPORTED("r i relocatable q emit-relocs shared pie lto-emit-asm thinlto-emit-imports-files"),
-    UNSUPPORTED_WITH_VALUE("reproduce lto-obj-path", Syntax.VALUE),
+    UNSUPPORTED("q emit-relocs lto-emit-asm thinlto-emit-imports-files thinlto-emit-index-files"),
+    UNSUPPORTED_WITH_VALUE("lto-obj-path thinlto-object-suffix-replace thinlto-prefix-replace", Syntax.VALUE),
     UNSUPPORTED_WITH_OPTIONAL_VALUE("thinlto-index-only", Syntax.OPTIONAL_VALUE),
 
     /** A word that is no flag. */
@@ -170,13 +180,33 @@ enum Option {
     /** Whether a link that finishes a saved program can do as it says, or has no need to. */
     boolean appliesAfterMerging() {
         return switch (this) {
-            case FILE, LIBRARY_PATH, RSP_QUOTING, OUTPUT, EMIT, SAVE_TEMPS, MAP, PRINT_MAP -> true;
+            case FILE, LIBRARY_PATH, DYNAMIC, STATIC, NO_PIE, RSP_QUOTING, OUTPUT, EMIT, SAVE_TEMPS, MAP, PRINT_MAP ->
+                true;
             case LEVEL, THREADS, TIME_PASSES, PRINT_AFTER, RULES, SKIP_PASS, VERIFY_IR, STATISTICS -> true;
             case PLUGIN, NO_PLUGIN, NO_AUTO_PLUGINS, PLUGIN_PATH, PLUGIN_OPTION -> true;
             case STRIP_ALL, STRIP_DEBUG, KEEP_SECTION, COMPRESS_RELOCATIONS, SONAME, BUILD_ID, DEMANGLE, NO_DEMANGLE ->
                 true;
+            case OUTPUT_SOURCE_MAP, SOURCE_MAP_URL, REPRODUCE -> true;
             case BITCODE_LEVEL, LLVM_FLAG, FATAL_WARNINGS, NO_FATAL_WARNINGS, ERROR_LIMIT, VERSION_FIRST -> true;
             case IGNORED, IGNORED_WITH_VALUE, IGNORED_WITH_OPTIONAL_VALUE, IGNORED_PREFIX -> true;
+            default -> false;
+        };
+    }
+
+    /** Whether it asks for something that only a finished module has. */
+    boolean conflictsWithRelocatable() {
+        return switch (this) {
+            case EMIT, SAVE_TEMPS, ENTRY, GC_SECTIONS, UNDEFINED, COMPRESS_RELOCATIONS, PLUGIN -> true;
+            case SHARED, PIE, SHARED_MEMORY, GLOBAL_BASE, EXPORT_TABLE, GROWABLE_TABLE -> true;
+            case MAP, PRINT_MAP, OUTPUT_SOURCE_MAP, SOURCE_MAP_URL -> true;
+            default -> false;
+        };
+    }
+
+    /** Whether it settles what a dynamic loader would, or needs symbols after layout, which a dynamic link does first. */
+    boolean conflictsWithDynamic() {
+        return switch (this) {
+            case GLOBAL_BASE, TABLE_BASE, EXPORT_TABLE, SHARED_MEMORY, MAP, PRINT_MAP -> true;
             default -> false;
         };
     }

@@ -1,5 +1,7 @@
 package dev.sinter.link.options;
 
+import dev.sinter.wasm.dwarf.Dwarf;
+import java.util.HashSet;
 import java.util.Set;
 
 /**
@@ -9,6 +11,9 @@ import java.util.Set;
  */
 public record Stripping(Scope scope, Set<String> kept) {
     public static final Stripping NONE = new Stripping(Scope.NONE, Set.of());
+
+    /** The section that names a file with the module's DWARF. */
+    public static final String EXTERNAL_DWARF = "external_debug_info";
 
     public enum Scope {
         NONE,
@@ -22,8 +27,16 @@ public record Stripping(Scope scope, Set<String> kept) {
         return new Stripping(all ? Scope.ALL : debug ? Scope.DEBUG : Scope.NONE, kept);
     }
 
-    public static boolean isDwarf(String section) {
-        return section.startsWith(".debug_");
+    /** Whether lines are wanted in DWARF. */
+    public boolean keepsDwarf() {
+        return keeps(Dwarf.INFO) && keeps(Dwarf.ABBREVIATIONS) && keeps(Dwarf.LINES);
+    }
+
+    /** The same, but for the sections that lines are read from. */
+    public Stripping sparingLines() {
+        Set<String> spared = new HashSet<>(kept);
+        spared.addAll(Dwarf.READ);
+        return new Stripping(scope, spared);
     }
 
     /** Whether a section annotates instructions by their offsets, as branch hints do. */
@@ -37,8 +50,8 @@ public record Stripping(Scope scope, Set<String> kept) {
         }
         return switch (section) {
             case "name", "producers", "target_features" -> scope != Scope.ALL;
-            case "sourceMappingURL", "external_debug_info" -> false;
-            default -> !isDwarf(section);
+            case SourceMaps.SECTION, EXTERNAL_DWARF -> false;
+            default -> !Dwarf.isSection(section);
         };
     }
 }

@@ -7,6 +7,7 @@ import dev.sinter.ir.program.MetadataSection;
 import dev.sinter.ir.program.Program;
 import dev.sinter.link.options.Stripping;
 import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.custom.BranchHintSection;
 import dev.sinter.wasm.custom.NameSection;
 import dev.sinter.wasm.io.ByteWriter;
 import dev.sinter.wasm.io.Slice;
@@ -35,13 +36,13 @@ public final class Assembler {
     private Assembler(Program program, Addresses addresses, boolean compact) {
         this.program = program;
         this.addresses = addresses;
-        this.relocator = new Relocator(addresses);
+        this.relocator = new Relocator(addresses, new int[0], program.types());
         this.compact = compact;
     }
 
     /**
-     * The module for a program that came from {@link ModuleImporter}. If its code has changed, the custom sections that
-     * describe that code are dropped, with one warning.
+     * The module for a program that came from {@link ModuleImporter}. If its code has changed, its DWARF is
+     * written anew, and the other custom sections that describe that code are dropped, with one warning.
      */
     public static WasmModule assemble(Program program, Stripping stripping, Consumer<String> warnings) {
         WasmModule module = new Assembler(program, Addresses.NONE, true).standardSections();
@@ -49,16 +50,30 @@ public final class Assembler {
         return module;
     }
 
-    /**
-     * The module for linked objects that have been laid out.
+    /** Whether assembling a program that has just been imported would leave each body where it is in the code section. */
+    public static boolean keepsOffsets(Program program) {
+        List<Slice> bodies = new ArrayList<>();
+        for (Function function : program.functions()) {
+            if (function.code() != null) {
+                bodies.add(function.code().bytes());
+            }
+        }
+        return bodies.isEmpty()
+                || CarriedSections.keepsCodeSection(bodies, bodies.getFirst().source());
+    }
+
+    /** The module for linked objects that have been laid out.
      *
      * @param compact whether to write the shortest numbers; if not, each body keeps its length
      * @param demangles whether the name section gets demangled names
      */
-    public static WasmModule assemble(Program program, Addresses addresses, boolean compact, boolean demangles) {
+    public static WasmModule assemble(
+            Program program, Addresses addresses, boolean compact, boolean demangles, Stripping stripping) {
         Assembler assembler = new Assembler(program, addresses, compact);
         WasmModule module = assembler.standardSections();
+        BranchHintSection.addTo(module, program.importedFunctionCount());
         assembler.addMetadata(module);
+        FreshDwarf.addTo(module, program, stripping);
         for (CustomSection section : program.customSections()) {
             if (section.name().equals(NameSection.NAME)) {
                 NameSection names = NameSection.read(section.payload());
@@ -113,10 +128,12 @@ public final class Assembler {
         for (Function function : program.functions()) {
             if (function.importName() == null && !function.isStandIn()) {
                 Code code = Objects.requireNonNull(function.code());
-                Slice body = compact || !code.isPadded()
-                        ? relocator.compact(code)
-                        : relocator.exact(code.bytes(), code.relocations());
-                functions.add(new WasmModule.Function(function.typeIndex(), Code.of(body)));
+                Code body = compact || !code.isPadded()
+                        ? relocator.apply(code)
+                        : Code.of(relocator.exact(code.bytes(), code.relocations()))
+                                .with(code.provenance())
+                                .with(code.hints());
+                functions.add(new WasmModule.Function(function.typeIndex(), body));
             }
         }
         return functions;
@@ -174,23 +191,24 @@ public final class Assembler {
     }
 
     private void addMetadata(WasmModule module) {
-        Relocator metadata = new Relocator(addresses, codeOffsets(module.functions()));
+        int[] bodies = bodyOffsets(module);
+        int[] byFunction = new int[program.functions().size()];
+        System.arraycopy(bodies, 0, byFunction, program.importedFunctionCount(), bodies.length);
+        Relocator metadata = new Relocator(addresses, byFunction, program.types());
         for (MetadataSection section : program.metadataSections()) {
             Slice payload = metadata.exact(section.bytes(), section.relocations());
             module.customSections().add(new CustomSection(section.name(), payload, SectionId.DATA));
         }
     }
 
-    /** Where each function's body will start within the code section, which is how DWARF counts addresses. */
-    private int[] codeOffsets(List<WasmModule.Function> bodies) {
-        int[] offsets = new int[program.functions().size()];
-        int function = program.importedFunctionCount();
-        int offset = ByteWriter.unsignedSize(bodies.size());
-        for (WasmModule.Function body : bodies) {
-            int length = body.code().bytes().length();
-            offset += ByteWriter.unsignedSize(length);
-            offsets[function++] = offset;
-            offset += length;
+    /** Where each body will start within the code section, which is how DWARF counts addresses. */
+    static int[] bodyOffsets(WasmModule module) {
+        int[] offsets = new int[module.functions().size()];
+        int end = ByteWriter.unsignedSize(offsets.length);
+        for (int body = 0; body < offsets.length; body++) {
+            int length = module.functions().get(body).code().bytes().length();
+            offsets[body] = end + ByteWriter.unsignedSize(length);
+            end = offsets[body] + length;
         }
         return offsets;
     }

@@ -1,24 +1,31 @@
 package dev.sinter.link.output;
 
 import dev.sinter.ir.program.Program;
+import dev.sinter.link.options.SourceMaps;
 import dev.sinter.link.options.Stripping;
+import dev.sinter.wasm.custom.BranchHintSection;
 import dev.sinter.wasm.custom.NameSection;
+import dev.sinter.wasm.dwarf.Dwarf;
 import dev.sinter.wasm.io.ByteWriter;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.module.CustomSection;
 import dev.sinter.wasm.module.ModuleWriter;
 import dev.sinter.wasm.module.WasmModule;
-import it.unimi.dsi.fastutil.ints.IntSet;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Carries a finished module's custom sections into its new form, as far as they are still true. */
 final class CarriedSections {
-    private static final String SOURCE_MAP = "sourceMappingURL";
+
+    /** How the names start of other sections that hold offsets into code, or indices of functions. */
+    private static final List<String> INDEXED = List.of("reloc.", "binaryen.", "llvm.func_attr.");
 
     private final WasmModule module;
     private final Program program;
@@ -33,7 +40,11 @@ final class CarriedSections {
         if (program.customSections().isEmpty()) {
             return;
         }
-        Source input = program.customSections().getFirst().payload().source();
+        // A section that has been rewritten has a shorter source of its own.
+        Source input = program.customSections().stream()
+                .map(section -> section.payload().source())
+                .max(Comparator.comparingInt(source -> source.bytes().length))
+                .orElseThrow();
         CarriedSections carried = new CarriedSections(module, program);
         carried.carry(input, stripping);
         if (!carried.dropped.isEmpty()) {
@@ -43,28 +54,35 @@ final class CarriedSections {
     }
 
     private void carry(Source input, Stripping stripping) {
-        boolean codeStays = !program.isRenumbered() && keepsCodeSection(input);
+        List<Slice> bodies = new ArrayList<>();
+        for (WasmModule.Function function : module.functions()) {
+            bodies.add(function.code().bytes());
+        }
+        boolean codeStays = !program.isRenumbered() && keepsCodeSection(bodies, input);
+        if (!codeStays) {
+            BranchHintSection.addTo(module, program.importedFunctionCount());
+            FreshDwarf.addTo(module, program, stripping);
+        }
         boolean hasSourceMap = false;
         for (CustomSection section : program.customSections()) {
             if (stripping.keeps(section.name())) {
                 CustomSection kept = codeStays ? section : afterChange(section);
                 if (kept != null) {
                     module.customSections().add(kept);
-                    hasSourceMap |= kept.name().equals(SOURCE_MAP);
+                    hasSourceMap |= kept.name().equals(SourceMaps.SECTION);
                 }
             }
         }
         if (hasSourceMap && !keepsFileOffsets(input)) {
-            module.customSections().removeIf(section -> section.name().equals(SOURCE_MAP));
-            dropped.add(describeIfAboutCode(SOURCE_MAP));
+            module.customSections().removeIf(section -> section.name().equals(SourceMaps.SECTION));
+            dropped.add(describeIfAboutCode(SourceMaps.SECTION));
         }
     }
 
     /** Whether every body is the input's own, at the same offset in the code section. */
-    private boolean keepsCodeSection(Source input) {
+    static boolean keepsCodeSection(List<Slice> bodies, Source input) {
         int end = -1;
-        for (WasmModule.Function function : module.functions()) {
-            Slice body = function.code().bytes();
+        for (Slice body : bodies) {
             if (!body.source().equals(input)) {
                 return false;
             }
@@ -91,6 +109,9 @@ final class CarriedSections {
         if (section.name().equals(NameSection.NAME)) {
             return updatedNames(section);
         }
+        if (section.name().equals(BranchHintSection.NAME) || (program.isLocated() && Dwarf.isSection(section.name()))) {
+            return null;
+        }
         String description = describeIfAboutCode(section.name());
         if (description == null) {
             return section;
@@ -110,7 +131,8 @@ final class CarriedSections {
         if (locals != null || labels != null) {
             dropped.add("the names of locals and labels");
         }
-        if (program.isRenumbered() && names.opaqueSubsections().keySet().retainAll(IntSet.of(NameSection.FIELDS))) {
+        if (program.isRenumbered() && !names.opaqueSubsections().isEmpty()) {
+            names.opaqueSubsections().clear();
             dropped.add("names of an unknown kind");
         }
         Names.update(names, program, false);
@@ -118,12 +140,15 @@ final class CarriedSections {
     }
 
     private static @Nullable String describeIfAboutCode(String name) {
-        if (Stripping.isDwarf(name) || name.equals("external_debug_info")) {
+        if (Dwarf.isSection(name)) {
             return "DWARF";
         }
-        if (name.equals(SOURCE_MAP)) {
-            return "the source map's URL";
+        if (name.equals(Stripping.EXTERNAL_DWARF)) {
+            return "the link to its separate DWARF";
         }
-        return Stripping.isCodeMetadata(name) || name.startsWith("reloc.") ? name : null;
+        if (name.equals(SourceMaps.SECTION)) {
+            return "the source map's URL, which --source-map-url renews";
+        }
+        return Stripping.isCodeMetadata(name) || INDEXED.stream().anyMatch(name::startsWith) ? name : null;
     }
 }

@@ -75,6 +75,11 @@ public final class CodeBuilder {
         site(RelocationType.FUNCTION_INDEX_LEB, function, 0);
     }
 
+    public void getGlobal(int global) {
+        add(Opcode.GLOBAL_GET);
+        site(RelocationType.GLOBAL_INDEX_LEB, global, 0);
+    }
+
     public void setGlobal(int global) {
         add(Opcode.GLOBAL_SET);
         site(RelocationType.GLOBAL_INDEX_LEB, global, 0);

@@ -7,8 +7,10 @@ import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.program.Program;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Feature;
+import dev.sinter.wasm.custom.BranchHintSection;
 import dev.sinter.wasm.custom.NameSection;
 import dev.sinter.wasm.custom.NameSection.Space;
+import dev.sinter.wasm.io.ByteReader;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.module.CustomSection;
@@ -112,12 +114,36 @@ public final class ModuleImporter {
         program.elementSegments().addAll(module.elements());
         program.dataSegments().addAll(module.data());
         program.customSections().addAll(module.customSections());
+        for (CustomSection section : module.customSections()) {
+            if (section.name().equals(BranchHintSection.NAME)) {
+                addHints(section.payload().reader());
+            }
+        }
         if (module.start().isPresent()) {
             program.setStart(module.start().getAsInt());
         }
         program.setDeclaresDataCount(module.dataCount().isPresent());
+        program.fieldNames().putAll(names.fields());
         for (Space space : Names.HELD_APART) {
             program.names(space).putAll(names.names(space));
+        }
+    }
+
+    /** A fault in a custom section does not make a module invalid, so the hints just end there. */
+    private void addHints(ByteReader in) {
+        try {
+            for (int remaining = in.count(); remaining > 0; remaining--) {
+                int index = in.u32();
+                Code code = index >= 0 && index < program.functions().size()
+                        ? program.functions().get(index).code()
+                        : null;
+                if (code == null) {
+                    return;
+                }
+                program.functions().get(index).setCode(BranchHintSection.annotate(code, in));
+            }
+        } catch (InputException malformed) {
+            // As in an engine.
         }
     }
 

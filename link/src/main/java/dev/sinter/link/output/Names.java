@@ -41,6 +41,8 @@ final class Names {
         update(section.names(Space.MEMORY), program.memories());
         update(section.names(Space.GLOBAL), program.globals());
         update(section.names(Space.TAG), program.tags());
+        section.fields().clear();
+        section.fields().putAll(program.fieldNames());
         for (Space space : HELD_APART) {
             section.names(space).clear();
             section.names(space).putAll(program.names(space));

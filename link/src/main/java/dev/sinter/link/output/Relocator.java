@@ -1,5 +1,6 @@
 package dev.sinter.link.output;
 
+import dev.sinter.wasm.code.BranchHints;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.RelocationType;
@@ -8,20 +9,25 @@ import dev.sinter.wasm.code.RelocationType.Encoding;
 import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.io.ByteWriter;
 import dev.sinter.wasm.io.Slice;
+import dev.sinter.wasm.type.DefinedType;
+import dev.sinter.wasm.type.FunctionType;
+import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** Writes the values that relocations stand for into their sites. */
 public final class Relocator implements UnaryOperator<Code> {
     private final Addresses addresses;
     private final int[] codeOffsets;
+    private final List<DefinedType> types;
 
     /** A relocator for code and data, which cannot refer to places in the code section. */
     public Relocator(Addresses addresses) {
-        this(addresses, new int[0]);
+        this(addresses, new int[0], List.of());
     }
 
-    /** A relocator that also knows where each function's body starts in the code section. */
-    Relocator(Addresses addresses, int[] codeOffsets) {
+    /** A relocator that also knows where each function's body starts in the code section, or the program's types. */
+    Relocator(Addresses addresses, int[] codeOffsets, List<DefinedType> types) {
+        this.types = types;
         this.addresses = addresses;
         this.codeOffsets = codeOffsets;
     }
@@ -65,36 +71,48 @@ public final class Relocator implements UnaryOperator<Code> {
         bytes[last] = (byte) (rest & 0x7f);
     }
 
-    /** The code with its shortest numbers, and no relocations left. */
+    /** A copy in which each placeholder, of whatever length, has become the shortest form of its value. */
     @Override
     public Code apply(Code code) {
-        return Code.of(compact(code));
-    }
-
-    /** A copy in which each placeholder, of whatever length, has become the shortest form of its value. */
-    Slice compact(Code code) {
         Relocations relocations = code.relocations();
         Slice slice = code.bytes();
         if (relocations.count() == 0) {
-            return slice;
+            return code;
         }
         byte[] bytes = slice.source().bytes();
         ByteWriter out = new ByteWriter(slice.length() + 2 * relocations.count());
+        int[] stretches = code.provenance().offsets().clone();
+        int stretch = 0;
+        BranchHints old = code.hints();
+        BranchHints hints = old.count() == 0 ? old : new BranchHints();
+        int hint = 0;
         int copied = slice.start();
-        for (int i = 0; i < relocations.count(); i++) {
-            RelocationType type = relocations.type(i);
-            int site = slice.start() + relocations.offset(i);
-            out.bytes(bytes, copied, site);
-            long value = narrow(value(relocations, i, type), type.encoding());
-            if (isSigned(type.encoding()) || (type == RelocationType.TYPE_INDEX_LEB && startsBlock(bytes[site - 1]))) {
-                out.signed(value);
-            } else {
-                out.u64(value);
+        for (int i = 0; i <= relocations.count(); i++) {
+            int end = i < relocations.count() ? relocations.offset(i) : slice.length();
+            for (; stretch < stretches.length && stretches[stretch] < end; stretch++) {
+                stretches[stretch] += out.size() - (copied - slice.start());
             }
-            copied = slice.start() + code.endOfSite(i);
+            for (; hint < old.count() && old.offset(hint) < end; hint++) {
+                hints.add(old.offset(hint) + out.size() - (copied - slice.start()), old.isLikely(hint));
+            }
+            out.bytes(bytes, copied, slice.start() + end);
+            if (i < relocations.count()) {
+                writeShortest(out, relocations, i, bytes[slice.start() + end - 1]);
+                copied = slice.start() + code.endOfSite(i);
+            }
         }
-        out.bytes(bytes, copied, slice.end());
-        return out.toSlice();
+        return new Code(out.toSlice(), Relocations.NONE, code.provenance().withOffsets(stretches), hints);
+    }
+
+    private void writeShortest(ByteWriter out, Relocations relocations, int relocation, int byteBefore) {
+        RelocationType type = relocations.type(relocation);
+        long value = narrow(value(relocations, relocation, type), type.encoding());
+        if (isSigned(type.encoding())
+                || (type == RelocationType.TYPE_INDEX_LEB && startsBlock(byteBefore) && !isAggregate((int) value))) {
+            out.signed(value);
+        } else {
+            out.u64(value);
+        }
     }
 
     /**
@@ -107,6 +125,11 @@ public final class Relocator implements UnaryOperator<Code> {
                 || opcode == Opcode.IF.code()
                 || opcode == Opcode.TRY.code()
                 || opcode == Opcode.TRY_TABLE.code();
+    }
+
+    /** The opcodes for structures and arrays end in the same bytes as those of blocks. */
+    private boolean isAggregate(int type) {
+        return type < types.size() && !(types.get(type).composite() instanceof FunctionType);
     }
 
     private long value(Relocations relocations, int relocation, RelocationType type) {

@@ -8,6 +8,8 @@ public sealed interface Builtin {
     String CALL_DESTRUCTORS = "__wasm_call_dtors";
     String INITIALISE_THREAD = "__wasm_init_tls";
     String STACK_POINTER = "__stack_pointer";
+    String MEMORY_BASE = "__memory_base";
+    String TABLE_BASE = "__table_base";
     String THREAD_BASE = "__tls_base";
 
     /** Data at this address, or a global whose first value is this address; the symbol's type says which. */

@@ -37,13 +37,19 @@ final class Builtins {
         Builtins builtins = new Builtins(symbols, options, diagnostics);
         builtins.defineEssentials();
         builtins.defineThreadSupport();
-        builtins.defineLandmarks();
+        if (options.dynamic() == null) {
+            builtins.defineLandmarks();
+        } else {
+            builtins.defineForLoader(options.dynamic());
+        }
         builtins.defineBoundaries(units);
     }
 
     private void defineEssentials() {
         reserve(Builtin.CALL_CONSTRUCTORS, SymbolType.function(FunctionType.NOTHING), Builtin.Named.INSTANCE);
-        reserve(Builtin.STACK_POINTER, global(true), at(Builtin.STACK_POINTER, Landmark.STACK_HIGH)).isKept = true;
+        if (options.dynamic() == null) {
+            reserve(Builtin.STACK_POINTER, global(true), at(Builtin.STACK_POINTER, Landmark.STACK_HIGH)).isKept = true;
+        }
         Limits unsized = new Limits(0, OptionalLong.empty(), options.memory().is64(), false);
         SymbolType table = new SymbolType.Table(new TableType(ValueType.FUNCREF, unsized));
         reserve(ObjectFile.FUNCTION_TABLE, table, Builtin.Named.INSTANCE);
@@ -77,9 +83,27 @@ final class Builtins {
         supplyLandmark("__global_base", Landmark.DATA_START);
         supplyLandmark("__heap_base", Landmark.HEAP_START);
         supplyLandmark("__heap_end", Landmark.HEAP_END);
-        supplyConstant("__memory_base", 0);
-        supplyConstant("__table_base", options.table().base());
+        supplyConstant(Builtin.MEMORY_BASE, 0);
+        supplyConstant(Builtin.TABLE_BASE, options.table().base());
         supplyConstant("__wasm_first_page_end", MemoryType.PAGE_SIZE);
+    }
+
+    /** The loader owns the stack and the heap, and says where the module's data and table entries lie. */
+    private void defineForLoader(LinkOptions.Dynamic dynamic) {
+        importGlobal(Builtin.STACK_POINTER, true);
+        importGlobal(Builtin.MEMORY_BASE, false).isKept = true;
+        importGlobal(Builtin.TABLE_BASE, false).isKept = true;
+        supplyLandmark("__dso_handle", Landmark.DATA_START);
+        if (!dynamic.isLibrary()) {
+            supplyLandmark("__data_end", Landmark.DATA_END);
+        }
+    }
+
+    private Symbol importGlobal(String name, boolean mutable) {
+        Symbol symbol = reserve(name, global(mutable), Builtin.Named.INSTANCE);
+        symbol.builtin = null;
+        symbol.isSupplied = true;
+        return symbol;
     }
 
     private void supplyLandmark(String name, Landmark landmark) {

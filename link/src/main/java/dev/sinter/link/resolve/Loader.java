@@ -7,8 +7,10 @@ import dev.sinter.link.input.Member;
 import dev.sinter.link.input.ObjectFile;
 import dev.sinter.link.input.ObjectSymbol;
 import dev.sinter.link.input.Piece;
+import dev.sinter.link.input.StubLibrary;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.options.LinkOptions.Loading;
+import dev.sinter.link.options.UserFiles;
 import dev.sinter.link.report.Diagnostics;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.type.MemoryType;
@@ -40,6 +42,9 @@ final class Loader implements AutoCloseable {
     final List<Unit> units = new ArrayList<>();
     final List<Resolution.Extraction> extractions = new ArrayList<>();
 
+    final List<StubLibrary> stubs = new ArrayList<>();
+    final List<String> sharedLibraries = new ArrayList<>();
+
     private final LinkOptions options;
     private final Diagnostics diagnostics;
     private final List<InputFile> openFiles = new ArrayList<>();
@@ -56,7 +61,13 @@ final class Loader implements AutoCloseable {
     void load(LinkOptions.Input input) {
         InputFile file = InputFile.open(input, options.inputs().libraryPath());
         openFiles.add(file);
-        if (input.loading() == Loading.ALWAYS || (input.loading() == Loading.USUAL && !file.isArchive())) {
+        StubLibrary stub = file.stubLibrary();
+        List<String> shared = input.mayBeShared() ? file.sharedSymbols() : null;
+        if (stub != null) {
+            stubs.add(stub);
+        } else if (shared != null) {
+            addSharedLibrary(file.name(), shared);
+        } else if (input.loading() == Loading.ALWAYS || (input.loading() == Loading.USUAL && !file.isArchive())) {
             for (Member member : file.objects(diagnostics)) {
                 if (file.isArchive()) {
                     extractions.add(new Resolution.Extraction("--whole-archive", member.name(), ""));
@@ -109,6 +120,14 @@ final class Loader implements AutoCloseable {
         }
     }
 
+    /** What it exports is left to the dynamic loader, and loads no more members. An object may still define it. */
+    private void addSharedLibrary(String path, List<String> exported) {
+        sharedLibraries.add(String.valueOf(UserFiles.path(path).getFileName()));
+        for (String name : exported) {
+            symbols.global(name).isShared = true;
+        }
+    }
+
     private void offer(Symbol symbol, Member member) {
         if (symbol.offer == null && symbol.definition == null) {
             symbol.offer = member;
@@ -124,7 +143,7 @@ final class Loader implements AutoCloseable {
 
     private void extract(Symbol symbol, String referrer) {
         Member member = symbol.offer;
-        if (!symbol.isDefined() && member != null && !loaded.contains(member)) {
+        if (!symbol.isDefined() && !symbol.isShared && member != null && !loaded.contains(member)) {
             extractions.add(new Resolution.Extraction(referrer, member.name(), symbol.name()));
             begin(member, true);
         }

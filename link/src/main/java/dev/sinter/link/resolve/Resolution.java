@@ -17,7 +17,8 @@ public record Resolution(
         List<Extraction> extractions,
         boolean wrapsExports,
         @Nullable Symbol destructors,
-        Set<String> languages) {
+        Set<String> languages,
+        List<String> sharedLibraries) {
 
     /** Why an archive member joined the link. The referrer is a file or a flag. */
     public record Extraction(String referrer, String member, String symbol) {}

@@ -37,6 +37,28 @@ public final class Resolver {
         }
     }
 
+    /** Binds the symbols of files that are to become one object. The linker defines none, and none is exported yet. */
+    public static Resolution resolvePartly(LinkOptions options, Diagnostics diagnostics) {
+        try (Loader loader = new Loader(options, diagnostics)) {
+            return new Resolver(loader, options, diagnostics).resolvePartly();
+        }
+    }
+
+    private Resolution resolvePartly() {
+        for (LinkOptions.Input input : options.inputs().files()) {
+            loader.load(input);
+        }
+        Map<Symbol, Symbol> redirections = demandWrappers();
+        for (Unit unit : loader.units) {
+            redirect(unit, redirections);
+        }
+        loader.reportDuplicates();
+        for (Unit unit : loader.units) {
+            checkTypes(unit);
+        }
+        return new Resolution(loader.units, loader.symbols, loader.extractions, false, null, Set.of(), List.of());
+    }
+
     private Resolution resolve(Additions.Chooser plugins) {
         for (LinkOptions.Input input : options.inputs().files()) {
             loader.load(input);
@@ -48,6 +70,8 @@ public final class Resolver {
             named.add(loader.demand(wishes.entry(), "--entry"));
         }
         demandWrappers();
+        StubImports stubs = new StubImports(loader, diagnostics);
+        named.addAll(stubs.demandDependencies());
         Set<String> languages = new TreeSet<>();
         boolean hasBitcode = false;
         for (Unit unit : loader.units) {
@@ -56,34 +80,43 @@ public final class Resolver {
         }
         add(plugins.choose(languages, hasBitcode ? options.forBitcode() : options));
         Symbol constructors = loader.symbols.global(Builtin.CALL_CONSTRUCTORS);
-        boolean isCommand = !constructors.isReferenced && !named.contains(constructors);
+        boolean isCommand = options.dynamic() == null && !constructors.isReferenced && !named.contains(constructors);
         Symbol destructors = isCommand ? demandDestructors() : null;
 
         // Translated bitcode may need further members, which may be bitcode too.
+        Translator translator = new Translator(loader, options, diagnostics);
         Resolution resolution;
         do {
+            named.addAll(stubs.demandDependencies());
             Map<Symbol, Symbol> redirections = demandWrappers();
             Builtins.define(loader.units, loader.symbols, options, diagnostics);
             for (Unit unit : loader.units) {
                 redirect(unit, redirections);
             }
             markExports(named);
-            boolean wrapsExports = !constructors.isReferenced && !constructors.isExported;
+            boolean wrapsExports = options.dynamic() == null && !constructors.isReferenced && !constructors.isExported;
             resolution = new Resolution(
-                    loader.units, loader.symbols, loader.extractions, wrapsExports, destructors, languages);
-        } while (resolution.hasBitcode() && new Translator(loader, options, diagnostics).translateLive(resolution));
+                    loader.units,
+                    loader.symbols,
+                    loader.extractions,
+                    wrapsExports,
+                    destructors,
+                    languages,
+                    loader.sharedLibraries);
+        } while (resolution.hasBitcode() && translator.translateLive(resolution));
 
         loader.reportDuplicates();
         for (Unit unit : loader.units) {
             checkTypes(unit);
         }
         reportMissingExports();
+        stubs.reportMissingDependencies();
         return resolution;
     }
 
     private void add(Additions additions) {
         for (Source library : additions.libraries()) {
-            loader.load(new LinkOptions.Input(library.name(), false, LinkOptions.Loading.WHEN_NEEDED, library));
+            loader.load(new LinkOptions.Input(library.name(), false, false, LinkOptions.Loading.WHEN_NEEDED, library));
         }
         for (Symbol symbol : demandAll(additions.symbols(), "<plugin>")) {
             symbol.isLent = symbol.isDefined();
@@ -184,7 +217,7 @@ public final class Resolver {
 
     /** Compilers disagree on whether the linker's own globals are mutable. */
     private static boolean differsHarmlessly(SymbolType expected, Symbol symbol) {
-        return symbol.builtin != null
+        return (symbol.builtin != null || symbol.isSupplied)
                 && expected instanceof SymbolType.Global one
                 && symbol.type instanceof SymbolType.Global other
                 && one.type().type() == other.type().type();

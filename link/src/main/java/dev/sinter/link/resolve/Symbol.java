@@ -50,6 +50,13 @@ public final class Symbol {
     boolean isCalled;
     boolean isKept;
     boolean isLent;
+
+    /** Whether the host or the dynamic loader will supply it, if nothing here defines it. */
+    boolean isSupplied;
+
+    /** Whether a shared library exports it. */
+    boolean isShared;
+
     boolean isExported;
     boolean isLive;
     boolean isImported;
@@ -98,6 +105,25 @@ public final class Symbol {
         return promises;
     }
 
+    /** Whether all references to it are weak. */
+    public boolean isOptional() {
+        return strongReferrer == null;
+    }
+
+    /** The name under which its object files would import it. */
+    public ImportName declaredImportName() {
+        return importName != null ? importName : new ImportName("env", name);
+    }
+
+    public boolean isExplicitImport() {
+        return isExplicitImport;
+    }
+
+    /** Whether other modules can see it. What the linker defines, they cannot. */
+    public boolean isVisible() {
+        return definition != null ? !definition.isLocal() && !definition.isHidden() : builtin == null;
+    }
+
     public boolean isLive() {
         return isLive;
     }
@@ -122,10 +148,7 @@ public final class Symbol {
 
     /** The name under which the output imports it. An undefined symbol without one has the address 0. */
     public @Nullable ImportName importName() {
-        if (!isImported) {
-            return null;
-        }
-        return importName != null ? importName : new ImportName("env", name);
+        return isImported ? declaredImportName() : null;
     }
 
     /** The name of the file that gave it its type, for messages. */

@@ -2,12 +2,14 @@ package dev.sinter.link.resolve;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sinter.bitcode.abi.Settings;
 import dev.sinter.bitcode.abi.Translation;
 import dev.sinter.ir.program.Workers;
 import dev.sinter.link.input.Bitcode;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.report.Diagnostics;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Translates the bitcode that is live, in parallel, and binds the symbols that the code turns out to need. */
 final class Translator {
@@ -15,6 +17,9 @@ final class Translator {
     private final LinkOptions options;
     private final Diagnostics diagnostics;
     private boolean hasTranslated;
+
+    /** Chosen once, so that all functions agree. */
+    private @Nullable Settings settings;
 
     Translator(Loader loader, LinkOptions options, Diagnostics diagnostics) {
         this.loader = loader;
@@ -24,12 +29,15 @@ final class Translator {
 
     /** Returns whether there was anything to do. If so, the files and symbols that it added may make more live. */
     boolean translateLive(Resolution resolution) {
-        Liveness.explore(resolution, options, diagnostics, this::translate);
+        Settings chosen = settings != null ? settings : BitcodeSettings.choose(loader, options);
+        settings = chosen;
+        hasTranslated = false;
+        Liveness.explore(resolution, options, diagnostics, wave -> translate(wave, chosen));
         return hasTranslated;
     }
 
     /** Symbols are added in the wave's order, so the link does not depend on the threads. */
-    private void translate(List<Liveness.Place> wave) {
+    private void translate(List<Liveness.Place> wave, Settings chosen) {
         hasTranslated = true;
         Translation[] translations = new Translation[wave.size()];
         int threads = options.optimisation().threads();
@@ -40,7 +48,8 @@ final class Translator {
                             .translate(
                                     place.piece(),
                                     diagnostics::display,
-                                    options.memory().shared());
+                                    chosen,
+                                    options.output().earlyStripping().keepsDwarf());
                 });
         for (int i = 0; i < translations.length; i++) {
             Liveness.Place place = wave.get(i);

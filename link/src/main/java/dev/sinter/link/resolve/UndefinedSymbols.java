@@ -24,6 +24,8 @@ import java.util.Set;
 /** Makes each live symbol that nothing defines an import or a null address, and reports those that may be neither. */
 final class UndefinedSymbols {
     private static final int MOST_REFERRERS_SHOWN = 5;
+    private static final String SETJMP_HINT =
+            "link the run-time library for setjmp and longjmp, such as wasi-libc's -lsetjmp";
 
     private final Resolution resolution;
     private final LinkOptions options;
@@ -61,13 +63,21 @@ final class UndefinedSymbols {
     private boolean settle(Symbol symbol, boolean isUsed) {
         Kind kind = symbol.type.kind();
         boolean canBeNull = kind == Kind.FUNCTION || kind == Kind.DATA;
-        if (canBeNull && symbol.strongReferrer == null) {
+        LinkOptions.Dynamic dynamic = options.dynamic();
+        if (dynamic != null && (dynamic.importsAll() || symbol.strongReferrer == null)) {
+            symbol.isSupplied = true;
+        } else if (canBeNull && symbol.strongReferrer == null) {
             return true;
         }
-        boolean isAllowed = options.symbols().mayStayUndefined().contains(symbol.name())
+        boolean isAllowed = symbol.isSupplied
+                || symbol.isShared
+                || options.symbols().mayStayUndefined().contains(symbol.name())
                 || (kind != Kind.DATA
                         && (symbol.isExplicitImport || options.symbols().importsUndefined()));
-        symbol.isImported = kind != Kind.DATA && (isAllowed || (isUsed && !canBeNull));
+        // A dynamic loader supplies addresses apart from functions.
+        boolean isOnlyAddress =
+                kind == Kind.DATA || (dynamic != null && kind == Kind.FUNCTION && !symbol.isCalled && !symbol.isShared);
+        symbol.isImported = !isOnlyAddress && (isAllowed || (isUsed && !canBeNull));
         return isAllowed || !isUsed;
     }
 
@@ -99,7 +109,15 @@ final class UndefinedSymbols {
 
     private static String generalHint(Symbol symbol) {
         String link = "link the object file or library that defines it";
-        return symbol.type.kind() == Kind.DATA ? link : link + ", or import it from the host with --import-undefined";
+        return switch (symbol.name()) {
+            case "setjmp", "_setjmp", "longjmp", "_longjmp" ->
+                "compile with -mllvm -wasm-enable-sjlj, and " + SETJMP_HINT;
+            case "__wasm_setjmp", "__wasm_setjmp_test", "__wasm_longjmp" -> SETJMP_HINT;
+            case "_Unwind_CallPersonality", "__wasm_lpad_context" ->
+                "link a libunwind and a libc++abi that were built with -fwasm-exceptions";
+            default ->
+                symbol.type.kind() == Kind.DATA ? link : link + ", or import it from the host with --import-undefined";
+        };
     }
 
     /** Looks for definitions that are static, or that differ only in having C or C++ linkage. */

@@ -94,7 +94,7 @@ final class Encoder {
         }
     }
 
-    /** Only the passes for a processor record inlined calls, and they run after a link is finished. */
+    /** Without its provenance, which {@link SourceFormat} has. */
     void code(Code code) {
         bytes(code.bytes());
         relocations(code.relocations());

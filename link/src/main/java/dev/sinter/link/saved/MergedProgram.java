@@ -1,11 +1,12 @@
 package dev.sinter.link.saved;
 
+import dev.sinter.ir.program.Locator;
 import dev.sinter.ir.program.MetadataSection;
 import dev.sinter.ir.program.Program;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.options.Stripping;
 import dev.sinter.wasm.custom.NameSection;
-import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.dwarf.Dwarf;
 import dev.sinter.wasm.module.CustomSection;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -71,7 +72,7 @@ public record MergedProgram(
                 form.compact,
                 form.mergesStrings);
         program.history().choose(options.optimisation().plugins());
-        MergedProgram resumed = with(renamed).stripped(output.stripping());
+        MergedProgram resumed = with(renamed).stripped(output.earlyStripping());
         char asked = options.optimisation().level();
         if (options.optimisation().isLevelGiven() && (progress != Progress.OPTIMISED || asked != level)) {
             resumed = resumed.waitingFor(asked, warnings);
@@ -96,6 +97,9 @@ public record MergedProgram(
     public MergedProgram stripped(Stripping stripping) {
         program.metadataSections().removeIf(section -> !stripping.keeps(section.name()));
         program.customSections().removeIf(section -> !stripping.keeps(section.name()));
+        if (!stripping.keepsDwarf()) {
+            Locator.forget(program);
+        }
         boolean keepsNames = form.keepsNames && stripping.keeps(NameSection.NAME);
         return with(new Form(form.soname, keepsNames, form.demangles, form.compact, form.mergesStrings));
     }
@@ -105,11 +109,14 @@ public record MergedProgram(
         return new MergedProgram(newProgram, newMemory, table, form, level, progress);
     }
 
-    /** Lets code move, at the cost of the sections that hold offsets into it. {@code flag} gets the blame. */
+    /** Lets code move. DWARF gives way to the places that it names, and other sections that hold offsets into code are
+     * lost, for which {@code flag} gets the blame. */
     public MergedProgram compacted(String flag, Consumer<String> warnings) {
+        Locator.locate(program, warnings);
+        program.metadataSections().removeIf(section -> Dwarf.isSection(section.name()));
         Set<String> lost = new LinkedHashSet<>();
         for (MetadataSection section : program.metadataSections()) {
-            if (Stripping.isDwarf(section.name()) || section.relocations().pointsIntoCode()) {
+            if (section.relocations().pointsIntoCode()) {
                 lost.add(section.name());
             }
         }
@@ -120,13 +127,9 @@ public record MergedProgram(
         }
         program.metadataSections().removeIf(section -> lost.contains(section.name()));
         program.customSections().removeIf(section -> lost.contains(section.name()));
-        if (lost.removeIf(Stripping::isDwarf)) {
-            lost.add("DWARF");
-        }
+
         if (!lost.isEmpty()) {
-            warnings.accept(InputException.withHint(
-                    flag + " moves code, so the program loses " + String.join(", ", lost),
-                    "libraries may bring DWARF even without -g; --strip-debug leaves it out silently"));
+            warnings.accept(flag + " moves code, so the program loses " + String.join(", ", lost));
         }
         return with(new Form(form.soname, form.keepsNames, form.demangles, true, form.mergesStrings));
     }

@@ -20,7 +20,7 @@ import java.util.zip.CRC32;
  * section, whose absence means the default, and raises {@link #VERSION}.
  */
 public final class ProgramFile {
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     /** The magic number, the version, and the length and CRC-32 of the rest, in four bytes each. */
     static final int HEADER_BYTES = 16;
@@ -75,6 +75,10 @@ public final class ProgramFile {
                 section.reader().accept(in, program);
                 in.finish();
             }
+        }
+        if (program.isLaidOut()) {
+            // Its DWARF counts from a code section that this file does not have.
+            program.markLocated();
         }
         Decoder settings = new Decoder(take(sections, SETTINGS, file), words);
         MergedProgram merged = SettingsFormat.read(settings, program);

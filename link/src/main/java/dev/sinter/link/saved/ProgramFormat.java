@@ -75,7 +75,11 @@ final class ProgramFormat {
                     program -> program.history().loans(),
                     ProgramFormat::writeLoan,
                     in -> new History.Loan(in.word(), in.word(), in.flag())),
-            new Section("plugin-choices", ProgramFormat::writeChoices, ProgramFormat::readChoices));
+            new Section("plugin-choices", ProgramFormat::writeChoices, ProgramFormat::readChoices),
+            flag("located", Program::isLocated, Program::markLocated),
+            new Section("sources", SourceFormat::writeTable, SourceFormat::readTable),
+            new Section("locations", SourceFormat::writeLocations, SourceFormat::readLocations),
+            new Section("branch-hints", SourceFormat::writeHints, SourceFormat::readHints));
 
     private interface Part<T> {
         T of(Program program);

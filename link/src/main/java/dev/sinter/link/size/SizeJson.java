@@ -1,10 +1,10 @@
 package dev.sinter.link.size;
 
+import dev.sinter.wasm.io.Printable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.util.HexFormat;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -77,20 +77,7 @@ public final class SizeJson {
         return values.map(value -> "\n" + value).collect(Collectors.joining(",", "[", "]"));
     }
 
-    /** With {@code <} escaped too, no name can end the script element that holds the JSON in a page. */
     private static String string(@Nullable String text) {
-        if (text == null) {
-            return "null";
-        }
-        StringBuilder quoted = new StringBuilder("\"");
-        for (int i = 0; i < text.length(); i++) {
-            char unit = text.charAt(i);
-            if (unit == '<' || Character.isISOControl(unit)) {
-                quoted.append("\\u").append(HexFormat.of().toHexDigits(unit));
-            } else {
-                quoted.append(unit == '"' || unit == '\\' ? "\\" : "").append(unit);
-            }
-        }
-        return quoted.append('"').toString();
+        return text == null ? "null" : Printable.json(text);
     }
 }

@@ -95,12 +95,11 @@ class LinkArgumentsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            a.o -r                            | -r is not supported yet
+            a.o -r --gc-sections              | -r and --gc-sections conflict
             a.o --emit-relocs                 | --emit-relocs is not supported yet
-            a.o -shared                       | -shared is not supported yet
-            a.o -pie                          | -pie is not supported yet
-            a.o --reproduce=x.tar             | --reproduce is not supported yet
-            a.o --build-id=sha1               | --build-id=sha1 is not supported yet
+            a.o -shared --export-table        | -shared and --export-table conflict
+            a.o -pie -shared                  | conflict
+            a.o --build-id=0x123              | pairs of hexadecimal digits
             a.o --strip-al                    | did you mean --strip-all?
             a.o --map=x                       | did you mean --Map?
             a.o --frobnicate                  | unknown argument: --frobnicate

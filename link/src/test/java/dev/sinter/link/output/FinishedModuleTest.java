@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 
 class FinishedModuleTest {
     private static final List<String> ABOUT_CODE =
-            List.of(".debug_info", "sourceMappingURL", "metadata.code.branch_hint");
+            List.of(".debug_info", "sourceMappingURL", "metadata.code.instr_freq");
 
     private final List<String> warnings = new ArrayList<>();
 
@@ -89,7 +89,7 @@ class FinishedModuleTest {
         assertThat(warnings)
                 .singleElement()
                 .asString()
-                .contains("in.wasm", "locals", "DWARF", "source map", "branch_hint");
+                .contains("in.wasm", "locals", "DWARF", "source map", "instr_freq");
     }
 
     @Test

@@ -49,7 +49,8 @@ class RelocatorTest {
         relocations.add(1, type, target, 0);
         Code code = new Code(Slice.of(new byte[] {(byte) opcode.code(), (byte) 0x80, 0, 0x0b}), relocations);
         return new Relocator(new Addresses(new long[] {0xffff_ffffL}, new int[0], 1, 0))
-                .compact(code)
+                .apply(code)
+                .bytes()
                 .toArray();
     }
 }

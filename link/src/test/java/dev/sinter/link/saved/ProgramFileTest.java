@@ -87,6 +87,17 @@ class ProgramFileTest {
         }
     }
 
+    /** It adds places, locations and hints. Never replace it either. */
+    @Test
+    void theSecondVersionsSpecimenStillOpens() throws IOException {
+        try (InputStream file = getClass().getResourceAsStream("/specimen-2.program")) {
+            Program old = read(file.readAllBytes()).program();
+            Program now = Specimen.make().program();
+            assertThat(old.functions()).usingRecursiveComparison(BY_CONTENT).isEqualTo(now.functions());
+            assertThat(old.sources()).usingRecursiveComparison().isEqualTo(now.sources());
+        }
+    }
+
     @Test
     void theBitsThatAreSavedAsNumbersKeepTheirMeanings() {
         assertThat(List.of(

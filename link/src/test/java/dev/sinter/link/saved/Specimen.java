@@ -14,11 +14,14 @@ import dev.sinter.ir.program.PluginChoices;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.program.Promises;
 import dev.sinter.link.options.LinkOptions;
+import dev.sinter.wasm.code.BranchHints;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Feature;
+import dev.sinter.wasm.code.Provenance;
 import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.custom.NameSection;
+import dev.sinter.wasm.debug.SourceTable;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.module.CustomSection;
 import dev.sinter.wasm.module.DataSegment;
@@ -78,18 +81,40 @@ final class Specimen {
         return new Code(Slice.of(new byte[] {0, 0x23, 0, 0x0b}), relocations);
     }
 
+    /** No locals, and a {@code br_if} that is likely. */
+    private static Code hintedBody() {
+        BranchHints hints = new BranchHints();
+        hints.add(3, true);
+        return Code.of(Slice.of(new byte[] {0, 0x41, 1, 0x0d, 0, 0x0b})).with(hints);
+    }
+
+    private Provenance provenance() {
+        SourceTable table = program.sources();
+        int file = table.addWord("a.c");
+        int subprogram = table.addSubprogram(new SourceTable.Subprogram(file, 3, table.addWord("f"), SourceTable.NONE));
+        int caller = table.addPlace(file, 4, 2, subprogram, SourceTable.NONE);
+        int place = table.addPlace(file, 9, 0, subprogram, caller, 7);
+        return new Provenance(
+                List.of(new Provenance.Call("g", Provenance.location(Provenance.OWN_CODE, caller))),
+                new int[] {1, 3},
+                new long[] {Provenance.location(0, place), Provenance.UNKNOWN});
+    }
+
     private void addFunctions() {
         program.types()
                 .add(DefinedType.plain(new FunctionType(new int[] {ValueType.V128}, new int[] {ValueType.F32}), 0));
         program.types().add(DefinedType.plain(FunctionType.NOTHING, 1));
         Function defined = new Function("defined", 1, null);
-        defined.setCode(body());
+        defined.setCode(body().with(provenance()));
         defined.setOrigin("lib.a(member.o)");
         defined.setPromises(new Promises(Promises.COLD, Long.MIN_VALUE));
         program.functions().addAll(List.of(new Function(null, 0, IMPORT), defined, defined.standIn(1)));
         for (LayoutTask task : LayoutTask.values()) {
             program.functions().add(Function.writtenByLayout("task", 1, task));
         }
+        Function hinted = new Function("hinted", 1, null);
+        hinted.setCode(hintedBody());
+        program.functions().add(hinted);
     }
 
     private void addEntities() {
@@ -157,6 +182,7 @@ final class Specimen {
         program.markRenumbered();
         program.allowReorderingData();
         program.markLaidOut();
+        program.markLocated();
         program.history().languages().add("c");
         program.history().passes().addAll(List.of("prune", "own", "prune"));
         program.history().plugins().add("own");

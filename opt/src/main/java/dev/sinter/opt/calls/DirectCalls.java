@@ -11,24 +11,27 @@ import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.module.ElementSegment;
 import dev.sinter.wasm.module.SegmentMode;
+import dev.sinter.wasm.validate.Subtyping;
 import it.unimi.dsi.fastutil.longs.Long2IntMap;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Turns an indirect call into a direct one where its index is a constant, its table never changes, and the function
- * there has the call's type. Any other such call traps, and stays to do so.
+ * there has the call's type. Any other such call traps, and stays to do so. A call through a constant reference always becomes direct.
  */
 public final class DirectCalls {
     private static final int NONE = Function.NO_FUNCTION;
 
     private final Program program;
+    private final Subtyping subtyping;
 
     /** The functions in each table, by index; null if they may change or are not known. */
     private final @Nullable Long2IntMap[] tables;
 
     private DirectCalls(Program program, Exposure exposure) {
         this.program = program;
+        subtyping = Subtyping.settled(program.types());
         tables = new Long2IntMap[program.tables().size()];
         for (int table = 0; table < tables.length; table++) {
             tables[table] = exposure.isClosed(table) ? new Long2IntOpenHashMap() : null;
@@ -62,8 +65,14 @@ public final class DirectCalls {
 
     /** The function that an indirect call always reaches, or {@link Function#NO_FUNCTION}. */
     private int target(Body body, int call) {
-        int target = entry(body, body.operand(call, body.operandCount(call) - 1), (int) body.extra(call));
-        return target != NONE && areSame(program.functionTypeIndex(target), (int) body.immediate(call)) ? target : NONE;
+        int callee = body.operand(call, body.operandCount(call) - 1);
+        if (body.opcode(call).asPlainCall() == Opcode.CALL_REF) {
+            return body.opcode(callee) == Opcode.REF_FUNC ? (int) body.immediate(callee) : NONE;
+        }
+        int target = entry(body, callee, (int) body.extra(call));
+        return target != NONE && subtyping.heapMatches(program.functionTypeIndex(target), (int) body.immediate(call))
+                ? target
+                : NONE;
     }
 
     private int entry(Body body, int index, int table) {
@@ -83,13 +92,6 @@ public final class DirectCalls {
         return program.slotContent(Immediates.symbol(body.extra(index)));
     }
 
-    private boolean areSame(int one, int other) {
-        return one == other
-                || (program.types().get(one).isPlain()
-                        && program.types().get(other).isPlain()
-                        && program.signature(one).equals(program.signature(other)));
-    }
-
     /** Returns whether it changed a call. The indices that it leaves unused are for dead-code removal. */
     boolean run(Body body) {
         Substitution substitution = null;
@@ -97,8 +99,7 @@ public final class DirectCalls {
             for (int call = body.first(block), next; call != Body.NONE; call = next) {
                 next = body.next(call);
                 Opcode opcode = body.opcode(call);
-                boolean isIndirect = opcode == Opcode.CALL_INDIRECT || opcode == Opcode.RETURN_CALL_INDIRECT;
-                int target = isIndirect ? target(body, call) : NONE;
+                int target = opcode.isCall() && opcode.asPlainCall() != Opcode.CALL ? target(body, call) : NONE;
                 if (target != NONE) {
                     substitution = substitution == null ? new Substitution(body) : substitution;
                     substitution.replace(call, callDirectly(body, call, target));
@@ -112,7 +113,9 @@ public final class DirectCalls {
     }
 
     private static int callDirectly(Body body, int call, int target) {
-        Opcode opcode = body.opcode(call) == Opcode.CALL_INDIRECT ? Opcode.CALL : Opcode.RETURN_CALL;
+        Opcode opcode = body.opcode(call).isTailCall()
+                ? Opcode.RETURN_CALL
+                : body.opcode(call).isTryCall() ? Opcode.TRY_CALL : Opcode.CALL;
         body.setCurrentLocation(body.location(call));
         int direct = body.create(opcode, body.type(call), body.operandCount(call) - 1, target, 0);
         for (int i = 0; i < body.operandCount(direct); i++) {

@@ -1,14 +1,17 @@
 package dev.sinter.opt.calls;
 
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Budget;
+import dev.sinter.ir.ssa.Handlers;
 import dev.sinter.ir.ssa.StackSlots;
 import dev.sinter.ir.ssa.Substitution;
 import dev.sinter.ir.ssa.Typing;
-import dev.sinter.wasm.code.Inlining;
+import dev.sinter.opt.flow.Edits;
 import dev.sinter.wasm.code.Opcode;
-import dev.sinter.wasm.type.ValueType;
+import dev.sinter.wasm.code.Traits;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.function.IntFunction;
@@ -25,6 +28,7 @@ final class Inliner {
     private final Body host;
     private final IntFunction<Body> bodies;
     private final Substitution results;
+    private final Budget budget;
 
     /** The host's calls that are yet to be inlined. The last of a block goes first, so no instruction moves twice. */
     private final IntArrayList pending = new IntArrayList();
@@ -35,11 +39,21 @@ final class Inliner {
     private int[] values = IntArrays.EMPTY_ARRAY;
     private int[] blocks = IntArrays.EMPTY_ARRAY;
 
+    /** The copy of each call, whose value may be a {@code result} of it. */
+    private int[] calls = IntArrays.EMPTY_ARRAY;
+
+    /** The exceptional edges that the inlined call had, and that whatever may throw in the callee inherits. */
+    private int[] handlerEdges = IntArrays.EMPTY_ARRAY;
+
+    /** The host's block that is being filled. */
+    private int current;
+
     private Inliner(Plan plan, Body host, IntFunction<Body> bodies) {
         this.plan = plan;
         this.host = host;
         this.bodies = bodies;
         this.results = new Substitution(host);
+        this.budget = new Budget(host);
         this.callee = host;
     }
 
@@ -60,11 +74,14 @@ final class Inliner {
         callee = bodies.apply(function);
         values = IntArrays.grow(values, callee.valueCount(), 0);
         blocks = IntArrays.grow(blocks, callee.blockCount(), 0);
-        if (plan.goal.isNative()) {
-            String name = plan.survey.program().functions().get(function).name();
-            locations = new InlinedLocations(host, call, callee, Objects.requireNonNull(name));
-        }
+        locations = InlinedLocations.ifWanted(plan, host, call, callee);
         int origin = host.block(call);
+        calls = IntArrays.grow(calls, callee.valueCount(), 0);
+        handlerEdges = IntArrays.EMPTY_ARRAY;
+        if (host.opcode(call).isTryCall()) {
+            handlerEdges = Arrays.copyOfRange(Edits.edgesOf(host, origin), 1, host.successorCount(origin));
+            Handlers.unguard(host, call, plan.survey.program(), results);
+        }
         for (int block = 0; block < callee.blockCount(); block++) {
             if (callee.flow().rank(block) != NONE) {
                 blocks[block] = block == Body.ENTRY ? origin : addBlockLike(block);
@@ -80,7 +97,7 @@ final class Inliner {
             copyBlock(block, continuation);
         }
         for (CallSite inner : plan.inlined.get(function)) {
-            pending.push(values[inner.instruction()]);
+            pending.push(calls[inner.instruction()]);
         }
     }
 
@@ -140,39 +157,70 @@ final class Inliner {
 
     /** Without a continuation the callee was tail-called, and its ways out are the host's. */
     private void copyBlock(int block, int continuation) {
-        int copy = blocks[block];
+        current = blocks[block];
         for (int value = callee.first(block); value != NONE; value = callee.next(value)) {
             locate(callee.location(value));
             Opcode opcode = callee.opcode(value);
             if (continuation != NONE && opcode == Opcode.RETURN) {
-                int edge = jump(copy, continuation);
+                int edge = Edits.appendJump(host, current, continuation);
                 for (int i = 0; i < callee.operandCount(value); i++) {
                     host.addArgument(edge, values[callee.operand(value, i)]);
                 }
-            } else if (continuation != NONE && opcode == Opcode.RETURN_CALL) {
-                callAndJump(value, Opcode.CALL, copy, continuation);
-            } else if (continuation != NONE && opcode == Opcode.RETURN_CALL_INDIRECT) {
-                callAndJump(value, Opcode.CALL_INDIRECT, copy, continuation);
+            } else if (continuation != NONE && opcode.isTailCall()) {
+                callAndJump(value, continuation);
+            } else if (opcode.isCall() && !opcode.has(Traits.TERMINATES)) {
+                copyCall(value);
             } else if (opcode != Opcode.STACK_SLOT) {
-                copyInstruction(value, opcode, callee.type(value), copy);
+                copyInstruction(value, opcode, callee.type(value));
             }
         }
         for (int successor = 0; successor < callee.successorCount(block); successor++) {
             int edge = callee.edge(block, successor);
-            int edgeCopy = host.addEdge(copy, blocks[callee.target(edge)]);
+            int edgeCopy = host.addEdge(current, blocks[callee.target(edge)]);
+            host.setLikely(edgeCopy, callee.isLikely(edge));
             for (int i = 0; i < callee.argumentCount(edge); i++) {
                 host.addArgument(edgeCopy, values[callee.argument(edge, i)]);
             }
         }
+        Opcode terminator = callee.opcode(callee.last(block));
+        if ((terminator.isTryCall() || terminator.isThrow()) && !Handlers.catchAll(callee, block)) {
+            addHandlerEdges();
+        }
     }
 
-    private void locate(int locationInCallee) {
+    private void addHandlerEdges() {
+        budget.spend((long) Handlers.STEPS_PER_EDGE * handlerEdges.length);
+        for (int edge : handlerEdges) {
+            Edits.copyEdge(host, current, edge);
+        }
+    }
+
+    /** Copies any call as one that goes on afterwards, and returns the types of its results. Several are not picked yet. */
+    private int[] copyCall(int call) {
+        int[] types = Typing.of(callee, plan.survey.program(), call).results();
+        Opcode plain = Objects.requireNonNull(callee.opcode(call).asPlainCall());
+        if (handlerEdges.length == 0 || !plan.survey.effects().mayThrow(callee, call)) {
+            copyInstruction(call, plain, Typing.resultType(types));
+            return types;
+        }
+        int copy = copyInstruction(call, plain.asTryCall(), Typing.resultType(plain.asTryCall(), types));
+        int next = host.addBlock();
+        host.addEdge(current, next);
+        addHandlerEdges();
+        current = next;
+        if (types.length == 1) {
+            values[call] = Handlers.pickResults(host, next, copy, types)[0];
+        }
+        return types;
+    }
+
+    private void locate(long locationInCallee) {
         if (locations != null) {
             host.setCurrentLocation(locations.of(locationInCallee));
         }
     }
 
-    private int copyInstruction(int value, Opcode opcode, int type, int block) {
+    private int copyInstruction(int value, Opcode opcode, int type) {
         int count = callee.operandCount(value);
         int copy = opcode == Opcode.SWITCH
                 ? host.createSwitch(NONE, casesOf(value))
@@ -180,8 +228,9 @@ final class Inliner {
         for (int i = 0; i < count; i++) {
             host.setOperand(copy, i, values[callee.operand(value, i)]);
         }
-        host.append(block, copy);
+        host.append(current, copy);
         values[value] = copy;
+        calls[value] = copy;
         return copy;
     }
 
@@ -194,19 +243,14 @@ final class Inliner {
     }
 
     /** The host's frame stood below the callee's, so turning its tail call into a call takes no more stack. */
-    private void callAndJump(int tailCall, Opcode opcode, int block, int continuation) {
-        locate(Inlining.NO_FRAME);
-        int[] types = callee.signature().results();
-        int call = copyInstruction(tailCall, opcode, Typing.resultType(types), block);
-        int[] picked = Results.pick(host, call, types);
-        int edge = jump(block, continuation);
-        for (int result : picked) {
-            host.addArgument(edge, result);
+    private void callAndJump(int tailCall, int continuation) {
+        if (locations != null) {
+            host.setCurrentLocation(locations.below());
         }
-    }
-
-    private int jump(int block, int target) {
-        host.append(block, host.create(Opcode.JUMP, ValueType.VOID, 0, 0, 0));
-        return host.addEdge(block, target);
+        int[] types = copyCall(tailCall);
+        int[] picked = types.length == 1
+                ? new int[] {values[tailCall]}
+                : Handlers.pickResults(host, current, calls[tailCall], types);
+        Edits.redirect(host, Edits.appendJump(host, current, continuation), continuation, picked);
     }
 }

@@ -111,7 +111,7 @@ public final class InliningPolicy {
     /** Closing a frame would undo what a function that moves the stack pointer for its caller has done. */
     private boolean isAllowed(int caller, int function, Summary callee) {
         long slotBytes = slotBytes(function, callee);
-        return !promises(function, Promises.NO_INLINE)
+        return !promises(function, Promises.NO_INLINE | Promises.WATCHED)
                 && (slotBytes == 0 || !survey.effects().movesStack(caller))
                 && (slotBytes <= MAX_SLOT_BYTES || promises(function, Promises.ALWAYS_INLINE));
     }

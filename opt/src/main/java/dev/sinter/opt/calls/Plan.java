@@ -44,6 +44,9 @@ public final class Plan {
     @Nullable
     DirectCalls directCalls;
 
+    /** The function of which each new one is a variant. */
+    private final IntArrayList originals = new IntArrayList();
+
     private @Nullable PortGraph graph;
 
     public Plan(Survey survey, Goal goal) {
@@ -85,6 +88,7 @@ public final class Plan {
                 variant.setOrigin(original.origin());
                 variant.setPromises(promisesOfVariant(function));
                 program.functions().add(variant);
+                originals.add(function);
             }
         }
     }
@@ -115,6 +119,12 @@ public final class Plan {
 
     boolean dropsResult(int function) {
         return dropped.get(survey.ports().result(function));
+    }
+
+    /** Whether a function or a variant may throw. */
+    public boolean mayThrow(int function) {
+        return survey.effects()
+                .mayThrow(function < variants.length ? function : originals.getInt(function - variants.length));
     }
 
     /** Where the function's optimised code belongs. */

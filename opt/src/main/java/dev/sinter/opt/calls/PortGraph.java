@@ -1,5 +1,8 @@
 package dev.sinter.opt.calls;
 
+import dev.sinter.ir.ssa.Typing;
+import dev.sinter.wasm.type.FunctionType;
+import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -57,6 +60,7 @@ public final class PortGraph {
             return;
         }
         transfers.addAll(summary.transfers);
+        fixPortsWithoutDefault(function);
         // Both ends of a tail call must have the same results.
         if (summary.makesTailCalls || survey.program().functionType(function).results().length != 1) {
             isFixed.set(ports.result(function));
@@ -65,6 +69,19 @@ public final class PortGraph {
             if (call.isTail()) {
                 isFixed.set(ports.result(call.callee()));
             }
+        }
+    }
+
+    /** Until it is gone a dropped port carries a zero, which not every reference has. */
+    private void fixPortsWithoutDefault(int function) {
+        FunctionType type = survey.program().functionType(function);
+        for (int i = 0; i < type.parameters().length; i++) {
+            if (!ValueType.hasDefault(type.parameters()[i])) {
+                isFixed.set(ports.parameter(function, i));
+            }
+        }
+        if (!ValueType.hasDefault(Typing.resultType(type.results()))) {
+            isFixed.set(ports.result(function));
         }
     }
 

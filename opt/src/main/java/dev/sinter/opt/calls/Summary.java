@@ -108,8 +108,8 @@ final class Summary {
 
         private void visit(int instruction, int block) {
             Opcode opcode = body.opcode(instruction);
-            makesTailCalls |= opcode == Opcode.RETURN_CALL || opcode == Opcode.RETURN_CALL_INDIRECT;
-            if (opcode == Opcode.CALL || opcode == Opcode.RETURN_CALL) {
+            makesTailCalls |= opcode.isTailCall();
+            if (opcode.asPlainCall() == Opcode.CALL) {
                 visitCall(instruction, block);
             } else if (opcode == Opcode.STACK_SLOT) {
                 slotBytes += Math.clamp(StackSlots.size(body, instruction), 1, Integer.MAX_VALUE);
@@ -133,7 +133,8 @@ final class Summary {
             }
             // A loop's header comes before its blocks, so a function without loops never pays for finding them.
             int depth = hasLoops ? body.flow().loops().depth(block) : 0;
-            calls.add(new CallSite(call, callee, depth, constants, body.opcode(call) == Opcode.RETURN_CALL));
+            calls.add(new CallSite(
+                    call, callee, depth, constants, body.opcode(call).isTailCall()));
         }
 
         private void transfer(int value, int port) {
@@ -148,7 +149,7 @@ final class Summary {
         }
 
         private int portOf(int value) {
-            if (body.opcode(value) == Opcode.CALL) {
+            if (body.opcode(value).asPlainCall() == Opcode.CALL) {
                 return ports.result((int) body.immediate(value));
             }
             if (body.opcode(value) == Opcode.PARAMETER && body.block(value) == Body.ENTRY) {

@@ -7,6 +7,8 @@ import dev.sinter.ir.ssa.Budget;
 import dev.sinter.opt.Compilation;
 import dev.sinter.opt.memory.Effects;
 import dev.sinter.opt.memory.Footprint;
+import dev.sinter.opt.objects.FieldWrites;
+import dev.sinter.opt.objects.Heap;
 import dev.sinter.opt.prune.Exposure;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.RelocationType;
@@ -27,6 +29,7 @@ public final class Survey {
     private final Ports ports;
     private final @Nullable Summary[] summaries;
     private final @Nullable Footprint[] footprints;
+    private final @Nullable FieldWrites[] fieldWrites;
     private final @Nullable Body[] held;
     private final AtomicLong bytesLifted = new AtomicLong();
     private final int[] callCounts;
@@ -41,6 +44,7 @@ public final class Survey {
         ports = new Ports(program);
         summaries = new Summary[count];
         footprints = new Footprint[count];
+        fieldWrites = new FieldWrites[count];
         held = new Body[count];
         callCounts = new int[count];
         effects = Effects.unknown(program);
@@ -60,12 +64,11 @@ public final class Survey {
         } catch (Budget.Exhausted tooLarge) {
             return;
         }
-        if (body != null) {
-            int size = codec.size(code);
-            summaries[function] = Summary.of(function, body, size, ports);
-            footprints[function] = Footprint.of(body, program);
-            held[function] = bytesLifted.addAndGet(size) <= MAX_BYTES_HELD ? body : null;
-        }
+        int size = codec.size(code);
+        summaries[function] = Summary.of(function, body, size, ports);
+        footprints[function] = Footprint.of(body, program);
+        fieldWrites[function] = program.hasTypedReferences() ? FieldWrites.of(body, program) : null;
+        held[function] = bytesLifted.addAndGet(size) <= MAX_BYTES_HELD ? body : null;
     }
 
     private void findCallers() {
@@ -97,6 +100,13 @@ public final class Survey {
         return effects;
     }
 
+    /** What they put in structures. It is worked out on each call. */
+    public Heap heap() {
+        return program.hasTypedReferences() && exposure != null
+                ? Heap.solve(program, fieldWrites)
+                : Heap.unknown(program);
+    }
+
     Program program() {
         return program;
     }
@@ -114,7 +124,7 @@ public final class Survey {
         return summaries.length;
     }
 
-    /** Null for a function that has no code, or that cannot be lifted. */
+    /** Null for a function that has no code, or that is too large to lift. */
     @Nullable
     Summary summary(int function) {
         return summaries[function];

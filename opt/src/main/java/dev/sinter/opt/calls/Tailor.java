@@ -1,9 +1,12 @@
 package dev.sinter.opt.calls;
 
+import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
+import dev.sinter.ir.program.Promises;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.BodyCodec;
 import dev.sinter.ir.ssa.Constants;
+import dev.sinter.ir.ssa.Handlers;
 import dev.sinter.ir.ssa.Substitution;
 import dev.sinter.ir.ssa.Typing;
 import dev.sinter.opt.flow.DeadCode;
@@ -14,7 +17,6 @@ import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Carries out a {@link Plan} on one function. Signatures change only after the passes, which therefore see the calls
@@ -37,8 +39,8 @@ public final class Tailor {
         this.function = function;
     }
 
-    /** The function's body, for the caller to change; or null if it cannot be lifted. */
-    public @Nullable Body lift() {
+    /** The function's body, for the caller to change. */
+    public Body lift() {
         Body held = plan.survey.body(function);
         if (held == null || plan.inlinedCounts[function] > 0) {
             return liftInput(function);
@@ -47,7 +49,7 @@ public final class Tailor {
         return held;
     }
 
-    private @Nullable Body liftInput(int index) {
+    private Body liftInput(int index) {
         return codec.lift(
                 program.functionType(index),
                 Objects.requireNonNull(program.functions().get(index).code()));
@@ -73,8 +75,9 @@ public final class Tailor {
                             instruction, i, standIn(body, port, body.type(body.operand(instruction, i)), instruction));
                 }
             }
-            if (!isReturn) {
-                cutOff(body, instruction, ports.result(callee), substitution);
+            int result = body.opcode(instruction).isTryCall() ? Handlers.result(body, instruction, 0) : instruction;
+            if (!isReturn && result != NONE) {
+                cutOff(body, result, ports.result(callee), substitution);
             }
         }
         substitution.apply();
@@ -86,7 +89,7 @@ public final class Tailor {
 
     private Body bodyToCopy(int callee) {
         Body held = plan.survey.body(callee);
-        return held != null ? held : Objects.requireNonNull(liftInput(callee));
+        return held != null ? held : liftInput(callee);
     }
 
     /** Replaces the parameter or call's result that comes from a port, if that is dropped. */
@@ -114,7 +117,7 @@ public final class Tailor {
         for (int block : body.flow().order()) {
             for (int value = body.first(block); value != NONE; value = body.next(value)) {
                 Opcode opcode = body.opcode(value);
-                boolean isCall = opcode == Opcode.CALL || opcode == Opcode.RETURN_CALL;
+                boolean isCall = opcode.asPlainCall() == Opcode.CALL;
                 if (isCall
                         ? hasVariant((int) body.immediate(value))
                         : opcode == Opcode.RETURN && plan.dropsResult(function)) {
@@ -171,6 +174,9 @@ public final class Tailor {
 
     /** A body for the variant of a function that keeps its input code, which it calls. */
     public Body forwarder() {
+        // The original's probes see each call.
+        Function variant = program.functions().get(plan.variant(function));
+        variant.setPromises(variant.promises().without(Promises.WATCHED));
         FunctionType original = program.functionType(function);
         Body body = new Body(program.functionType(plan.variant(function)), original.parameters().length);
         int call = body.create(
@@ -182,7 +188,9 @@ public final class Tailor {
                     : body.parameter(Body.ENTRY, kept++);
             body.setOperand(call, i, argument);
         }
-        int[] results = Results.pick(body, call, body.signature().results());
+        int[] results = body.signature().results().length == 1
+                ? new int[] {call}
+                : Handlers.pickResults(body, Body.ENTRY, call, body.signature().results());
         int leave = body.create(Opcode.RETURN, ValueType.VOID, results.length, 0, 0);
         for (int i = 0; i < results.length; i++) {
             body.setOperand(leave, i, results[i]);

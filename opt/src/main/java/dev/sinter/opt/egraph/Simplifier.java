@@ -73,7 +73,7 @@ public final class Simplifier {
             killEdges(block, NONE);
             return;
         }
-        int first = body.first(block);
+        int first = body.start(block);
         for (int i = 0; block != Body.ENTRY && i < body.parameterCount(block); i++) {
             int agreed = agreedArgument(block, i);
             if (agreed != NONE && isAtHand(agreed, block)) {

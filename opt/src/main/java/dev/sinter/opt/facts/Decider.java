@@ -137,7 +137,7 @@ public final class Decider {
         for (int i = 0; i < steady.size(); i += 2) {
             int parameter = steady.getInt(i);
             int constant = body.copy(steady.getInt(i + 1));
-            body.insertBefore(body.first(body.block(parameter)), constant);
+            body.insertBefore(body.start(body.block(parameter)), constant);
             substitution.replace(parameter, constant);
         }
         for (int i = 0; i < decided.size(); i++) {

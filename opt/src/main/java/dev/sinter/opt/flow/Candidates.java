@@ -1,6 +1,7 @@
 package dev.sinter.opt.flow;
 
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Handlers;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
 import it.unimi.dsi.fastutil.ints.IntArrays;
@@ -56,7 +57,8 @@ final class Candidates {
      * loop goes with its back edges.
      */
     private long exitsOf(int block) {
-        if (body.opcode(body.last(block)) == Opcode.SWITCH) {
+        Opcode terminator = body.opcode(body.last(block));
+        if (terminator == Opcode.SWITCH || terminator.isTryCall() || Handlers.innermost(body, block) != NONE) {
             return ~block;
         }
         long exits = 0;

@@ -5,6 +5,7 @@ import dev.sinter.ir.ssa.Constants;
 import dev.sinter.ir.ssa.Negations;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
+import it.unimi.dsi.fastutil.ints.Int2IntMap;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -91,6 +92,16 @@ final class CommonRegion {
     /** The right parameter that plays the part of a left one, or NONE if the region never needs it. */
     int counterpart(int parameter) {
         return values.get(parameter);
+    }
+
+    /** Leaves the left region only the locations and hints that hold for both. */
+    void mergeNotes() {
+        for (Int2IntMap.Entry pair : edges.int2IntEntrySet()) {
+            body.setLikely(pair.getIntKey(), body.isLikely(pair.getIntKey()) && body.isLikely(pair.getIntValue()));
+        }
+        for (Int2IntMap.Entry pair : values.int2IntEntrySet()) {
+            body.mergeLocation(pair.getIntKey(), pair.getIntValue());
+        }
     }
 
     private boolean compareBlocks() {
@@ -236,6 +247,9 @@ final class CommonRegion {
     }
 
     private boolean compare(int left, int right, boolean isEdge, int user, int index) {
+        if (body.type(left) != body.type(right)) {
+            return false;
+        }
         if (isInside(left, leftRoot) && isInside(right, rightRoot) && Likeness.areAlike(body, left, right)) {
             if (body.opcode(left) == Opcode.PARAMETER) {
                 return blocks.get(body.block(left)) == body.block(right) && pairValues(left, right);
@@ -253,7 +267,9 @@ final class CommonRegion {
         saving += Prices.push(body, right);
         if (!Constants.areSame(body, left, right)) {
             addSite(left, right, isEdge, user, index);
-        } else if (left != right && !regions.contains(leftRoot, body.block(left))) {
+            return Likeness.canShareParameter(body, left, right);
+        }
+        if (left != right && !regions.contains(leftRoot, body.block(left))) {
             sites.add(new Site(isEdge, user, index, NONE));
         }
         return true;

@@ -163,6 +163,7 @@ final class CommonTail {
         return Likeness.areAlike(body, left, right)
                 && !body.opcode(left).has(Traits.CONSTANT)
                 && body.opcode(left) != Opcode.PARAMETER
+                && !body.opcode(left).isCatch()
                 && body.block(left) == leftBlock
                 && body.block(right) == rightBlock;
     }
@@ -183,7 +184,7 @@ final class CommonTail {
         return inside >= savings[pair];
     }
 
-    /** Fails if there is no room for the pairs of the operands. */
+    /** Fails if the operands cannot be paired, or there is no room for them. */
     private boolean join(int pair) {
         positions[pair] = memberCount;
         members[memberCount++] = pair;
@@ -210,7 +211,7 @@ final class CommonTail {
             saving += !isArgument || body.opcode(left).has(Traits.CONSTANT) ? Prices.push(body, left) : 0;
             return true;
         }
-        if (pairCount == MAX_PAIRS) {
+        if (pairCount == MAX_PAIRS || !Likeness.canShareParameter(body, left, right)) {
             return false;
         }
         int pair = pairOf(left, right);

@@ -83,15 +83,14 @@ public final class Edits {
     /** Sends edges that have one target through a new block, which does nothing yet, and returns that. */
     public static int funnel(Body body, IntList edges) {
         int first = edges.getInt(0);
+        if (edges.size() == 1) {
+            return body.splitEdge(first);
+        }
         int target = body.target(first);
         body.setCurrentLocation(body.location(body.last(body.source(first))));
         int block = body.addBlock();
         int jump = appendJump(body, block, target);
-        if (edges.size() == 1) {
-            redirect(body, jump, target, argumentsOf(body, first));
-            body.redirect(first, block);
-            return block;
-        }
+
         for (int i = 0; i < body.parameterCount(target); i++) {
             body.addArgument(jump, body.addParameter(block, body.type(body.parameter(target, i))));
         }

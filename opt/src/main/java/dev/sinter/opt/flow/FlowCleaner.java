@@ -33,9 +33,7 @@ public final class FlowCleaner {
     private static boolean removeIdleBranches(Body body) {
         boolean changed = false;
         for (int block : body.flow().order()) {
-            if (body.successorCount(block) > 0
-                    && body.opcode(body.last(block)) != Opcode.JUMP
-                    && allEdgesAgree(body, block)) {
+            if (body.endsInChoice(block) && allEdgesAgree(body, block)) {
                 body.replaceByJump(block, body.edge(block, 0));
                 changed = true;
             }

@@ -120,8 +120,14 @@ public final class IfConverter {
         for (int i = firstDifference(taken, other, 0); i != NONE; i = firstDifference(taken, other, i + 1)) {
             int first = body.argument(taken, i);
             int second = body.argument(other, i);
-            int select =
-                    Edits.insert(body, branch, Opcode.SELECT, body.type(first), first, second, body.operand(branch, 0));
+            int select = Edits.insert(
+                    body,
+                    branch,
+                    Opcode.SELECT,
+                    body.type(body.parameter(join, i)),
+                    first,
+                    second,
+                    body.operand(branch, 0));
             body.setArgument(taken, i, select);
         }
         body.replaceByJump(block, taken);
@@ -221,6 +227,7 @@ public final class IfConverter {
                 0,
                 Edits.insert(body, branch, isAnd ? Opcode.I32_AND : Opcode.I32_OR, ValueType.I32, first, second));
         Edits.moveEdges(body, next, block);
+        body.forgetHint(block);
         if ((nextSide == 0) == isAnd) {
             body.swapEdges(block);
         }

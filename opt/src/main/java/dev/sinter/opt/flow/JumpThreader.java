@@ -3,6 +3,7 @@ package dev.sinter.opt.flow;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Constants;
 import dev.sinter.ir.ssa.ControlFlow;
+import dev.sinter.ir.ssa.Handlers;
 import dev.sinter.ir.ssa.Uses;
 import dev.sinter.opt.Goal;
 import dev.sinter.opt.Level;
@@ -55,6 +56,8 @@ public final class JumpThreader {
         for (int block : flow.order()) {
             if (flow.predecessorCount(block) > 1
                     && body.successorCount(block) > 1
+                    && body.endsInChoice(block)
+                    && !Handlers.isHandler(body, block)
                     && isShort(block)
                     && judgeEdges(block)
                     && saving(block) + allowance >= 0) {

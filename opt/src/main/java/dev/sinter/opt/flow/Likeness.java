@@ -4,6 +4,7 @@ import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.StackSlots;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
+import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.HashCommon;
 
 /** When two instructions do the same, given equal operands. */
@@ -18,9 +19,13 @@ final class Likeness {
                 && body.extra(left) == body.extra(right)
                 && body.type(left) == body.type(right)
                 && (!opcode.concernsSlots()
-                        || (StackSlots.isMarker(opcode) && body.operand(left, 0) == body.operand(right, 0)))
-                && (opcode != Opcode.REF_IS_NULL
-                        || body.type(body.operand(left, 0)) == body.type(body.operand(right, 0)));
+                        || (StackSlots.isMarker(opcode) && body.operand(left, 0) == body.operand(right, 0)));
+    }
+
+    /** Whether one value can stand for both. In the legacy form an exception is no value. */
+    static boolean canShareParameter(Body body, int left, int right) {
+        int type = body.type(left);
+        return type == body.type(right) && ValueType.nullable(type) != ValueType.EXNREF;
     }
 
     /** Exchanges the operands of the right one of two commutative operations, if they then look more like the left's. */

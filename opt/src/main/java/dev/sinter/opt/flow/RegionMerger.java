@@ -4,6 +4,9 @@ import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Constants;
 import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.ir.ssa.Dominators;
+import dev.sinter.ir.ssa.Handlers;
+import dev.sinter.wasm.code.Provenance;
+import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.BitSet;
@@ -55,8 +58,7 @@ final class RegionMerger {
     private boolean mergeAll() {
         IntArrayList roots = new IntArrayList();
         for (int block : flow.order()) {
-            if (block != Body.ENTRY
-                    && (dominators.size(block) > 1 || flow.loops().isHeader(block))) {
+            if ((dominators.size(block) > 1 || flow.loops().isHeader(block)) && canBeGated(block)) {
                 roots.add(block);
             }
         }
@@ -74,6 +76,16 @@ final class RegionMerger {
             }
         }
         return !deleted.isEmpty();
+    }
+
+    /** A side that has no use for a parameter passes a zero. */
+    private boolean canBeGated(int root) {
+        for (int i = 0; i < body.parameterCount(root); i++) {
+            if (!ValueType.hasDefault(body.type(body.parameter(root, i)))) {
+                return false;
+            }
+        }
+        return root != Body.ENTRY && !Handlers.receivesResults(body, root);
     }
 
     private boolean mayBeEqual(int one, int other) {
@@ -94,6 +106,8 @@ final class RegionMerger {
 
     /** Both sides enter through a new block, whose parameters are those of the left root and then the inputs. */
     private void merge(CommonRegion match, int left, int right) {
+        match.mergeNotes();
+        body.setCurrentLocation(Provenance.UNKNOWN);
         int gate = body.addBlock();
         int entrance = Edits.appendJump(body, gate, left);
         int leftWay = divertEntrances(left, gate);

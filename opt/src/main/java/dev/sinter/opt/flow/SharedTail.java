@@ -64,6 +64,7 @@ final class SharedTail {
         for (int position = 0; position < tail.length(); position++) {
             int kept = tail.left(tail.member(position));
             int dropped = tail.right(tail.member(position));
+            body.mergeLocation(kept, dropped);
             for (int i = 0; i < body.operandCount(kept); i++) {
                 body.setOperand(kept, i, unify(body.operand(kept, i), body.operand(dropped, i)));
             }
@@ -73,6 +74,7 @@ final class SharedTail {
     private void unifyArguments(int[] droppedEdges) {
         for (int successor = 0; successor < droppedEdges.length; successor++) {
             int kept = body.edge(merged, successor);
+            body.setLikely(kept, body.isLikely(kept) && body.isLikely(droppedEdges[successor]));
             for (int i = 0; i < body.argumentCount(kept); i++) {
                 body.setArgument(kept, i, unify(body.argument(kept, i), body.argument(droppedEdges[successor], i)));
             }

@@ -77,6 +77,7 @@ public final class TestSplitter {
     /** Returns the branch on the second side, which runs where the first decides nothing. */
     private int splitBranch(int branch, int join) {
         int block = body.block(branch);
+        body.forgetHint(block);
         int next = body.addBlock();
         int second = body.copy(branch);
         body.setOperand(second, 0, body.operand(join, 1));

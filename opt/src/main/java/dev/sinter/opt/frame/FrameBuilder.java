@@ -69,7 +69,7 @@ public final class FrameBuilder {
     }
 
     private void open() {
-        int position = body.first(extent.start());
+        int position = body.start(extent.start());
         Arithmetic make = new Arithmetic(body, position);
         found = body.create(Opcode.GLOBAL_GET, type, 0, stackPointer, 0);
         body.insertBefore(position, found);

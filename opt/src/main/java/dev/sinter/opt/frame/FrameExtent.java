@@ -51,13 +51,14 @@ final class FrameExtent {
                 : new FrameExtent(body, Body.ENTRY, context.effects());
     }
 
-    /** Dynamic allocation does, and so does the frame of code that was inlined from an object file. */
+    /** Dynamic allocation does, and a handler; and so does the frame of code that was inlined from an object file. */
     private static boolean movesStackItself(Body body, Program program) {
         int stackPointer = program.stackPointer().orElseThrow();
         for (int value = 0; value < body.valueCount(); value++) {
-            if (body.opcode(value).immediate() == Immediate.GLOBAL
-                    && body.immediate(value) == stackPointer
-                    && body.block(value) != NONE) {
+            Opcode opcode = body.opcode(value);
+            boolean moves = opcode.isCatch()
+                    || (opcode.immediate() == Immediate.GLOBAL && body.immediate(value) == stackPointer);
+            if (moves && body.block(value) != NONE) {
                 return true;
             }
         }
@@ -101,8 +102,8 @@ final class FrameExtent {
 
     private void visit(int block, Effects effects) {
         int terminator = body.last(block);
-        for (int value = body.first(block); value != terminator; value = body.next(value)) {
-            isBuiltOn |= effects.mayUseStack(body, value);
+        for (int value = body.first(block); value != NONE; value = body.next(value)) {
+            isBuiltOn |= !body.opcode(value).isTailCall() && effects.mayUseStack(body, value);
         }
         if (Effects.returns(body.opcode(terminator))) {
             returns.add(terminator);

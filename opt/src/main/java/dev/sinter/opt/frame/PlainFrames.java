@@ -135,7 +135,7 @@ public final class PlainFrames {
                 patch.cut(in.offset(), cursor.position());
                 Opcode.DROP.write(patch.out());
             }
-            case RETURN, RETURN_CALL, RETURN_CALL_INDIRECT -> {
+            case RETURN, RETURN_CALL, RETURN_CALL_INDIRECT, RETURN_CALL_REF -> {
                 patch.cut(in.offset(), in.offset());
                 close();
             }

@@ -92,7 +92,7 @@ final class Aliases {
             return own.mayOverlap(place);
         }
         long regions;
-        if (Effects.isCall(opcode)) {
+        if (opcode.isCall()) {
             CallEffect effect = effects.of(body, instruction);
             regions = traits == Traits.READS ? effect.reads() : effect.writes();
         } else {

@@ -1,6 +1,8 @@
 package dev.sinter.opt.memory;
 
 import dev.sinter.ir.program.Program;
+import dev.sinter.ir.program.Promises;
+import dev.sinter.opt.objects.Fields;
 import dev.sinter.opt.prune.Exposure;
 import dev.sinter.wasm.code.Feature;
 import dev.sinter.wasm.type.CompositeType;
@@ -25,7 +27,9 @@ final class CallClosure {
     private final int functionCount;
     private final long[] reads;
     private final long[] writes;
+    private final long[] fields;
     private final boolean[] mayTrap;
+    private final boolean[] mayThrow;
     private final boolean[] mayDiverge;
     private final boolean[] movesStack;
 
@@ -34,6 +38,7 @@ final class CallClosure {
 
     private final IntArrayList earlierEdges = new IntArrayList();
     private final IntArrayList callers = new IntArrayList();
+    private final BitSet isShielded = new BitSet();
     private final int[] unfinishedCallees;
 
     CallClosure(Program program, Footprint[] footprints, Effects effects, @Nullable Exposure exposure) {
@@ -43,7 +48,9 @@ final class CallClosure {
         int nodeCount = functionCount + program.types().size();
         reads = new long[nodeCount];
         writes = new long[nodeCount];
+        fields = new long[nodeCount];
         mayTrap = new boolean[nodeCount];
+        mayThrow = new boolean[nodeCount];
         mayDiverge = new boolean[nodeCount];
         movesStack = new boolean[nodeCount];
         lastEdges = new int[nodeCount];
@@ -73,15 +80,27 @@ final class CallClosure {
     }
 
     private CallEffect summary(int node, boolean mayReturn) {
-        return new CallEffect(reads[node], writes[node], mayTrap[node], mayDiverge[node], mayReturn, movesStack[node]);
+        return new CallEffect(
+                reads[node],
+                writes[node],
+                fields[node],
+                mayTrap[node],
+                mayThrow[node],
+                mayDiverge[node],
+                mayReturn,
+                movesStack[node]);
     }
 
     private void addFunction(int function, Effects effects) {
         Footprint footprint = footprints[function];
         reads[function] = footprint.reads;
         writes[function] = footprint.writes;
+        fields[function] = footprint.fields;
         mayTrap[function] = footprint.mayTrap;
-        mayDiverge[function] = footprint.mayLoop;
+        mayThrow[function] = footprint.mayThrow;
+        // A call that may never return is neither dropped nor moved, which is what a watched one needs.
+        mayDiverge[function] = footprint.mayLoop
+                || program.functions().get(function).promises().has(Promises.WATCHED);
         movesStack[function] = footprint.movesStack;
         for (int i = 0; i < footprint.objects.size(); i++) {
             int entry = footprint.objects.getInt(i);
@@ -99,6 +118,7 @@ final class CallClosure {
         for (int i = 0; i < footprint.callees.size(); i++) {
             int callee = footprint.callees.getInt(i);
             addEdge(function, callee >= 0 ? callee : functionCount + ~callee);
+            isShielded.set(callers.size(), footprint.shielded.get(i));
         }
     }
 
@@ -113,6 +133,8 @@ final class CallClosure {
         if (inTables == null) {
             Arrays.fill(reads, functionCount, reads.length, Regions.ALL);
             Arrays.fill(writes, functionCount, writes.length, Regions.ALL);
+            Arrays.fill(fields, functionCount, fields.length, Fields.ALL);
+            Arrays.fill(mayThrow, functionCount, mayThrow.length, true);
             Arrays.fill(mayDiverge, functionCount, mayDiverge.length, true);
             return;
         }
@@ -164,7 +186,7 @@ final class CallClosure {
             int callee = ready.popInt();
             for (int edge = lastEdges[callee]; edge != 0; edge = earlierEdges.getInt(edge - 1)) {
                 int caller = callers.getInt(edge - 1);
-                absorb(caller, callee);
+                absorb(edge, callee);
                 mayDiverge[caller] |= mayDiverge[callee];
                 if (--unfinishedCallees[caller] == 0) {
                     ready.add(caller);
@@ -186,17 +208,22 @@ final class CallClosure {
         while (!changed.isEmpty()) {
             int callee = changed.popInt();
             for (int edge = lastEdges[callee]; edge != 0; edge = earlierEdges.getInt(edge - 1)) {
-                if (absorb(callers.getInt(edge - 1), callee)) {
+                if (absorb(edge, callee)) {
                     changed.add(callers.getInt(edge - 1));
                 }
             }
         }
     }
 
-    /** Returns whether the caller's regions grew. */
-    private boolean absorb(int caller, int callee) {
+    /** Returns whether the summary of the edge's caller grew. */
+    private boolean absorb(int edge, int callee) {
+        int caller = callers.getInt(edge - 1);
+        boolean passesOn = mayThrow[callee] && !isShielded.get(edge);
         boolean grows = (reads[callee] & ~reads[caller]) != 0 || (writes[callee] & ~writes[caller]) != 0;
-        grows |= movesStack[callee] && !movesStack[caller];
+        grows |= (fields[callee] & ~fields[caller]) != 0 || (passesOn && !mayThrow[caller]);
+        grows |= (movesStack[callee] && !movesStack[caller]) || (mayTrap[callee] && !mayTrap[caller]);
+        fields[caller] |= fields[callee];
+        mayThrow[caller] |= passesOn;
         movesStack[caller] |= movesStack[callee];
         reads[caller] |= reads[callee];
         writes[caller] |= writes[callee];

@@ -75,7 +75,7 @@ public final class DeadEffects {
                     uses[body.operand(instruction, i)]--;
                 }
                 body.remove(instruction);
-            } else if (Effects.isCall(opcode) && !effects.of(body, instruction).mayReturn()) {
+            } else if (opcode.isCall() && !effects.of(body, instruction).mayReturn()) {
                 lastCalls.add(instruction);
             }
         }
@@ -97,7 +97,7 @@ public final class DeadEffects {
         if (!opcode.has(Traits.OBSERVABLE)) {
             return true;
         }
-        if (Effects.isCall(opcode)) {
+        if (opcode.isCall()) {
             return effects.of(body, instruction).isIdle();
         }
         Place place = aliases.place(instruction);
@@ -179,7 +179,7 @@ public final class DeadEffects {
     }
 
     private boolean mayStop(int instruction, @Nullable Place own) {
-        if (Effects.isCall(body.opcode(instruction))) {
+        if (body.opcode(instruction).isCall()) {
             CallEffect effect = effects.of(body, instruction);
             return effect.mayTrap() || effect.mayDiverge();
         }

@@ -66,15 +66,8 @@ public final class Effects {
         }
     }
 
-    static boolean isCall(Opcode opcode) {
-        return opcode == Opcode.CALL
-                || opcode == Opcode.CALL_INDIRECT
-                || opcode == Opcode.RETURN_CALL
-                || opcode == Opcode.RETURN_CALL_INDIRECT;
-    }
-
     public static boolean returns(Opcode opcode) {
-        return opcode == Opcode.RETURN || opcode == Opcode.RETURN_CALL || opcode == Opcode.RETURN_CALL_INDIRECT;
+        return opcode == Opcode.RETURN || opcode.isTailCall();
     }
 
     /** What a call instruction, direct or not, may do. */
@@ -84,10 +77,27 @@ public final class Effects {
         return index < summaries.length ? summaries[(int) index] : CallEffect.UNKNOWN;
     }
 
+    public boolean mayThrow(Body body, int call) {
+        return of(body, call).mayThrow();
+    }
+
+    public boolean mayThrow(int function) {
+        return function >= byFunction.length || byFunction[function].mayThrow();
+    }
+
+    public boolean mayReturn(Body body, int call) {
+        return of(body, call).mayReturn();
+    }
+
+    /** The classes of {@link Fields} that a call may write. */
+    public long fieldsWritten(Body body, int call) {
+        return of(body, call).fields();
+    }
+
     /** Whether an instruction, or anything that it calls, may touch the stack pointer. */
     public boolean mayUseStack(Body body, int instruction) {
         Opcode opcode = body.opcode(instruction);
-        if (isCall(opcode)) {
+        if (opcode.isCall()) {
             return Origins.stackPointer(program) == Body.NONE
                     || (of(body, instruction).reads() & Regions.STACK_POINTER) != 0
                     || of(body, instruction).movesStack();

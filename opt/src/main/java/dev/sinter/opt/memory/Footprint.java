@@ -8,7 +8,9 @@ import dev.sinter.ir.program.MetadataSection;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.program.Promises;
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.ir.ssa.Handlers;
 import dev.sinter.ir.ssa.Immediates;
+import dev.sinter.opt.objects.Fields;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Immediate;
 import dev.sinter.wasm.code.InstructionReader;
@@ -19,6 +21,7 @@ import dev.sinter.wasm.code.Traits;
 import dev.sinter.wasm.module.Export;
 import dev.sinter.wasm.type.ExternalType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** What one function does by itself, leaving its callees aside. {@link Effects#solve} puts these together. */
@@ -36,11 +39,16 @@ public final class Footprint {
     /** The index of each function that is called directly, and the complement of each type that is called through. */
     final IntArrayList callees = new IntArrayList();
 
+    /** The positions among those of the calls whose exceptions are all caught. */
+    final BitSet shielded = new BitSet(0);
+
     /** The {@link Regions} that are touched besides the objects and globals in the lists. */
     long reads;
 
     long writes;
+    long fields;
     boolean mayTrap;
+    boolean mayThrow;
     boolean mayLoop;
     boolean mayReturn;
     boolean movesStack;
@@ -71,7 +79,9 @@ public final class Footprint {
         footprint.reads = Regions.ALL;
         boolean onlyReads = function.importName() != null && function.promises().has(Promises.WRITES_NO_MEMORY);
         footprint.writes = onlyReads ? Regions.NONE : Regions.ALL;
+        footprint.fields = Fields.ALL;
         footprint.mayTrap = true;
+        footprint.mayThrow = true;
         footprint.mayLoop = true;
         footprint.mayReturn = true;
         if (code != null) {
@@ -140,20 +150,23 @@ public final class Footprint {
         Opcode opcode = body.opcode(instruction);
         int index = (int) body.immediate(instruction);
         mayReturn |= Effects.returns(opcode);
+        int block = body.block(instruction);
+        boolean isShielded = opcode.has(Traits.TERMINATES) && Handlers.catchAll(body, block);
+        mayThrow |= opcode.isThrow() && !isShielded;
+        for (int i = 0; opcode.has(Traits.TERMINATES) && i < body.successorCount(block); i++) {
+            mayLoop |= body.flow().isRetreating(body.edge(block, i));
+        }
         if (Origins.isPlainAccess(opcode)) {
             addAccess(body, instruction, origins.target(instruction), program);
         } else if (opcode.concernsSlots()) {
             note(globals, program.stackPointer().orElseThrow(), READ | WRITTEN);
-        } else if (Effects.isCall(opcode)) {
+        } else if (opcode.isCall()) {
             boolean isDirect = opcode.immediate() == Immediate.FUNCTION;
+            shielded.set(callees.size(), isShielded);
             callees.add(isDirect ? index : ~index);
             mayTrap |= !isDirect;
-        } else if (opcode.has(Traits.CONTROL | Traits.TERMINATES) && !opcode.has(Traits.TRAPS)) {
-            int block = body.block(instruction);
-            for (int i = 0; i < body.successorCount(block); i++) {
-                mayLoop |= body.flow().isRetreating(body.edge(block, i));
-            }
         } else {
+            fields |= Fields.writtenBy(body, program, instruction);
             noteGlobal(opcode, index);
             reads |= Regions.ofTraits(opcode, Traits.READS);
             writes |= Regions.ofTraits(opcode, Traits.WRITES);

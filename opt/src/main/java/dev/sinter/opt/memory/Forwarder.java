@@ -6,12 +6,11 @@ import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.ir.ssa.Substitution;
 import dev.sinter.opt.Context;
 import dev.sinter.opt.Goal;
+import dev.sinter.opt.flow.PathSearch;
 import dev.sinter.rules.Terms;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
 import dev.sinter.wasm.type.ValueType;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -30,10 +29,8 @@ public final class Forwarder {
 
     private static final int NONE = Body.NONE;
 
-    /** How many earlier accesses are tried for each one, and how many instructions and edges between the two. */
+    /** How many earlier accesses are tried for each one. */
     private static final int MAX_CANDIDATES = 16;
-
-    private static final int MAX_STEPS = 300;
 
     /** The longest constants that replace a load and a {@code global.get} where bytes count; most go on to fold. */
     private static final int LOAD_BYTES = 7;
@@ -62,10 +59,7 @@ public final class Forwarder {
     private final FirstValues firstValues;
     private final @Nullable Access[] buckets;
 
-    /** For each block, the latest access whose search has been there. */
-    private final int[] searchedBy;
-
-    private final IntArrayList pending = new IntArrayList();
+    private final PathSearch paths;
 
     /** {@code classes} gives the class of each of the body's original values that the walk has passed. */
     public Forwarder(Body body, Context context, Terms terms, IntUnaryOperator classes, Substitution substitution) {
@@ -80,8 +74,7 @@ public final class Forwarder {
         bytes = new Bytes((opcode, type, a, b, bits) -> terms.make(opcode.ordinal(), type, a, b, NONE, bits, 0));
         firstValues = new FirstValues(context.program(), terms, bytes);
         buckets = new Access[Integer.highestOneBit(aliases.origins().effects().size())];
-        searchedBy = new int[body.blockCount()];
-        Arrays.fill(searchedBy, NONE);
+        paths = new PathSearch(body);
     }
 
     /**
@@ -217,31 +210,6 @@ public final class Forwarder {
 
     /** Whether nothing may write the place on any path from an instruction to one that it dominates. */
     private boolean isUndisturbed(int from, int to, Place place) {
-        int steps = 0;
-        pending.clear();
-        int block = body.block(to);
-        int instruction = body.previous(to);
-        while (true) {
-            for (; instruction != NONE && instruction != from; instruction = body.previous(instruction)) {
-                if (++steps > MAX_STEPS || aliases.mayTouch(instruction, Traits.WRITES, place)) {
-                    return false;
-                }
-            }
-            for (int p = 0; instruction == NONE && p < flow.predecessorCount(block); p++) {
-                int predecessor = flow.predecessor(block, p);
-                if (++steps > MAX_STEPS) {
-                    return false;
-                }
-                if (searchedBy[predecessor] != to) {
-                    searchedBy[predecessor] = to;
-                    pending.add(predecessor);
-                }
-            }
-            if (pending.isEmpty()) {
-                return true;
-            }
-            block = pending.popInt();
-            instruction = body.last(block);
-        }
+        return paths.isClear(from, to, write -> aliases.mayTouch(write, Traits.WRITES, place));
     }
 }

@@ -65,7 +65,7 @@ public final class Frames {
                 use(~target.origin());
             } else if (origins.hasLeaked(instruction) && origins.isFrame(~instruction)) {
                 use(instruction);
-            } else if (Effects.isCall(body.opcode(instruction)) && effects.mayUseStack(body, instruction)) {
+            } else if (body.opcode(instruction).isCall() && effects.mayUseStack(body, instruction)) {
                 buildOnOpenFrames(instruction);
             }
         }

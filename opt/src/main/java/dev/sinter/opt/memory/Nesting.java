@@ -11,7 +11,7 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
  * without ever opening it.
  *
  * <p>The nesting is <em>regular</em> if frames open and close like brackets on every path, and nothing else moves the
- * stack pointer. Dynamic allocation, an over-aligned frame or a switch of stacks makes it irregular, and then nothing is
+ * stack pointer. Dynamic allocation, an over-aligned frame, a handler or a switch of stacks makes it irregular, and then nothing is
  * assumed about any of the body's frames.
  */
 final class Nesting {
@@ -106,12 +106,12 @@ final class Nesting {
         if (opcode == Opcode.GLOBAL_SET && origins.isStackPointerAccess(instruction)) {
             return afterSetting(body.operand(instruction, 0), state);
         }
-        boolean isMoved =
-                Effects.isCall(opcode) && effects.of(body, instruction).movesStack();
+        boolean isMoved = opcode.isCall() && effects.of(body, instruction).movesStack();
+        isBalanced &= !(isMoved && opcode.isTryCall());
         if (Effects.returns(opcode)) {
             isBalanced &= state == OUTSIDE && !isMoved;
         }
-        return isMoved ? LOST : state;
+        return isMoved || opcode.isCatch() ? LOST : state;
     }
 
     /**

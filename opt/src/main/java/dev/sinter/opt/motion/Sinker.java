@@ -97,7 +97,7 @@ public final class Sinker {
             earlier = body.previous(value);
             int home = homes[value];
             if (home != NONE && home != block && canMove(value, home)) {
-                body.moveBefore(body.first(home), value);
+                body.moveBefore(body.start(home), value);
             }
             for (int i = body.operandCount(value) - 1; i >= 0; i--) {
                 addUse(body.operand(value, i), body.block(value));

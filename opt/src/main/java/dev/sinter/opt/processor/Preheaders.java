@@ -2,10 +2,11 @@ package dev.sinter.opt.processor;
 
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.ControlFlow;
+import dev.sinter.ir.ssa.Handlers;
 import dev.sinter.opt.flow.Edits;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 
-/** Gives each loop a block that runs once just before it. */
+/** Gives each loop a block that runs once just before it, unless it starts with a handler, which only exceptions enter. */
 final class Preheaders {
     private Preheaders() {}
 
@@ -19,7 +20,9 @@ final class Preheaders {
                     && flow.isRetreating(flow.incomingEdge(block, count - 1))
                     && flow.loops().isHeader(block)) {
                 hasLoops = true;
-                insert(body, flow, block);
+                if (!Handlers.isHandler(body, block)) {
+                    insert(body, flow, block);
+                }
             }
         }
         return hasLoops;

@@ -5,6 +5,10 @@ import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.program.Renumbering;
 import dev.sinter.opt.Compilation;
+import dev.sinter.wasm.code.BranchHints;
+import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.code.Provenance;
+import dev.sinter.wasm.debug.SourceTable;
 import java.util.Arrays;
 import java.util.BitSet;
 
@@ -46,6 +50,9 @@ public final class Duplicates {
             Function original = program.functions().get(originals[index]);
             original.setPromises(original.promises()
                     .sharedWith(program.functions().get(index).promises()));
+            if (index != originals[index] && (favoursSize || !exposure.escapes(index))) {
+                shareAnnotations(original, program.functions().get(index), program.sources());
+            }
         }
         if (favoursSize) {
             Trampolines.make(program, originals);
@@ -62,6 +69,34 @@ public final class Duplicates {
         }
         renumbering.arrange(IndexSpace.FUNCTION, Renumbering.members(staying));
         renumbering.apply();
+    }
+
+    /** Code that serves for two functions keeps its lines and its hints only if they are true of both. */
+    private static void shareAnnotations(Function original, Function duplicate, SourceTable sources) {
+        Code code = original.code();
+        Code other = duplicate.code();
+        if (code != null && other != null) {
+            code = showSameLines(code.provenance(), other.provenance(), sources) ? code : code.with(Provenance.NONE);
+            original.setCode(code.hints().agreeWith(other.hints()) ? code : code.with(BranchHints.NONE));
+        }
+    }
+
+    private static boolean showSameLines(Provenance one, Provenance other, SourceTable sources) {
+        boolean areAlike = Arrays.equals(one.offsets(), other.offsets())
+                && one.calls().size() == other.calls().size();
+        for (int i = 0; areAlike && i < one.locations().length; i++) {
+            areAlike = areAlike(one.locations()[i], other.locations()[i], sources);
+        }
+        for (int i = 0; areAlike && i < one.calls().size(); i++) {
+            areAlike =
+                    areAlike(one.calls().get(i).caller(), other.calls().get(i).caller(), sources);
+        }
+        return areAlike;
+    }
+
+    private static boolean areAlike(long one, long other, SourceTable sources) {
+        return Provenance.call(one) == Provenance.call(other)
+                && sources.areAlike(Provenance.position(one), Provenance.position(other));
     }
 
     /** For each function, the member of its class that serves for all. */

@@ -53,6 +53,6 @@ final class Trampolines {
             int target = code.relocations().target(i);
             targets[i] = Shape.isCall(code, i) ? originals[target] : target;
         }
-        return new Code(code.bytes(), code.relocations().withTargets(targets));
+        return code.withRelocations(code.relocations().withTargets(targets));
     }
 }

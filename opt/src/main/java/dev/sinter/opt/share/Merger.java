@@ -5,6 +5,7 @@ import dev.sinter.ir.program.Program;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Feature;
 import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.code.Patch;
 import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.type.FunctionType;
@@ -131,24 +132,20 @@ final class Merger {
 
     private Code redirectCalls(Code code) {
         Relocations relocations = code.relocations();
-        Splicer out = new Splicer();
-        int copied = 0;
-        int firstUncopied = 0;
+        Patch patch = null;
         for (int i = 0; i < relocations.count(); i++) {
             boolean isCall =
                     relocations.type(i) == RelocationType.FUNCTION_INDEX_LEB && !code.follows(Opcode.REF_FUNC, i);
             Detour detour = isCall ? detours.get(relocations.target(i)) : null;
             if (detour != null) {
-                out.copy(code.part(copied, relocations.offset(i) - 1, firstUncopied));
-                detour.write(code.follows(Opcode.CALL, i) ? Opcode.CALL : Opcode.RETURN_CALL, out);
-                copied = code.endOfSite(i);
-                firstUncopied = i + 1;
+                Splicer call = new Splicer();
+                detour.write(code.follows(Opcode.CALL, i) ? Opcode.CALL : Opcode.RETURN_CALL, call);
+                int origin = code.bytes().start();
+                patch = patch == null ? new Patch(code) : patch;
+                patch.cut(origin + relocations.offset(i) - 1, origin + code.endOfSite(i));
+                patch.write(call.finish());
             }
         }
-        if (copied == 0) {
-            return code;
-        }
-        out.copy(code.part(copied, code.bytes().length(), firstUncopied));
-        return out.finish();
+        return patch == null ? code : patch.finish();
     }
 }

@@ -2,9 +2,15 @@ package dev.sinter.opt.share;
 
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
+import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.code.InstructionReader;
+import dev.sinter.wasm.code.Provenance;
+import dev.sinter.wasm.code.Traits;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +47,7 @@ final class Selection {
         }
     }
 
-    private record Callee(Outline outline, int function, int[] globals) {}
+    private record Callee(Outline outline, int length, int function, int[] globals) {}
 
     private final Program program;
     private final Prices prices;
@@ -137,7 +143,8 @@ final class Selection {
     private void accept(Bid bid) {
         Boundary boundary = bid.boundary();
         int[] globals = carriers.take(boundary.typesOf(boundary.carried));
-        Callee callee = new Callee(bid.outline(), program.functions().size(), globals);
+        Callee callee = new Callee(
+                bid.outline(), boundary.repeat.length(), program.functions().size(), globals);
         Function function = new Function(null, program.typeIndexFor(boundary.signature()), null);
         function.setCode(bid.outline().body(globals));
         function.setOrigin(ORIGIN);
@@ -155,14 +162,45 @@ final class Selection {
         }
         Splicer out = Splicer.withLocals(
                 function.locals(), program.functionType(function.function()).parameters().length);
+        Function owner = program.functions().get(function.function());
+        Code old = Objects.requireNonNull(owner.code());
+        long[] locations = locations(old, end - start);
+        Provenance.Builder stretches = new Provenance.Builder();
         for (int position = start; position < end; position++) {
             Callee callee = callees[position];
             if (callee != null) {
+                stretches.add(out.offset(), locationOfCall(position, callee.length(), locations, position - start));
                 callee.outline().writeCall(position, callee.function(), callee.globals(), out);
             } else if (!taken[position]) {
+                stretches.add(out.offset(), locations[position - start]);
                 out.copy(listing.at[position]);
             }
         }
-        program.functions().get(function.function()).setCode(out.finish());
+        owner.setCode(out.finish().with(stretches.build(old.provenance().calls())));
+    }
+
+    /** That of each instruction. */
+    private static long[] locations(Code code, int count) {
+        long[] locations = new long[count];
+        InstructionReader in = new InstructionReader(code);
+        in.readLocals(IntArrays.EMPTY_ARRAY);
+        for (int i = 0; i < count; i++) {
+            in.next();
+            locations[i] = code.provenance().at(in.offset() - code.bytes().start());
+        }
+        return locations;
+    }
+
+    /** A stack shows the call for whichever instruction of its stretch has trapped or called, so it must suit them all. */
+    private long locationOfCall(int start, int length, long[] locations, int first) {
+        long location = locations[first];
+        boolean isSeen = false;
+        for (int i = 0; i < length; i++) {
+            if (listing.at[start + i].opcode().has(Traits.MAY_TRAP)) {
+                location = isSeen ? Provenance.common(location, locations[first + i]) : locations[first + i];
+                isSeen = true;
+            }
+        }
+        return location;
     }
 }

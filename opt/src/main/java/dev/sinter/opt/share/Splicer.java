@@ -41,11 +41,13 @@ final class Splicer {
         }
     }
 
-    void copy(Instruction instruction) {
-        copy(instruction.code());
+    /** The offset of what is written next. */
+    int offset() {
+        return out.size();
     }
 
-    void copy(Code code) {
+    void copy(Instruction instruction) {
+        Code code = instruction.code();
         Relocations own = code.relocations();
         for (int i = 0; i < own.count(); i++) {
             relocations.add(out.size() + own.offset(i), own.type(i), own.target(i), own.addend(i));

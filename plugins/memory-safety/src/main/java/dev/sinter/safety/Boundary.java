@@ -69,7 +69,7 @@ final class Boundary {
                 : Support.convert(at, parameters.get(buffer.count()), Type.I64);
         if (buffer.size() == Wasi.Buffer.VECTOR) {
             Value width = at.constant(Type.I32, start.type() == Type.I64 ? Long.BYTES : Integer.BYTES);
-            Value site = at.constant(Type.I64, support.site(function, 0, 0, buffer.isWritten()));
+            Value site = at.constant(Type.I64, support.site(support.id(function), 0, 0, buffer.isWritten()));
             support.call(at, "check_buffers", start, count, width, site);
         } else {
             support.checkRange(at, start, at.op("mul", count, buffer.size()), function, buffer.isWritten());

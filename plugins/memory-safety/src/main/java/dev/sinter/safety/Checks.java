@@ -3,7 +3,6 @@ package dev.sinter.safety;
 import static java.util.Objects.requireNonNull;
 
 import dev.sinter.plugin.Builder;
-import dev.sinter.plugin.Function;
 import dev.sinter.plugin.Memory;
 import dev.sinter.plugin.Type;
 import dev.sinter.plugin.Value;
@@ -26,12 +25,12 @@ final class Checks {
     private static final long MAX_FOLDED_OFFSET = 1 << 24;
 
     private final Support support;
-    private final Function function;
+    private final Places places;
     private int ordinal;
 
-    Checks(Support support, Function function) {
+    Checks(Support support, Places places) {
         this.support = support;
-        this.function = function;
+        this.places = places;
     }
 
     /** Reads each window, and then tests for each group. Splitting blocks is cheapest from their ends. */
@@ -112,7 +111,10 @@ final class Checks {
         Builder wrong = at.when(isWrong);
         for (CheckPlan.Member member : group.members) {
             long site = support.site(
-                    function, ++ordinal, member.size(), member.access().writes());
+                    places.entryFor(member.instruction()),
+                    ++ordinal,
+                    member.size(),
+                    member.access().writes());
             Value address = sum(wrong, addressAt(wrong, group, member.offset()));
             support.call(wrong, "check_access", address, wrong.constant(Type.I64, site));
         }
@@ -132,7 +134,8 @@ final class Checks {
         for (int operand = memories.size() - 1; operand >= 0; operand--) {
             if (memories.get(operand).equals(support.memory())) {
                 Builder at = instruction.before();
-                Value site = at.constant(Type.I64, support.site(function, ++ordinal, 0, operand == 0));
+                Value site =
+                        at.constant(Type.I64, support.site(places.entryFor(instruction), ++ordinal, 0, operand == 0));
                 support.call(at, "check_range", instruction.operand(operand), instruction.operand(2), site);
             }
         }

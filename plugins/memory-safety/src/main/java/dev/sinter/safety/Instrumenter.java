@@ -8,7 +8,7 @@ import java.util.Optional;
 /** Takes one function through all of the plugin's changes. Every analysis comes before the first of them. */
 final class Instrumenter {
     /** @param pushes whether the function puts itself on the stack of calls */
-    record Result(Tally tally, boolean pushes, Optional<FrameLayout> frame) {}
+    record Result(Tally tally, boolean pushes, Optional<FrameLayout> frame, Places places) {}
 
     private Instrumenter() {}
 
@@ -22,7 +22,8 @@ final class Instrumenter {
                     ? Optional.of(new Frames(support, function, body, origins, plan.proven()))
                     : Optional.empty();
 
-            Checks checks = new Checks(support, function);
+            Places places = new Places(support, function);
+            Checks checks = new Checks(support, places);
             checks.insert(plan);
             for (Value instruction : instructions) {
                 checks.checkBulk(instruction);
@@ -32,15 +33,17 @@ final class Instrumenter {
                 }
             }
             Optional<Frames.Guarded> guarded = frames.flatMap(Frames::guard);
-            boolean pushes = guarded.isPresent() || instructions.stream().anyMatch(Value::isCall);
+            List<Value> calls = instructions.stream().filter(Value::isCall).toList();
+            boolean pushes = guarded.isPresent() || !calls.isEmpty();
             if (pushes) {
-                CallStack.push(support, body, function, guarded.map(Frames.Guarded::bottom));
+                Value top = CallStack.push(support, body, function, guarded.map(Frames.Guarded::bottom));
+                CallStack.notePlaces(support, top, calls, places);
             }
             if (boundary.isCallback(function)) {
                 support.call(body.entry().atStart(), "cover");
             }
             function.setBody(body);
-            return new Result(plan.tally(), pushes, guarded.map(Frames.Guarded::layout));
+            return new Result(plan.tally(), pushes, guarded.map(Frames.Guarded::layout), places);
         });
     }
 }

@@ -111,8 +111,8 @@ public final class MemorySafety implements Plugin {
         List<Function> opaque = survey.opaque();
         if (!opaque.isEmpty()) {
             context.warn(opaque.getFirst().displayName()
-                    + (opaque.size() == 1 ? " uses" : " and " + (opaque.size() - 1) + " other functions use")
-                    + " exceptions or relaxed SIMD, and cannot be checked");
+                    + (opaque.size() == 1 ? " is" : " and " + (opaque.size() - 1) + " other functions are")
+                    + " too large, and cannot be checked");
         }
     }
 

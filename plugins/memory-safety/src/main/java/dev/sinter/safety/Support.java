@@ -195,10 +195,17 @@ final class Support {
         return requireNonNull(ids.get(function));
     }
 
-    /** Says who makes an access and how, as report.c reads it. Ordinals tell apart the places in one function. */
-    long site(Function function, int ordinal, int size, boolean writes) {
+    /** How many bits the functions' numbers take. */
+    int functionBits() {
+        return Integer.SIZE - Integer.numberOfLeadingZeros(ids.size() | 1);
+    }
+
+    /** Says who makes an access and how, as report.c reads it. Ordinals tell apart the accesses of one {@link Places} entry. */
+    long site(int entry, int ordinal, int size, boolean writes) {
         long place = settings.checksReturn() ? ordinal : 0;
-        return place << Integer.SIZE | (long) id(function) << ACCESS_BITS | (long) size << 1 | (writes ? 1 : 0);
+        return (place << Integer.SIZE | Integer.toUnsignedLong(entry)) << ACCESS_BITS
+                | (long) size << 1
+                | (writes ? 1 : 0);
     }
 
     private Function function(String name) {
@@ -223,7 +230,7 @@ final class Support {
     }
 
     void checkRange(Builder at, Value start, Value size, Function accessor, boolean writes) {
-        call(at, "check_range", start, size, at.constant(Type.I64, site(accessor, 0, 0, writes)));
+        call(at, "check_range", start, size, at.constant(Type.I64, site(id(accessor), 0, 0, writes)));
     }
 
     Value loadAddress(Builder at, Value place) {

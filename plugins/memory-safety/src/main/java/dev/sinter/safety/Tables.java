@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sinter.plugin.Data;
 import dev.sinter.plugin.Function;
+import dev.sinter.plugin.Value;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,9 +17,10 @@ import java.util.stream.Stream;
 
 /** What the run-time half needs to know of the program, laid out as support.h declares it. */
 final class Tables {
-    private static final int HEADER_SIZE = 40;
-    private static final int FUNCTION_SIZE = 24;
+    private static final int HEADER_SIZE = 48;
+    private static final int FUNCTION_SIZE = 28;
     private static final int GLOBAL_SIZE = 16;
+    private static final int FRAME_SIZE = 12;
 
     private static final int PUSHES = 1;
     private static final int IS_MAIN = 2;
@@ -35,8 +38,9 @@ final class Tables {
     private final Support support;
     private final List<Data> globals;
     private final ByteBuffer fixed;
+    private final Map<String, Integer> texts = new HashMap<>();
 
-    /** The texts and the lists of variables, which follow the tables of fixed size. */
+    /** The texts and the lists of variables and places, which follow the tables of fixed size. */
     private final ByteArrayOutputStream rest = new ByteArrayOutputStream();
 
     /** {@code wrappers} push, like the functions whose results say so. */
@@ -58,11 +62,12 @@ final class Tables {
             Optional<Instrumenter.Result> result = Optional.ofNullable(results.get(function));
             boolean pushes = result.map(Instrumenter.Result::pushes).orElse(wrappers.contains(function));
             putFunction(function, pushes, result.flatMap(Instrumenter.Result::frame));
+            fixed.putInt(places(result.map(found -> found.places().all()).orElse(List.of())));
         }
         for (Data global : globals) {
             fixed.putLong(0).putInt(global.size()).putInt(text(global.displayName()));
         }
-        rest.writeBytes(new byte[-rest.size() & (Long.BYTES - 1)]);
+        rest.writeBytes(new byte[-(fixed.capacity() + rest.size()) & (Long.BYTES - 1)]);
         Settings settings = support.settings();
         fixed.rewind()
                 .putLong(settings.quarantine())
@@ -73,7 +78,8 @@ final class Tables {
                 .putInt(HEADER_SIZE)
                 .putInt(functionTable)
                 .putInt(globalTable)
-                .putInt(globals.size());
+                .putInt(globals.size())
+                .putInt(support.functionBits());
     }
 
     private void putFunction(Function function, boolean pushes, Optional<FrameLayout> frame) {
@@ -101,8 +107,32 @@ final class Tables {
                 .putInt(variables.size());
     }
 
-    /** A name must not steer the terminal, or pass for another line of a report. */
+    /** Adds the frames of each place, and then a list of where those start. */
+    private int places(List<List<Value.SourceLine>> places) {
+        byte[] list = new byte[places.size() * Integer.BYTES];
+        ByteBuffer starts = littleEndian(list);
+        places.forEach(place -> starts.putInt(frames(place)));
+        return append(list);
+    }
+
+    private int frames(List<Value.SourceLine> place) {
+        byte[] list = new byte[place.size() * FRAME_SIZE];
+        ByteBuffer frames = littleEndian(list);
+        for (Value.SourceLine frame : place) {
+            boolean isOwn = frames.remaining() == FRAME_SIZE;
+            frames.putInt(isOwn ? 0 : text(frame.function()))
+                    .putInt(text(frame.file()))
+                    .putInt(frame.line());
+        }
+        return append(list);
+    }
+
     private int text(String name) {
+        return texts.computeIfAbsent(name, this::addText);
+    }
+
+    /** A name must not steer the terminal, or pass for another line of a report. */
+    private int addText(String name) {
         StringBuilder safe = new StringBuilder();
         name.codePoints()
                 .limit(MAX_NAME_LENGTH)

@@ -33,13 +33,18 @@ public final class CodeRegion {
     }
 
     /** Makes code executable. A fault within it goes on at the offset {@code resumption}. */
-    public synchronized Pages add(byte[] code, int resumption) {
-        int count = (int) (Pages.roundUp(code.length) / Pages.SIZE);
+    public Pages add(byte[] code, int resumption) {
+        return add(code, resumption, 0);
+    }
+
+    /** The same, with so many writable bytes from the next page on. The result includes them. */
+    synchronized Pages add(byte[] code, int resumption, int writableBytes) {
+        int count = (int) ((Pages.roundUp(code.length) + Pages.roundUp(writableBytes)) / Pages.SIZE);
         int first = findRoom(count);
         Pages pages = region.slice((long) first * Pages.SIZE, (long) count * Pages.SIZE);
         pages.allow(Pages.Access.WRITE);
         Raw.put(pages.address(), code);
-        pages.allow(Pages.Access.EXECUTE);
+        pages.slice(0, Pages.roundUp(code.length)).allow(Pages.Access.EXECUTE);
         mark(pages, pages.address() + resumption);
         return pages;
     }

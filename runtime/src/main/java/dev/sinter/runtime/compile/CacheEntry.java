@@ -8,6 +8,7 @@ import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.io.Source;
 import dev.sinter.x64.Settings;
 import dev.sinter.x64.image.Image;
+import dev.sinter.x64.instrument.ProbeChoice;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -51,7 +52,7 @@ final class CacheEntry {
     private static byte[] key(byte[] module, Settings settings) {
         Options options = settings.options();
         String recipe = options.level() + " " + new TreeSet<>(options.skipped()) + " " + options.verify() + " "
-                + settings.bounds() + " " + settings.isInterruptible() + "\n";
+                + settings.bounds() + " " + settings.isInterruptible() + " " + describe(settings.probes()) + "\n";
         try {
             MessageDigest digest = MessageDigest.getInstance("SHA-256");
             digest.update(Build.fingerprint());
@@ -60,6 +61,21 @@ final class CacheEntry {
         } catch (NoSuchAlgorithmException e) {
             throw new LinkageError("every JVM has SHA-256", e);
         }
+    }
+
+    /** Each pattern has its length, so that no two lists read alike. */
+    private static String describe(@Nullable ProbeChoice probes) {
+        if (probes == null) {
+            return "";
+        }
+        StringBuilder text = new StringBuilder().append(probes.threshold());
+        probes.only()
+                .forEach(pattern ->
+                        text.append(" +").append(pattern.length()).append(':').append(pattern));
+        probes.except()
+                .forEach(pattern ->
+                        text.append(" -").append(pattern.length()).append(':').append(pattern));
+        return text.toString();
     }
 
     /** Returns null if there is no sound entry. */

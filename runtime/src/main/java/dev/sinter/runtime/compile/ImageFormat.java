@@ -1,5 +1,6 @@
 package dev.sinter.runtime.compile;
 
+import dev.sinter.wasm.debug.SourceFrame;
 import dev.sinter.wasm.io.ByteReader;
 import dev.sinter.wasm.io.ByteWriter;
 import dev.sinter.wasm.io.Slice;
@@ -9,6 +10,8 @@ import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.MemoryType;
 import dev.sinter.x64.abi.Bounds;
 import dev.sinter.x64.image.Image;
+import dev.sinter.x64.image.Instruments;
+import dev.sinter.x64.image.Landings;
 import dev.sinter.x64.image.Linkage;
 import dev.sinter.x64.image.Spans;
 import dev.sinter.x64.image.Symbol;
@@ -32,6 +35,10 @@ final class ImageFormat {
         writeList(out, image.symbols(), ImageFormat::writeSymbol);
         writeSpans(out, image.spans());
         writeLinkage(out, image.linkage());
+        writeFlag(out, image.instruments() != null);
+        if (image.instruments() != null) {
+            writeProbes(out, image.instruments());
+        }
     }
 
     static Image read(ByteReader in) {
@@ -42,7 +49,29 @@ final class ImageFormat {
                 in.u32(),
                 readList(in, ImageFormat::readSymbol),
                 readSpans(in),
-                readLinkage(in));
+                readLinkage(in),
+                readFlag(in) ? readProbes(in) : null);
+    }
+
+    /** Only machine passes add callees and counters, and their code is not cached. */
+    private static void writeProbes(ByteWriter out, Instruments instruments) {
+        writeList(out, instruments.functions(), (_, function) -> {
+            out.name(function.name());
+            writeFlag(out, function.isImport());
+        });
+        writeList(out, instruments.sleds(), (_, sled) -> {
+            out.u32(sled.offset());
+            out.u32(sled.detour());
+            out.u32(sled.function());
+        });
+    }
+
+    private static Instruments readProbes(ByteReader in) {
+        return new Instruments(
+                List.of(),
+                List.of(),
+                readList(in, _ -> new Instruments.Probed(in.name(), readFlag(in), true)),
+                readList(in, _ -> new Instruments.Sled(in.u32(), in.u32(), in.u32())));
     }
 
     private static void writeSymbol(ByteWriter out, Symbol symbol) {
@@ -59,13 +88,27 @@ final class ImageFormat {
     private static void writeSpans(ByteWriter out, Spans spans) {
         writeInts(out, spans.starts());
         writeInts(out, spans.frameSizes());
+        writeInts(out, spans.saved());
         writeInts(out, spans.origins());
-        writeList(out, spans.names(), ByteWriter::name);
+        writeList(out, spans.frames(), (_, frame) -> {
+            out.name(frame.function());
+            out.name(frame.file());
+            out.u32(frame.line());
+        });
         writeInts(out, spans.callers());
+        writeInts(out, spans.landings().returns());
+        writeInts(out, spans.landings().targets());
     }
 
     private static Spans readSpans(ByteReader in) {
-        return new Spans(readInts(in), readInts(in), readInts(in), readList(in, ByteReader::name), readInts(in));
+        return new Spans(
+                readInts(in),
+                readInts(in),
+                readInts(in),
+                readInts(in),
+                readList(in, _ -> new SourceFrame(in.name(), in.name(), in.u32())),
+                readInts(in),
+                new Landings(readInts(in), readInts(in)));
     }
 
     private static void writeLinkage(ByteWriter out, Linkage linkage) {
@@ -74,6 +117,8 @@ final class ImageFormat {
         writeList(out, linkage.imports(), ImageFormat::writeImport);
         writeList(out, linkage.exports(), ImageFormat::writeExport);
         writeList(out, linkage.memories(), ImageFormat::writeMemory);
+        writeList(out, linkage.tags(), ImageFormat::writeExport);
+        writeList(out, linkage.roots(), ImageFormat::writeExport);
         out.name(linkage.bounds().name());
         writeFlag(out, linkage.isInterruptible());
     }
@@ -85,6 +130,8 @@ final class ImageFormat {
                 readList(in, ImageFormat::readImport),
                 readList(in, ImageFormat::readExport),
                 readList(in, ImageFormat::readMemory),
+                readList(in, ImageFormat::readExport),
+                readList(in, ImageFormat::readExport),
                 Bounds.valueOf(in.name()),
                 readFlag(in));
     }

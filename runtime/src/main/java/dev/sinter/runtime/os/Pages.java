@@ -1,6 +1,7 @@
 package dev.sinter.runtime.os;
 
 import dev.sinter.runtime.LimitException;
+import it.unimi.dsi.fastutil.longs.LongConsumer;
 import java.util.Objects;
 
 /** A range of whole pages. They start as zeros, and take up memory only once they are written. */
@@ -10,10 +11,12 @@ public record Pages(long address, long bytes) {
 
     private static final long MMAP = Foreign.find("mmap");
     private static final long MPROTECT = Foreign.find("mprotect");
+    private static final long MREMAP = Foreign.find("mremap");
     private static final long MUNMAP = Foreign.find("munmap");
 
     private static final int PRIVATE_ANONYMOUS_NORESERVE = 0x4022;
     private static final int FIXED = 0x10;
+    private static final int MAY_MOVE_TO_FIXED = 3;
 
     /** What may be done with a page. */
     public enum Access {
@@ -60,6 +63,21 @@ public record Pages(long address, long bytes) {
 
     public boolean tryAllow(Access access) {
         return (int) Foreign.call(MPROTECT, address, bytes, access.protection) == 0;
+    }
+
+    /**
+     * Changes code that other threads may be running. {@code edit} is given the address of a copy that is not
+     * executable; that is then made executable, and no longer writable, and is moved over the original in one step.
+     */
+    public void rewriteCode(LongConsumer edit) {
+        Pages copy = map(bytes, Access.WRITE);
+        Raw.copy(address, copy.address, bytes);
+        edit.accept(copy.address);
+        if (!copy.tryAllow(Access.EXECUTE)
+                || Foreign.call(MREMAP, copy.address, bytes, bytes, MAY_MOVE_TO_FIXED, address, 0) != address) {
+            copy.unmap();
+            throw refusal(bytes);
+        }
     }
 
     /** Gives back the memory, and keeps the addresses reserved. */

@@ -6,6 +6,9 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.VarHandle;
 
 /** The process's memory, by address. The caller answers for its being mapped. */
 @SuppressWarnings("restricted")
@@ -32,6 +35,24 @@ public final class Raw {
 
     public static void put(long address, byte[] bytes) {
         MemorySegment.copy(bytes, 0, ALL, JAVA_BYTE, address, bytes.length);
+    }
+
+    public static byte[] get(long address, int bytes) {
+        return ALL.asSlice(address, bytes).toArray(JAVA_BYTE);
+    }
+
+    public static void copy(long source, long target, long bytes) {
+        MemorySegment.copy(ALL, source, ALL, target, bytes);
+    }
+
+    /** Takes an address, and gives the {@code int}, {@code long}, {@code float} or {@code double} at an offset. */
+    public static MethodHandle reader(Class<?> type, long offset) {
+        ValueLayout layout = type == int.class
+                ? JAVA_INT_UNALIGNED
+                : type == long.class
+                        ? JAVA_LONG_UNALIGNED
+                        : type == float.class ? ValueLayout.JAVA_FLOAT_UNALIGNED : ValueLayout.JAVA_DOUBLE_UNALIGNED;
+        return layout.varHandle().toMethodHandle(VarHandle.AccessMode.GET).bindTo(ALL.asSlice(offset));
     }
 
     /** A segment that refuses access once the arena is closed. */

@@ -1,6 +1,7 @@
 package dev.sinter.runtime.store;
 
 import dev.sinter.ir.eval.Trap;
+import dev.sinter.runtime.ThrownException;
 import dev.sinter.runtime.code.CodeRegion;
 import dev.sinter.runtime.os.Foreign;
 import dev.sinter.runtime.os.Listing;
@@ -92,17 +93,35 @@ final class HostCalls {
         int number = Raw.getInt(Raw.getLong(instance + Context.STORE) + StoreRecord.OWNER);
         NativeStore store = Objects.requireNonNull(stores[number]);
         try {
-            if (request < 0) {
-                return serve(store, Service.of(request));
-            }
-            store.instanceAt(instance).callImport(request);
-            return store.isOutOfTime() ? Statuses.OUT_OF_TIME : Status.OK;
+            return request < 0 ? serve(store, instance, Service.of(request)) : callImport(store, instance, request);
         } catch (Throwable thrown) {
             return store.unwindFor(thrown);
         }
     }
 
-    private static int serve(NativeStore store, Service service) {
+    private static int callImport(NativeStore store, long instance, int function) throws Throwable {
+        try {
+            store.instanceAt(instance).callImport(function);
+        } catch (ThrownException exception) {
+            return store.isOutOfTime() ? Statuses.OUT_OF_TIME : store.unwinder().throwFromHost(exception);
+        }
+        return store.isOutOfTime() ? Statuses.OUT_OF_TIME : Status.OK;
+    }
+
+    private static int serve(NativeStore store, long instance, Service service) throws Throwable {
+        return switch (service) {
+            case INSERTED_CALL -> {
+                store.insertedCalls().serve(instance);
+                yield Status.OK;
+            }
+            case THROW -> store.unwinder().unwind();
+            case CAPTURE -> store.unwinder().capture();
+            case RESTORE -> store.unwinder().restore(Raw.getLong(store.slot(0)));
+            case GROW, NOTIFY, WAIT32, WAIT64 -> serveMemory(store, service);
+        };
+    }
+
+    private static int serveMemory(NativeStore store, Service service) {
         LinearMemory memory = store.memoryAt(Raw.getLong(store.slot(0)));
         long first = Raw.getLong(store.slot(1));
         long second = Raw.getLong(store.slot(2));
@@ -112,6 +131,7 @@ final class HostCalls {
                 answer(store, memory.waiters().wake(memory.base() + first, Integer.toUnsignedLong((int) second)));
             case WAIT32 -> await(store, memory, first, second, Integer.BYTES);
             case WAIT64 -> await(store, memory, first, second, Long.BYTES);
+            default -> throw new IllegalArgumentException(service + " has no memory");
         };
     }
 

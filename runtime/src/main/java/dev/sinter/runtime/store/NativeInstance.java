@@ -5,6 +5,8 @@ import dev.sinter.runtime.code.LoadedImage;
 import dev.sinter.runtime.os.Pages;
 import dev.sinter.runtime.os.Raw;
 import dev.sinter.wasm.type.Limits;
+import dev.sinter.wasm.type.MemoryType;
+import dev.sinter.wasm.type.TableType;
 import dev.sinter.x64.abi.Context;
 import dev.sinter.x64.image.Linkage;
 import java.util.List;
@@ -89,13 +91,36 @@ public final class NativeInstance {
         Raw.putLong(address + cell, target);
     }
 
+    /** Fills a tag's cell with its own address, and returns that. */
+    public long defineTag(int cell) {
+        link(cell, address + cell);
+        return address + cell;
+    }
+
     public void initialise() {
+        for (Linkage.Export root : linkage().roots()) {
+            store.heap().addRoot(locate(root), root.type() instanceof TableType);
+        }
         store.call(address, image.initialiser(), 0);
     }
 
     /** Where an export's descriptor, record or value is. */
     public long locate(Linkage.Export export) {
         return export.isIndirect() ? Raw.getLong(address + export.offset()) : address + export.offset();
+    }
+
+    /** The record of its first memory, or 0 if it has none. */
+    long firstMemory() {
+        for (Linkage.Import wanted : linkage().imports()) {
+            if (wanted.type() instanceof MemoryType) {
+                return Raw.getLong(address + wanted.offset());
+            }
+        }
+        if (linkage().memories().isEmpty()) {
+            return 0;
+        }
+        Linkage.Memory first = linkage().memories().getFirst();
+        return first.type().limits().shared() ? Raw.getLong(address + first.offset()) : address + first.offset();
     }
 
     void callImport(int function) throws Throwable {

@@ -2,13 +2,17 @@ package dev.sinter.runtime.store;
 
 import dev.sinter.runtime.Caps;
 import dev.sinter.runtime.LimitException;
+import dev.sinter.runtime.ThrownException;
 import dev.sinter.runtime.TrapException;
+import dev.sinter.runtime.WasmException;
 import dev.sinter.runtime.code.CallStack;
 import dev.sinter.runtime.code.LoadedImage;
 import dev.sinter.runtime.os.Foreign;
 import dev.sinter.runtime.os.Pages;
 import dev.sinter.runtime.os.Platform;
 import dev.sinter.runtime.os.Raw;
+import dev.sinter.runtime.trace.Log;
+import dev.sinter.wasm.debug.SourceFrame;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.Limits;
 import dev.sinter.x64.abi.Context;
@@ -37,6 +41,8 @@ public final class NativeStore {
     private final Budget memoryBudget;
     private final Budget tableBudget;
     private final @Nullable Alarm alarm;
+    private final ExceptionHeap heap;
+    private final Unwinder unwinder;
 
     private final List<Pages> mappings = new ArrayList<>();
     private final Set<LoadedImage> images = new LinkedHashSet<>();
@@ -45,10 +51,13 @@ public final class NativeStore {
 
     private long enter;
 
+    /** Null unless an image is instrumented. */
+    private @Nullable InsertedCalls insertedCalls;
+
     /** What the host is unwinding for. */
     private @Nullable Throwable thrown;
 
-    public NativeStore(Caps caps) {
+    public NativeStore(Caps caps, Unwinder.Exceptions exceptions) {
         Platform.require();
         long host = HostCalls.address();
         long stackBytes = Context.STACK_SLACK + Pages.roundUp(caps.stackBytes());
@@ -65,6 +74,8 @@ public final class NativeStore {
         memoryBudget = new Budget(caps.memoryBytes());
         tableBudget = new Budget(caps.tableBytes());
         alarm = caps.time().isPresent() ? new Alarm(caps.time().get(), stackLimit) : null;
+        heap = new ExceptionHeap(record, tableBudget);
+        unwinder = new Unwinder(this, record, exceptions);
         number = HostCalls.register(this);
         Raw.putLong(record + StoreRecord.HOST, host);
         Raw.putLong(record + StoreRecord.STACK_POINTER, record);
@@ -73,6 +84,18 @@ public final class NativeStore {
 
     public StoreLock lock() {
         return lock;
+    }
+
+    public ExceptionHeap heap() {
+        return heap;
+    }
+
+    Unwinder unwinder() {
+        return unwinder;
+    }
+
+    Set<LoadedImage> images() {
+        return images;
     }
 
     /** The address of a slot. */
@@ -134,7 +157,15 @@ public final class NativeStore {
             image.retain();
             images.add(image);
             enter = image.enter();
+            if (image.instruments() != null) {
+                insertedCalls = insertedCalls == null ? new InsertedCalls(this, record) : insertedCalls;
+                insertedCalls.add(image.instruments());
+            }
         }
+    }
+
+    InsertedCalls insertedCalls() {
+        return Objects.requireNonNull(insertedCalls);
     }
 
     /** Fills in what an instance's context says about its store. */
@@ -197,9 +228,15 @@ public final class NativeStore {
     }
 
     private void enter(long instance, long entry, long code) {
+        Log log = insertedCalls == null ? null : insertedCalls.beginCall();
         int status = (int) Foreign.call(enter, instance, entry, code);
-        if (status != Status.OK) {
-            throw Foreign.rethrow(failure(status));
+        Throwable failure = status == Status.OK ? null : failure(status);
+        if (log != null) {
+            boolean isOfCode = status != Status.HOST || failure instanceof ThrownException;
+            InsertedCalls.endCall(log, isOfCode && failure instanceof WasmException cause ? cause : null);
+        }
+        if (failure != null) {
+            throw Foreign.rethrow(failure);
         }
     }
 
@@ -219,11 +256,15 @@ public final class NativeStore {
             thrown = null;
             return cause;
         }
-        List<String> stack = CallStack.walk(
+        List<SourceFrame> stack = CallStack.walk(
                 images,
                 Raw.getLong(record + StoreRecord.TRAP_ADDRESS),
                 Raw.getLong(record + StoreRecord.TRAP_STACK_POINTER));
-        return new TrapException(Statuses.kind(status, isOutOfTime()), stack);
+        TrapException trap = new TrapException(
+                Statuses.kind(status, isOutOfTime()),
+                stack.stream().map(SourceFrame::function).toList());
+        CallStack.addLines(trap, stack);
+        return trap;
     }
 
     /** The one method for which the lock is not held. Returns whether the store was open. */
@@ -245,6 +286,7 @@ public final class NativeStore {
             image.release();
         }
         instances.clear();
+        heap.clear();
         return true;
     }
 }

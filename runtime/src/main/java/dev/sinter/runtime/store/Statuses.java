@@ -31,6 +31,7 @@ final class Statuses {
             case NULL_REFERENCE, NULL_FUNCTION -> TrapException.Kind.NULL_REFERENCE;
             case UNALIGNED_ATOMIC -> TrapException.Kind.UNALIGNED_ATOMIC;
             case UNSHARED_MEMORY -> TrapException.Kind.UNSHARED_MEMORY;
+            case CAST_FAILURE, ARRAY_BOUNDS -> throw new IllegalStateException("machine code has no objects");
             case STACK_EXHAUSTED -> isOutOfTime ? TrapException.Kind.OUT_OF_TIME : TrapException.Kind.STACK_EXHAUSTED;
         };
     }

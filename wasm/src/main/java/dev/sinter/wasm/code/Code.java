@@ -3,6 +3,8 @@ package dev.sinter.wasm.code;
 import dev.sinter.wasm.io.ByteReader;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.type.ValueType;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.function.IntUnaryOperator;
 
 /**
  * Instructions as bytes: a function's body from its locals to its last {@code end}, or a constant expression.
@@ -10,16 +12,24 @@ import dev.sinter.wasm.type.ValueType;
  * <p>The LEB128 at a relocation's site is a placeholder of any length, padded in object files and short in optimised
  * code. An index with no relocation means what it says.
  */
-public record Code(Slice bytes, Relocations relocations, Inlining inlining) {
+public record Code(Slice bytes, Relocations relocations, Provenance provenance, BranchHints hints) {
     /** How many locals a function with stack slots must leave for its frame. */
     public static final int FRAME_LOCALS = 2;
 
     public Code(Slice bytes, Relocations relocations) {
-        this(bytes, relocations, Inlining.NONE);
+        this(bytes, relocations, Provenance.NONE, BranchHints.NONE);
     }
 
     public Code withRelocations(Relocations others) {
-        return new Code(bytes, others, inlining);
+        return new Code(bytes, others, provenance, hints);
+    }
+
+    public Code with(Provenance other) {
+        return new Code(bytes, relocations, other, hints);
+    }
+
+    public Code with(BranchHints others) {
+        return new Code(bytes, relocations, provenance, others);
     }
 
     public static Code of(Slice bytes) {
@@ -48,13 +58,34 @@ public record Code(Slice bytes, Relocations relocations, Inlining inlining) {
     public Code fullyRelocated(boolean hasLocals) {
         InstructionReader in = new InstructionReader(this);
         Relocations found = in.collectBareIndices();
+        readAll(in, hasLocals);
+        return found.count() == 0 ? this : withRelocations(relocations.mergedWith(found));
+    }
+
+    /** The same code with each index that is a heap type mapped. Those have no relocations. */
+    public Code withHeapTypes(IntUnaryOperator mapping, boolean hasLocals) {
+        InstructionReader in = new InstructionReader(this);
+        IntArrayList sites = in.collectHeapTypes();
+        readAll(in, hasLocals);
+        Patch patch = null;
+        for (int i = 0; i < sites.size(); i += 3) {
+            int mapped = mapping.applyAsInt(sites.getInt(i + 2));
+            if (mapped != sites.getInt(i + 2)) {
+                patch = patch == null ? new Patch(this) : patch;
+                patch.cut(sites.getInt(i), sites.getInt(i + 1));
+                patch.out().signed(mapped);
+            }
+        }
+        return patch == null ? this : patch.finish();
+    }
+
+    private static void readAll(InstructionReader in, boolean hasLocals) {
         if (hasLocals) {
             in.readLocals(new int[0]);
         }
         while (in.hasMore()) {
             in.next();
         }
-        return found.count() == 0 ? this : withRelocations(relocations.mergedWith(found));
     }
 
     /** The bytes between two offsets with their relocations, of which {@code firstRelocation} would be the first. */

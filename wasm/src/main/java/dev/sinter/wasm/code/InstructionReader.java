@@ -37,6 +37,7 @@ public final class InstructionReader {
     private final int origin;
     private final IntArrayList list = new IntArrayList();
     private @Nullable Relocations bareIndices;
+    private @Nullable IntArrayList heapTypes;
     private int nextRelocation;
     private int nextSite;
 
@@ -73,7 +74,7 @@ public final class InstructionReader {
             if (types.size() + count > MAX_LOCALS) {
                 throw in.source().error(start, "too many locals: the limit is " + MAX_LOCALS, "split the function");
             }
-            for (int localType = ValueType.read(in); count > 0; count--) {
+            for (int localType = readValueType(); count > 0; count--) {
                 types.add(localType);
             }
         }
@@ -84,6 +85,12 @@ public final class InstructionReader {
     public Relocations collectBareIndices() {
         bareIndices = new Relocations(0);
         return bareIndices;
+    }
+
+    /** Returns a list that will get the start, the end and the value of each index that is read as a heap type from now on. */
+    public IntArrayList collectHeapTypes() {
+        heapTypes = new IntArrayList(0);
+        return heapTypes;
     }
 
     public boolean hasMore() {
@@ -226,9 +233,31 @@ public final class InstructionReader {
             case BLOCK_TYPE_AND_CATCHES -> readCatches();
             case LABELS -> readLabels();
             case VALUE_TYPES -> readValueTypes();
-            case HEAP_TYPE -> type = HeapType.read(in);
+            case HEAP_TYPE -> type = readHeapType();
             case CAST -> readCast();
             case ZERO_BYTE -> readFlags(0, "zero byte expected");
+        }
+    }
+
+    private int readHeapType() {
+        int start = in.position();
+        int heapType = HeapType.read(in);
+        noteHeapType(start, heapType);
+        return heapType;
+    }
+
+    private int readValueType() {
+        int start = in.position();
+        int valueType = ValueType.read(in);
+        if (ValueType.isReference(valueType)) {
+            noteHeapType(start + 1, ValueType.heapType(valueType));
+        }
+        return valueType;
+    }
+
+    private void noteHeapType(int start, int heapType) {
+        if (heapTypes != null && heapType >= 0) {
+            heapTypes.addElements(heapTypes.size(), new int[] {start, in.position(), heapType});
         }
     }
 
@@ -264,7 +293,7 @@ public final class InstructionReader {
         if (first == ValueType.VOID) {
             in.u8();
         } else if (first > ValueType.VOID && first < 0x80) {
-            type = ValueType.read(in);
+            type = readValueType();
         } else if (in.position() == nextSite) {
             index = readIndex(Value.TYPE_INDEX);
         } else {
@@ -298,15 +327,15 @@ public final class InstructionReader {
     private void readValueTypes() {
         list.clear();
         for (int types = in.count(); types > 0; types--) {
-            list.add(ValueType.read(in));
+            list.add(readValueType());
         }
     }
 
     private void readCast() {
         int nullable = readFlags(3, "malformed cast flags");
         index = in.u32();
-        type = ValueType.reference(HeapType.read(in), (nullable & 1) != 0);
-        secondType = ValueType.reference(HeapType.read(in), (nullable & 2) != 0);
+        type = ValueType.reference(readHeapType(), (nullable & 1) != 0);
+        secondType = ValueType.reference(readHeapType(), (nullable & 2) != 0);
     }
 
     private int readIndex(Value value) {

@@ -92,7 +92,7 @@ public enum Opcode {
     // Exceptions, in both forms.
     TRY(0x06, "try", null, BLOCK_TYPE, CONTROL),
     CATCH(0x07, "catch", null, TAG, CONTROL),
-    THROW(0x08, "throw", null, TAG, TERMINATES),
+    THROW(0x08, "throw", null, TAG, TRAPS | TERMINATES),
     RETHROW(0x09, "rethrow", null, LABEL, TERMINATES),
     THROW_REF(0x0a, "throw_ref", null, TRAPS | TERMINATES),
     DELEGATE(0x18, "delegate", null, LABEL, CONTROL),
@@ -689,6 +689,9 @@ public enum Opcode {
     JUMP(-1, "jump", null, TERMINATES),
     BRANCH(-1, "branch", null, TERMINATES),
     SWITCH(-1, "switch", null, TERMINATES),
+    TRY_CALL(-1, "try_call", null, FUNCTION, ANY_EFFECT | TERMINATES),
+    TRY_CALL_INDIRECT(-1, "try_call_indirect", null, TYPE_AND_TABLE, ANY_EFFECT | TERMINATES),
+    TRY_CALL_REF(-1, "try_call_ref", null, TYPE, ANY_EFFECT | TERMINATES),
 
     // Operations that appear only on the way to machine code.
     TRAP_IF(-1, "trap_if", "i:", TRAPS),
@@ -705,7 +708,8 @@ public enum Opcode {
     I32_BYTE_SWAP(-1, "i32.byte_swap", "i:i"),
     I64_BYTE_SWAP(-1, "i64.byte_swap", "l:l"),
     I64_MUL_HIGH_S(-1, "i64.mul_high_s", "ll:l", COMMUTES),
-    I64_MUL_HIGH_U(-1, "i64.mul_high_u", "ll:l", COMMUTES);
+    I64_MUL_HIGH_U(-1, "i64.mul_high_u", "ll:l", COMMUTES),
+    THREW(-1, "threw", ":i", READS);
 
     private static final Opcode[] ALL = values();
     private static final int FIRST_PREFIX = 0xfb;
@@ -777,6 +781,49 @@ public enum Opcode {
     /** Whether WebAssembly has the operation. */
     public boolean isEncodable() {
         return code >= 0 && !concernsSlots();
+    }
+
+    /** Whether it is any kind of call. */
+    public boolean isCall() {
+        return asPlainCall() != null;
+    }
+
+    /** For a call, the one that reaches its callee in the same way and goes on with the next instruction. */
+    public @Nullable Opcode asPlainCall() {
+        if ((traits & ANY_EFFECT) != ANY_EFFECT) {
+            return null;
+        }
+        return switch (this) {
+            case CALL, RETURN_CALL, TRY_CALL -> CALL;
+            case CALL_INDIRECT, RETURN_CALL_INDIRECT, TRY_CALL_INDIRECT -> CALL_INDIRECT;
+            case CALL_REF, RETURN_CALL_REF, TRY_CALL_REF -> CALL_REF;
+            case CALL_ADDRESS, RETURN_CALL_ADDRESS -> CALL_ADDRESS;
+            default -> null;
+        };
+    }
+
+    /** For a call, the one that reaches its callee in the same way and has edges to handlers. */
+    public Opcode asTryCall() {
+        return immediate == FUNCTION ? TRY_CALL : immediate == TYPE ? TRY_CALL_REF : TRY_CALL_INDIRECT;
+    }
+
+    public boolean isTryCall() {
+        return this == TRY_CALL || this == TRY_CALL_INDIRECT || this == TRY_CALL_REF;
+    }
+
+    public boolean isThrow() {
+        return this == THROW || this == THROW_REF;
+    }
+
+    public boolean isCatch() {
+        return this == CATCH || this == CATCH_ALL;
+    }
+
+    public boolean isTailCall() {
+        return this == RETURN_CALL
+                || this == RETURN_CALL_INDIRECT
+                || this == RETURN_CALL_REF
+                || this == RETURN_CALL_ADDRESS;
     }
 
     public boolean concernsSlots() {

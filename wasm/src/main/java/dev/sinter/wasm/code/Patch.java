@@ -2,21 +2,21 @@ package dev.sinter.wasm.code;
 
 import dev.sinter.wasm.io.ByteWriter;
 import dev.sinter.wasm.io.Slice;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 
 /** A copy of a function's code in which some instructions are replaced. Replacements are made from first to last. */
 public final class Patch {
     private final Code original;
     private final ByteWriter out;
     private final Relocations relocations;
-    private final IntArrayList stretchOffsets = new IntArrayList();
-    private final IntArrayList stretchLocations = new IntArrayList();
+    private final BranchHints hints = new BranchHints();
+    private final Provenance.Builder stretches = new Provenance.Builder();
 
-    /** How far the original has been copied or skipped: in its source, its relocations and its inlined stretches. */
+    /** How far the original has been copied or skipped: in its source, its relocations, its stretches and its hints. */
     private int position;
 
     private int relocation;
     private int stretch;
+    private int hint;
 
     public Patch(Code original) {
         this.original = original;
@@ -36,25 +36,32 @@ public final class Patch {
                 relocations.add(offset, old.type(relocation), old.target(relocation), old.addend(relocation));
             }
         }
-        int[] starts = original.inlining().offsets();
+        int[] starts = original.provenance().offsets();
         for (; stretch < starts.length && origin + starts[stretch] < end; stretch++) {
-            startStretch(out.size() + Math.min(origin + starts[stretch], start) - position);
+            int offset = out.size() + Math.min(origin + starts[stretch], start) - position;
+            stretches.add(offset, original.provenance().locations()[stretch]);
+        }
+        for (; hint < original.hints().count() && origin + original.hints().offset(hint) < end; hint++) {
+            int branch = origin + original.hints().offset(hint);
+            if (branch < start) {
+                hints.add(out.size() + branch - position, original.hints().isLikely(hint));
+            }
         }
         out.bytes(original.bytes().source().bytes(), position, start);
         position = end;
     }
 
-    private void startStretch(int offset) {
-        if (!stretchOffsets.isEmpty() && stretchOffsets.topInt() == offset) {
-            stretchOffsets.popInt();
-            stretchLocations.popInt();
-        }
-        stretchOffsets.add(offset);
-        stretchLocations.add(original.inlining().locations()[stretch]);
-    }
-
     public ByteWriter out() {
         return out;
+    }
+
+    /** Writes some instructions, with their relocations. */
+    public void write(Code code) {
+        Relocations own = code.relocations();
+        for (int i = 0; i < own.count(); i++) {
+            relocations.add(out.size() + own.offset(i), own.type(i), own.target(i), own.addend(i));
+        }
+        out.bytes(code.bytes());
     }
 
     public void writeSite(RelocationType type, int target) {
@@ -64,9 +71,7 @@ public final class Patch {
 
     public Code finish() {
         cut(original.bytes().end(), original.bytes().end());
-        Inlining inlining = stretch == 0
-                ? original.inlining()
-                : new Inlining(original.inlining().calls(), stretchOffsets.toIntArray(), stretchLocations.toIntArray());
-        return new Code(Slice.of(out.toArray()), relocations, inlining);
+        Provenance provenance = stretches.build(original.provenance().calls());
+        return new Code(Slice.of(out.toArray()), relocations, provenance, hints);
     }
 }

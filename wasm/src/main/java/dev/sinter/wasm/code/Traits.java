@@ -17,7 +17,7 @@ public final class Traits {
     /** May trap because an address is outside its memory. */
     public static final int FAULTS = 1 << 6;
 
-    /** May trap for another reason. */
+    /** May trap for another reason, or throw. */
     public static final int TRAPS = 1 << 7;
 
     /** Opens, closes or may leave a structured block. */

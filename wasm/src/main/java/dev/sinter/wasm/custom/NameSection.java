@@ -5,6 +5,8 @@ import dev.sinter.wasm.io.ByteWriter;
 import dev.sinter.wasm.io.Slice;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectRBTreeMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectSortedMap;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +23,7 @@ public final class NameSection {
     public static final int LABELS = 3;
 
     /** The id of the subsection that names the fields of structures. */
-    public static final int FIELDS = 10;
+    private static final int FIELDS = 10;
 
     private static final int MODULE = 0;
     private static final int ID_COUNT = 256;
@@ -46,6 +48,7 @@ public final class NameSection {
 
     private final Int2ObjectMap<Int2ObjectMap<String>> namesById = new Int2ObjectOpenHashMap<>();
     private final Int2ObjectMap<Slice> opaqueSubsections = new Int2ObjectOpenHashMap<>();
+    private final Int2ObjectSortedMap<Slice> fields = new Int2ObjectRBTreeMap<>();
     private @Nullable String moduleName;
 
     public NameSection() {
@@ -67,6 +70,10 @@ public final class NameSection {
         Int2ObjectMap<String> names = namesById.get(id);
         if (id == MODULE) {
             moduleName = in.name();
+        } else if (id == FIELDS) {
+            for (int count = in.count(); count > 0; count--) {
+                fields.put(in.u32(), skipNames(in));
+            }
         } else if (names == null) {
             opaqueSubsections.put(id, in.rest());
         } else {
@@ -77,6 +84,20 @@ public final class NameSection {
         if (in.hasMore()) {
             throw in.error("a subsection of the name section is longer than its content");
         }
+    }
+
+    private static Slice skipNames(ByteReader in) {
+        int start = in.position();
+        for (int count = in.count(); count > 0; count--) {
+            in.u32();
+            in.name();
+        }
+        return new Slice(in.source(), start, in.position());
+    }
+
+    /** By type, the names of its fields as they are encoded. */
+    public Int2ObjectMap<Slice> fields() {
+        return fields;
     }
 
     public @Nullable String moduleName() {
@@ -92,7 +113,7 @@ public final class NameSection {
         return namesById.get(space.id);
     }
 
-    /** The payloads of the other subsections by id: the names of locals, labels and fields, and unknown ones. */
+    /** The payloads of the other subsections by id: the names of locals and labels, and unknown ones. */
     public Int2ObjectMap<Slice> opaqueSubsections() {
         return opaqueSubsections;
     }
@@ -114,6 +135,15 @@ public final class NameSection {
         if (id == MODULE && moduleName != null) {
             ByteWriter out = new ByteWriter();
             out.name(moduleName);
+            return out.toSlice();
+        }
+        if (id == FIELDS && !fields.isEmpty()) {
+            ByteWriter out = new ByteWriter();
+            out.u32(fields.size());
+            for (Int2ObjectMap.Entry<Slice> type : fields.int2ObjectEntrySet()) {
+                out.u32(type.getIntKey());
+                out.bytes(type.getValue());
+            }
             return out.toSlice();
         }
         Int2ObjectMap<String> names = namesById.get(id);

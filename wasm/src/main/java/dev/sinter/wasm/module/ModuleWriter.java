@@ -48,6 +48,20 @@ public final class ModuleWriter {
         return writer.join();
     }
 
+    /** A module's bytes with further custom sections at their end. */
+    public static byte[] append(byte[] module, List<CustomSection> sections) {
+        ByteWriter out = new ByteWriter(module.length);
+        out.bytes(module, 0, module.length);
+        for (CustomSection section : sections) {
+            ByteWriter content = new ByteWriter();
+            content.name(section.name());
+            content.bytes(section.payload());
+            out.u8(SectionId.CUSTOM.code());
+            out.sized(content.toSlice());
+        }
+        return out.toArray();
+    }
+
     private void writeSection(SectionId id) {
         switch (id) {
             case CUSTOM -> {}

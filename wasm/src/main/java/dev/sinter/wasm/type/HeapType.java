@@ -30,6 +30,31 @@ public final class HeapType {
         return heapType >= EXCEPTION && heapType <= NO_EXCEPTION;
     }
 
+    public static boolean isBottom(int heapType) {
+        return heapType >= NONE && heapType <= NO_EXCEPTION;
+    }
+
+    /** The abstract type just above a defined one; an abstract one itself. */
+    public static int abstractOf(int heapType, List<DefinedType> types) {
+        if (heapType < 0) {
+            return heapType;
+        }
+        CompositeType composite = types.get(heapType).composite();
+        return composite instanceof FunctionType
+                ? FUNCTION
+                : composite instanceof CompositeType.Struct ? STRUCT : ARRAY;
+    }
+
+    /** The greatest heap type above this one. */
+    public static int top(int heapType, List<DefinedType> types) {
+        return switch (abstractOf(heapType, types)) {
+            case FUNCTION, NO_FUNCTION -> FUNCTION;
+            case EXTERN, NO_EXTERN -> EXTERN;
+            case EXCEPTION, NO_EXCEPTION -> EXCEPTION;
+            default -> ANY;
+        };
+    }
+
     public static int read(ByteReader in) {
         int start = in.position();
         long code = in.s33();

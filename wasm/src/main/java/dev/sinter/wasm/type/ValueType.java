@@ -2,6 +2,7 @@ package dev.sinter.wasm.type;
 
 import dev.sinter.wasm.io.ByteReader;
 import dev.sinter.wasm.io.ByteWriter;
+import java.util.function.IntUnaryOperator;
 
 /**
  * Value types as ints, so that they fit in flat arrays. A number or vector type is its byte in the binary format; a
@@ -35,6 +36,8 @@ public final class ValueType {
     public static final int FUNCREF = HeapType.FUNCTION << HEAP_SHIFT | REFERENCE | NULLABLE;
     public static final int EXTERNREF = HeapType.EXTERN << HEAP_SHIFT | REFERENCE | NULLABLE;
 
+    public static final int EXNREF = HeapType.EXCEPTION << HEAP_SHIFT | REFERENCE | NULLABLE;
+
     private static final int NULLABLE_PREFIX = 0x63;
     private static final int NON_NULL_PREFIX = 0x64;
 
@@ -50,6 +53,26 @@ public final class ValueType {
 
     public static boolean isNullable(int type) {
         return (type & NULLABLE) != 0;
+    }
+
+    /** Whether the type has a value that a local or a field can start with. */
+    public static boolean hasDefault(int type) {
+        return !isReference(type) || isNullable(type);
+    }
+
+    public static int nullable(int referenceType) {
+        return referenceType | NULLABLE;
+    }
+
+    public static int nonNull(int referenceType) {
+        return referenceType & ~NULLABLE;
+    }
+
+    /** The type with any index in it mapped. */
+    public static int renumbered(int type, IntUnaryOperator mapping) {
+        return isReference(type) && heapType(type) >= 0
+                ? reference(mapping.applyAsInt(heapType(type)), isNullable(type))
+                : type;
     }
 
     public static int heapType(int referenceType) {
@@ -95,6 +118,7 @@ public final class ValueType {
             case ADDRESS -> "address";
             case FUNCREF -> "funcref";
             case EXTERNREF -> "externref";
+            case EXNREF -> "exnref";
             default -> (isNullable(type) ? "(ref null " : "(ref ") + HeapType.text(heapType(type)) + ")";
         };
     }

@@ -233,7 +233,7 @@ public final class CodeValidator {
     private int readLocal(int local) {
         Violation.requireIndex("local", local, locals.length);
         int type = locals[local];
-        if (!Scope.hasDefault(type) && local >= parameterCount && !stack.isAssigned(local)) {
+        if (!ValueType.hasDefault(type) && local >= parameterCount && !stack.isAssigned(local)) {
             throw new Violation("uninitialized local " + local + " of type " + ValueType.text(type));
         }
         return type;
@@ -243,7 +243,7 @@ public final class CodeValidator {
         Violation.requireIndex("local", local, locals.length);
         int type = locals[local];
         stack.pop(type);
-        if (!Scope.hasDefault(type)) {
+        if (!ValueType.hasDefault(type)) {
             stack.assign(local);
         }
         return type;

@@ -116,7 +116,7 @@ final class ReferenceRules {
     private void newStruct(Opcode opcode, int typeIndex) {
         for (CompositeType.Field field : scope.structFields(typeIndex).reversed()) {
             if (opcode == Opcode.STRUCT_NEW) {
-                stack.pop(unpacked(field));
+                stack.pop(field.unpacked());
             } else {
                 requireDefault(field);
             }
@@ -131,7 +131,7 @@ final class ReferenceRules {
         if (opcode != Opcode.STRUCT_SET) {
             replace(nullable(in.index()), readType(field, opcode != Opcode.STRUCT_GET));
         } else if (field.mutable()) {
-            stack.pop(unpacked(field));
+            stack.pop(field.unpacked());
             stack.pop(nullable(in.index()));
         } else {
             throw new Violation("immutable field " + in.secondIndex() + " of type " + in.index());
@@ -142,7 +142,7 @@ final class ReferenceRules {
         switch (opcode) {
             case ARRAY_NEW -> {
                 stack.pop(ValueType.I32);
-                stack.pop(unpacked(element));
+                stack.pop(element.unpacked());
             }
             case ARRAY_NEW_DEFAULT -> {
                 requireDefault(element);
@@ -151,7 +151,7 @@ final class ReferenceRules {
             case ARRAY_NEW_FIXED -> {
                 Violation.requireAtMost("operands", in.secondIndex(), MAX_FIXED_LENGTH);
                 for (int i = 0; i < in.secondIndex(); i++) {
-                    stack.pop(unpacked(element));
+                    stack.pop(element.unpacked());
                 }
             }
             default -> popSegmentRange(opcode, element, in.secondIndex());
@@ -164,10 +164,10 @@ final class ReferenceRules {
             throw new Violation("immutable array of type " + in.index());
         }
         switch (opcode) {
-            case ARRAY_SET -> stack.pop(unpacked(element));
+            case ARRAY_SET -> stack.pop(element.unpacked());
             case ARRAY_FILL -> {
                 stack.pop(ValueType.I32);
-                stack.pop(unpacked(element));
+                stack.pop(element.unpacked());
             }
             case ARRAY_COPY -> {
                 scope.subtyping().require(scope.arrayElement(in.secondIndex()).type(), element.type());
@@ -201,20 +201,16 @@ final class ReferenceRules {
         stack.pop(ValueType.I32);
     }
 
-    private static int unpacked(CompositeType.Field field) {
-        return field.type() == ValueType.I8 || field.type() == ValueType.I16 ? ValueType.I32 : field.type();
-    }
-
     /** The type that reading a field gives. A packed field must be read with an extension, and no other may be. */
     private static int readType(CompositeType.Field field, boolean extending) {
-        if (extending == (unpacked(field) == field.type())) {
+        if (extending != field.isPacked()) {
             throw Violation.mismatch(extending ? "a packed field" : "an unpacked field", ValueType.text(field.type()));
         }
-        return unpacked(field);
+        return field.unpacked();
     }
 
     private static void requireDefault(CompositeType.Field field) {
-        if (!Scope.hasDefault(field.type())) {
+        if (!ValueType.hasDefault(field.type())) {
             throw Violation.mismatch("a field with a default value", ValueType.text(field.type()));
         }
     }

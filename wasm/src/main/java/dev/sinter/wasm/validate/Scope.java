@@ -26,10 +26,6 @@ final class Scope {
         this.subtyping = new Subtyping(declarations.types());
     }
 
-    static boolean hasDefault(int type) {
-        return !ValueType.isReference(type) || ValueType.isNullable(type);
-    }
-
     Subtyping subtyping() {
         return subtyping;
     }
@@ -55,9 +51,11 @@ final class Scope {
         } else if (ValueType.isReference(type)) {
             int heapType = ValueType.heapType(type);
             use(Feature.REFERENCE_TYPES);
-            if (subtyping.top(heapType) == HeapType.EXCEPTION) {
+            boolean isException = subtyping.top(heapType) == HeapType.EXCEPTION;
+            if (isException) {
                 use(Feature.EXCEPTIONS);
-            } else if (type != ValueType.FUNCREF && type != ValueType.EXTERNREF) {
+            }
+            if (isException ? !ValueType.isNullable(type) : type != ValueType.FUNCREF && type != ValueType.EXTERNREF) {
                 use(Feature.GARBAGE_COLLECTION);
             }
         }

@@ -125,7 +125,7 @@ final class SectionRules {
         if (initializer != null) {
             scope.use(Feature.GARBAGE_COLLECTION);
             checkConstant(element, initializer, importedGlobalCount());
-        } else if (!Scope.hasDefault(element)) {
+        } else if (!ValueType.hasDefault(element)) {
             throw Violation.mismatch("an initialiser for a table of " + ValueType.text(element), "none");
         }
     }

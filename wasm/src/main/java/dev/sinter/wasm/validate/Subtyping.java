@@ -17,7 +17,7 @@ import java.util.StringJoiner;
  * <p>Two type indices mean the same type if they have the same position in recursion groups of the same shape. Shapes
  * are compared on demand, group by group, so code that never compares two different indices pays nothing.
  */
-final class Subtyping {
+public final class Subtyping {
     /** The type of an operand in unreachable code, which matches every type. */
     static final int BOTTOM = 0;
 
@@ -34,8 +34,17 @@ final class Subtyping {
 
     private final Map<IntArrayList, Integer> groupsByShape = new HashMap<>();
 
-    Subtyping(List<DefinedType> types) {
+    public Subtyping(List<DefinedType> types) {
         this.types = types;
+    }
+
+    /** One that has compared all groups already, and so may serve several threads. */
+    public static Subtyping settled(List<DefinedType> types) {
+        Subtyping subtyping = new Subtyping(types);
+        if (!types.isEmpty()) {
+            subtyping.canonicalIndex(types.size() - 1);
+        }
+        return subtyping;
     }
 
     static String text(int type) {
@@ -52,7 +61,7 @@ final class Subtyping {
     }
 
     /** Whether a value or field of type {@code found} may be used as one of type {@code expected}. */
-    boolean matches(int found, int expected) {
+    public boolean matches(int found, int expected) {
         if (found == expected || found == BOTTOM) {
             return true;
         }
@@ -62,7 +71,7 @@ final class Subtyping {
                 && heapMatches(ValueType.heapType(found), ValueType.heapType(expected));
     }
 
-    boolean allMatch(int[] found, int[] expected) {
+    public boolean allMatch(int[] found, int[] expected) {
         if (found.length != expected.length) {
             return false;
         }
@@ -96,26 +105,36 @@ final class Subtyping {
 
     /** The greatest heap type above this one. */
     int top(int heapType) {
-        return switch (abstractOf(heapType)) {
-            case HeapType.FUNCTION, HeapType.NO_FUNCTION -> HeapType.FUNCTION;
-            case HeapType.EXTERN, HeapType.NO_EXTERN -> HeapType.EXTERN;
-            case HeapType.EXCEPTION, HeapType.NO_EXCEPTION -> HeapType.EXCEPTION;
-            default -> HeapType.ANY;
-        };
+        return HeapType.top(abstractOf(heapType), types);
+    }
+
+    /** The least type that two references of one hierarchy both match. */
+    public int join(int one, int other) {
+        int first = ValueType.heapType(one);
+        int second = ValueType.heapType(other);
+        int common = HeapType.isBottom(first) ? second : first;
+        while (!heapMatches(second, common)) {
+            common = above(common);
+        }
+        return ValueType.reference(common, ValueType.isNullable(one) || ValueType.isNullable(other));
+    }
+
+    private int above(int heapType) {
+        if (heapType < 0) {
+            return heapType == HeapType.EQ ? HeapType.ANY : HeapType.EQ;
+        }
+        int supertype = types.get(heapType).supertype();
+        return supertype == DefinedType.NO_SUPERTYPE ? abstractOf(heapType) : supertype;
     }
 
     private int abstractOf(int heapType) {
-        if (heapType < 0) {
-            return heapType;
+        if (heapType >= 0) {
+            Violation.requireIndex("type", heapType, types.size());
         }
-        CompositeType composite = composite(heapType);
-        if (composite instanceof FunctionType) {
-            return HeapType.FUNCTION;
-        }
-        return composite instanceof CompositeType.Struct ? HeapType.STRUCT : HeapType.ARRAY;
+        return HeapType.abstractOf(heapType, types);
     }
 
-    private boolean heapMatches(int found, int expected) {
+    public boolean heapMatches(int found, int expected) {
         if (found == expected || found == BOTTOM_HEAP) {
             return true;
         }
@@ -144,7 +163,8 @@ final class Subtyping {
         return false;
     }
 
-    private int canonicalIndex(int index) {
+    /** The first index that means the same type. */
+    public int canonicalIndex(int index) {
         Violation.requireIndex("type", index, types.size());
         while (canonical.size() <= index) {
             int start = canonical.size();

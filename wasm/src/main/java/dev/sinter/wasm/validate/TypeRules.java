@@ -18,7 +18,6 @@ import java.util.List;
  */
 final class TypeRules {
     private static final int MAX_PARAMETERS = 1_000;
-    private static final int MAX_RESULTS = 1_000;
     private static final int MAX_FIELDS = 10_000;
     private static final int MAX_SUBTYPING_DEPTH = 63;
 
@@ -41,7 +40,7 @@ final class TypeRules {
         int visible = type.groupStart() + type.groupSize();
         if (type.composite() instanceof FunctionType function) {
             Violation.requireAtMost("parameters", function.parameters().length, MAX_PARAMETERS);
-            Violation.requireAtMost("results", function.results().length, MAX_RESULTS);
+            Violation.requireAtMost("results", function.results().length, FunctionType.MAX_RESULTS);
             checkValues(function.parameters(), visible);
             checkValues(function.results(), visible);
         } else if (type.composite() instanceof CompositeType.Struct struct) {

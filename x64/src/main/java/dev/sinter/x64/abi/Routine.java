@@ -17,6 +17,11 @@ public enum Routine {
     /** Called as {@code (target: i64, byte: i32, count: i64)}, with a checked address. */
     FILL,
     /**
+     * Called with an {@linkplain EventKind#word event's word} on the stack, which it removes. It keeps all registers but
+     * the flags. Only an instrumented image has it, and it serves that image alone.
+     */
+    PROBE,
+    /**
      * Not code but rows of 16 bytes, from which the initialiser makes descriptors: the offsets of code and entry from
      * the first row, in 4 signed bytes each, and the type.
      */

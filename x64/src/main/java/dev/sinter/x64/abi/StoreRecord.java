@@ -23,6 +23,9 @@ public final class StoreRecord {
     /** Two fields for the host's own use. */
     public static final int OWNER = 40;
 
+    /** Where the running thread's events go, if any instance has probes: the address of its {@link EventKind log}. */
+    public static final int LOG = 56;
+
     /**
      * Values cross between host and code here, from the first slot on: arguments, and then results in their place. Each
      * is in the low bytes of its slot, and the rest is undefined. Compiled functions also pass here what does not fit
@@ -35,7 +38,16 @@ public final class StoreRecord {
     /** Engines allow a function 1,000 parameters or results. */
     public static final int SLOT_COUNT = 1000;
 
-    public static final int BYTES = SLOTS + SLOT_COUNT * SLOT_BYTES;
+    /** The tag of the exception in flight, whose payload is in the slots. A tag is a pointer of the host's choice. */
+    public static final int TAG = SLOTS + SLOT_COUNT * SLOT_BYTES;
+
+    /** The {@code exnref} for that exception, or 0 while it has none. */
+    public static final int EXCEPTION = TAG + 8;
+
+    /** Where rsp was when that exception last landed, or 0. By this a host knows one that is only being passed on. */
+    public static final int LANDED = TAG + 16;
+
+    public static final int BYTES = TAG + 24;
 
     private StoreRecord() {}
 }

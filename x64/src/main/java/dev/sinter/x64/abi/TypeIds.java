@@ -10,7 +10,8 @@ import java.security.NoSuchAlgorithmException;
  * Names each signature by a number that every module agrees on, so that no registry is needed at run time.
  *
  * <p>The number is a 1, the parameters, a 0 and the results, as octal digits. Up to nine types fit the immediate of a
- * comparison, and up to nineteen fit 63 bits. A longer signature has the sign bit, and a hash in the rest.
+ * comparison, and up to nineteen fit 63 bits. A longer signature, or one with {@code exnref}, has the sign bit, and a
+ * hash in the rest.
  */
 final class TypeIds {
     private static final int DIGIT_BITS = 3;
@@ -29,7 +30,11 @@ final class TypeIds {
         for (int type : signature.results()) {
             digits[count++] = digit(type);
         }
-        if (count > MAX_DIGITS) {
+        boolean isOctal = true;
+        for (byte digit : digits) {
+            isOctal &= digit < 1 << DIGIT_BITS;
+        }
+        if (count > MAX_DIGITS || !isOctal) {
             return hash(digits) | Long.MIN_VALUE;
         }
         long id = 0;
@@ -40,7 +45,12 @@ final class TypeIds {
     }
 
     private static byte digit(int type) {
-        return (byte) (type == ValueType.FUNCREF ? 6 : type == ValueType.EXTERNREF ? 7 : 1 + ValueType.I32 - type);
+        return switch (type) {
+            case ValueType.FUNCREF -> 6;
+            case ValueType.EXTERNREF -> 7;
+            case ValueType.EXNREF -> 8;
+            default -> (byte) (1 + ValueType.I32 - type);
+        };
     }
 
     private static long hash(byte[] digits) {

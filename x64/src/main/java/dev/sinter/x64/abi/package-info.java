@@ -9,9 +9,11 @@
  * stack of its own for compiled code; host functions run on the stack of the thread.
  *
  * <p>A null reference is 0, a {@code funcref} points at a descriptor, and an {@code externref} is the host's to choose.
+ * So is an {@code exnref}, which must stay valid while it is on the store's stack, in the store's record, or in one of the
+ * linkage's roots.
  *
  * <p>To instantiate, a host maps a zeroed context, fills in {@link Context}'s fields, the {@link MemoryRecord} of each
- * memory that the module defines and the cell of each import, and enters the initialiser. That sets up descriptors,
+ * memory that the module defines and the cell of each import and tag, and enters the initialiser. That sets up descriptors,
  * globals and tables, copies the active segments and calls the start function.
  */
 package dev.sinter.x64.abi;

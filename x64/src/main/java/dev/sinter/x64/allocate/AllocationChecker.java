@@ -60,7 +60,11 @@ final class AllocationChecker {
             stale.clear(block);
             state = entries[block].copy();
             checkBlock(block);
-            for (int successor : code.successors(block)) {
+            for (int side = 0; side < code.successors(block).length; side++) {
+                int successor = code.successors(block)[side];
+                if (code.isExceptional(block, side)) {
+                    loseResult();
+                }
                 if (entries[successor] == null) {
                     entries[successor] = state.copy();
                     stale.set(successor);
@@ -68,6 +72,13 @@ final class AllocationChecker {
                     stale.set(successor);
                 }
             }
+        }
+    }
+
+    /** An exception brings nothing in the registers that a call may write. Its edge is the last of its block. */
+    private void loseResult() {
+        for (int rest = Registers.CALLER_SAVED; rest != 0; rest &= rest - 1) {
+            state.setRegister(Integer.numberOfTrailingZeros(rest), new int[0]);
         }
     }
 

@@ -27,6 +27,9 @@ final class Check {
 
     long extent;
 
+    /** What the accesses that it has been made for have in common. */
+    long location;
+
     /** The edge into a loop on which it stands in place of the loop's first round, or {@link Body#NONE}. */
     int hoistedTo = Body.NONE;
 

@@ -5,10 +5,12 @@ import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Constants;
 import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.ir.ssa.Dominators;
+import dev.sinter.ir.ssa.Handlers;
 import dev.sinter.ir.ssa.Immediates;
 import dev.sinter.opt.facts.Facts;
 import dev.sinter.opt.memory.Addresses;
 import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.code.Provenance;
 import dev.sinter.wasm.code.Traits;
 import dev.sinter.wasm.type.Limits;
 import dev.sinter.wasm.type.MemoryType;
@@ -51,7 +53,7 @@ final class CheckPlanner {
     private int block;
     private int run;
     private boolean runHasCheck;
-    private int runLocation;
+    private int runCall;
 
     /** The only edge into the loop whose header has been a run so far, or NONE. */
     private int loopEntry;
@@ -102,7 +104,7 @@ final class CheckPlanner {
                 return NONE;
             }
         }
-        return count > 1 ? flow.incomingEdge(block, 0) : NONE;
+        return count > 1 && !Handlers.isHandler(body, block) ? flow.incomingEdge(block, 0) : NONE;
     }
 
     private void endRun() {
@@ -118,11 +120,11 @@ final class CheckPlanner {
         if (checkedMemories.get(memory) && isCovered(address, extent)) {
             return;
         }
-        if (runHasCheck && body.location(access) != runLocation) {
+        if (runHasCheck && Provenance.call(body.location(access)) != runCall) {
             endRun();
         }
         runHasCheck = true;
-        runLocation = body.location(access);
+        runCall = Provenance.call(body.location(access));
         if (!checkedMemories.get(memory)) {
             return;
         }
@@ -212,11 +214,13 @@ final class CheckPlanner {
         for (int i = 0; other != null && other.run == run && i < MAX_CANDIDATES; i++, other = other.earlier) {
             if (other.memory == memory && cannotWrap(other, distanceFrom(other))) {
                 other.extent = distanceFrom(other) + extent;
+                other.location = Provenance.common(other.location, body.location(access));
                 return;
             }
         }
         Check check = new Check(memory, access, address, step, run, nearest);
         check.extent = extent;
+        check.location = body.location(access);
         if (address == NONE || body.block(address) != block) {
             check.hoistedTo = loopEntry;
         }

@@ -31,7 +31,7 @@ final class CheckWriter {
     void write(List<Check> checks) {
         for (Check check : checks) {
             out.moveBefore(check.hoistedTo == Body.NONE ? check.access : jumpAlong(check.hoistedTo));
-            body.setCurrentLocation(body.location(check.access));
+            body.setCurrentLocation(check.location);
             write(check);
         }
     }
@@ -39,7 +39,7 @@ final class CheckWriter {
     /** The jump that ends the last block on an edge. If the edge is one of several, it gets a block of its own. */
     private int jumpAlong(int edge) {
         int source = body.source(edge);
-        if (body.successorCount(source) == 1) {
+        if (body.successorCount(source) == 1 && !body.opcode(body.last(source)).isTryCall()) {
             return body.last(source);
         }
         if (body.target(edge) < firstNewBlock) {

@@ -1,12 +1,13 @@
 package dev.sinter.x64.emit;
 
-import static dev.sinter.x64.machine.MachineFunction.NONE;
-
+import dev.sinter.wasm.code.Provenance;
+import dev.sinter.x64.image.Instruments.Sled;
 import dev.sinter.x64.machine.Condition;
 import dev.sinter.x64.machine.Instruction;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 
 /** Gathers one function: instructions, the labels and jumps between them, and the frame and location of each. */
 final class Assembler {
@@ -14,8 +15,10 @@ final class Assembler {
     private final Gaps gaps = new Gaps(encoder.out());
     private final IntArrayList spans = new IntArrayList();
     private final List<int[]> tables = new ArrayList<>();
+    private final IntArrayList sleds = new IntArrayList(0);
+    private final IntArrayList landings = new IntArrayList(0);
     private int frameSize;
-    private int location = NONE;
+    private long location = Provenance.UNKNOWN;
 
     /** Starts with the labels below a count, none of them bound. */
     Assembler(int labelCount) {
@@ -70,6 +73,25 @@ final class Assembler {
         return Operand.at(Operand.TABLE, tables.size() - 1);
     }
 
+    /** Writes a sled that is switched off, and returns the label after it. */
+    int addSled(int detour, int function) {
+        for (int i = 0; i < Sled.BYTES; i++) {
+            encoder.out().u8((int) (Sled.OFF >> (Byte.SIZE * i)));
+        }
+        int end = newLabel();
+        bind(end);
+        sleds.addElements(sleds.size(), new int[] {end, detour, function});
+        return end;
+    }
+
+    /** Says where an exception from the call that has just been written goes on. */
+    void addLanding(int label) {
+        int returned = newLabel();
+        bind(returned);
+        landings.add(returned);
+        landings.add(label);
+    }
+
     // Moves.
 
     /** Keeps the flags. */
@@ -101,6 +123,14 @@ final class Assembler {
         }
     }
 
+    int frameSize() {
+        return frameSize;
+    }
+
+    long location() {
+        return location;
+    }
+
     void growFrame(int bytes) {
         setFrameSize(frameSize + bytes);
     }
@@ -112,7 +142,7 @@ final class Assembler {
         }
     }
 
-    void setLocation(int location) {
+    void setLocation(long location) {
         if (location != this.location) {
             this.location = location;
             startSpan();
@@ -123,7 +153,8 @@ final class Assembler {
         dropEmptySpan();
         spans.add(encoder.out().size());
         spans.add(frameSize);
-        spans.add(location);
+        spans.add(Provenance.call(location));
+        spans.add(Provenance.position(location));
     }
 
     private void dropEmptySpan() {
@@ -141,6 +172,12 @@ final class Assembler {
                 table[i] = gaps.offsetOf(table[i]);
             }
         }
+        landings.replaceAll((IntUnaryOperator) gaps::offsetOf);
+        List<Sled> placed = new ArrayList<>(0);
+        for (int row = 0; row < sleds.size(); row += 3) {
+            int offset = gaps.offsetOf(sleds.getInt(row)) - Sled.BYTES;
+            placed.add(new Sled(offset, gaps.offsetOf(sleds.getInt(row + 1)), sleds.getInt(row + 2)));
+        }
         return new FunctionCode(
                 bytes,
                 gaps.hasPadding() ? Gaps.CACHE_LINE : alignment,
@@ -148,6 +185,8 @@ final class Assembler {
                 gaps.relocate(spans.toIntArray(), FunctionCode.SPAN_ROW),
                 gaps.relocate(encoder.references().toIntArray(), Encoder.REFERENCE_ROW),
                 constants,
-                tables.toArray(new int[0][]));
+                tables.toArray(new int[0][]),
+                landings.toIntArray(),
+                placed);
     }
 }

@@ -2,7 +2,9 @@ package dev.sinter.x64.emit;
 
 import static dev.sinter.x64.machine.MachineFunction.NONE;
 
+import dev.sinter.x64.machine.FlowGraph;
 import dev.sinter.x64.machine.Instruction;
+import dev.sinter.x64.machine.LoopNest;
 import dev.sinter.x64.machine.MachineFunction;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;

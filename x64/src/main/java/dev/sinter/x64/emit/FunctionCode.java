@@ -1,9 +1,12 @@
 package dev.sinter.x64.emit;
 
+import dev.sinter.x64.image.Instruments.Sled;
+import java.util.List;
+
 /** One function's bytes, before they have a place in the image. */
 public final class FunctionCode {
-    /** A span is its start, its frame size and its location. */
-    static final int SPAN_ROW = 3;
+    /** A span is its start, its frame size and the two halves of its location. */
+    static final int SPAN_ROW = 4;
 
     final byte[] bytes;
     final int alignment;
@@ -19,6 +22,12 @@ public final class FunctionCode {
     /** The offsets that each jump table leads to. */
     final int[][] tables;
 
+    /** The return address and the landing of each call that has one, as offsets. */
+    final int[] landings;
+
+    /** Their offsets count from the function's start. */
+    final List<Sled> sleds;
+
     FunctionCode(
             byte[] bytes,
             int alignment,
@@ -26,7 +35,9 @@ public final class FunctionCode {
             int[] spans,
             int[] references,
             long[] constants,
-            int[][] tables) {
+            int[][] tables,
+            int[] landings,
+            List<Sled> sleds) {
         this.bytes = bytes;
         this.alignment = alignment;
         this.savedRegisters = savedRegisters;
@@ -34,6 +45,8 @@ public final class FunctionCode {
         this.references = references;
         this.constants = constants;
         this.tables = tables;
+        this.landings = landings;
+        this.sleds = sleds;
     }
 
     /** About how many bytes of an image it takes, with its jump tables. */

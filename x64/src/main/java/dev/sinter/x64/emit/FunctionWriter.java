@@ -8,15 +8,17 @@ import static dev.sinter.x64.machine.Registers.RSP;
 
 import dev.sinter.ir.eval.Trap;
 import dev.sinter.opt.Level;
+import dev.sinter.wasm.code.Provenance;
 import dev.sinter.x64.abi.Context;
 import dev.sinter.x64.abi.Status;
 import dev.sinter.x64.machine.AllocatedFunction;
 import dev.sinter.x64.machine.Condition;
+import dev.sinter.x64.machine.FlowGraph;
+import dev.sinter.x64.machine.Insertion;
 import dev.sinter.x64.machine.Instruction;
 import dev.sinter.x64.machine.MachineFunction;
 import dev.sinter.x64.machine.Registers;
 import dev.sinter.x64.machine.Trait;
-import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -29,8 +31,8 @@ final class FunctionWriter {
     private static final long STACK_LIMIT = Operand.at(Registers.INSTANCE, Context.STACK_LIMIT);
     private static final int STACK_EXHAUSTED = Status.of(Trap.Kind.STACK_EXHAUSTED);
 
-    /** Code after the function's blocks, which calls a trap's stub. */
-    private record TrapSite(int label, int status, int location, int frameSize) {}
+    /** Code after the function's blocks, which calls a trap's stub. Each test has its own, so that its line is known. */
+    private record TrapSite(int label, int status, long location, int frameSize) {}
 
     private final AllocatedFunction function;
     private final MachineFunction code;
@@ -44,8 +46,8 @@ final class FunctionWriter {
 
     private final Encoder encoder;
     private final InstructionWriter instructions;
+    private final InsertionWriter insertions;
     private final List<TrapSite> trapSites = new ArrayList<>();
-    private final Long2IntOpenHashMap trapLabels = new Long2IntOpenHashMap(0);
 
     FunctionWriter(AllocatedFunction function, Level level) {
         this.function = function;
@@ -57,6 +59,7 @@ final class FunctionWriter {
         assembler = new Assembler(code.blockCount());
         encoder = assembler.encoder();
         instructions = new InstructionWriter(code, assembler);
+        insertions = new InsertionWriter(assembler, function.savedRegisters());
     }
 
     FunctionCode write() {
@@ -70,6 +73,7 @@ final class FunctionWriter {
             assembler.setLocation(site.location());
             encoder.encodeRelative(Encodings.CALL, Routines.trapSymbol(site.status()));
         }
+        insertions.writeDetours();
         long[] constants = new long[2 * code.constantCount()];
         for (int half = 0; half < constants.length; half++) {
             constants[half] = code.constant(half / 2, half % 2);
@@ -88,7 +92,7 @@ final class FunctionWriter {
         } else {
             encoder.encode(Instruction.CMP, 8, RSP, STACK_LIMIT);
         }
-        assembler.jump(Condition.B, addTrapSite(STACK_EXHAUSTED, NONE, 0));
+        assembler.jump(Condition.B, addTrapSite(STACK_EXHAUSTED, Provenance.UNKNOWN, 0));
     }
 
     /** Tail calls count as calls: they take no stack, but a host must be able to interrupt a cycle of them. */
@@ -144,10 +148,15 @@ final class FunctionWriter {
 
     private void writeInstruction(int at) {
         switch (code.instruction(at)) {
-            case TRAP_IF -> assembler.jump(code.condition(at), trapLabel((int) code.immediate(at), code.location(at)));
+            case TRAP_IF -> assembler.jump(code.condition(at), trapLabel((int) code.immediate(at), at));
             case POLL -> {
                 encoder.encode(Instruction.CMP, 8, RSP, STACK_LIMIT);
-                assembler.jump(Condition.B, trapLabel(STACK_EXHAUSTED, code.location(at)));
+                assembler.jump(Condition.B, trapLabel(STACK_EXHAUSTED, at));
+            }
+            case INSERTED -> {
+                Insertion.Group group = function.insertions().get((int) code.immediate(at));
+                assembler.setLocation(code.location(at));
+                insertions.write(group.insertions(), group.live());
             }
             default -> {
                 assembler.setLocation(code.location(at));
@@ -162,6 +171,11 @@ final class FunctionWriter {
             case JUMP -> goTo(successors[0], next);
             case BRANCH -> branch(block, code.condition(at), next);
             case SWITCH -> dispatch(code.jumpTable((int) code.immediate(at)), successors);
+            case TRY_CALL, TRY_CALL_INDIRECT -> {
+                writeInstruction(at);
+                assembler.addLanding(successors[1]);
+                goTo(successors[0], next);
+            }
             case RETURN -> leaveAndReturn();
             case TAIL_CALL -> {
                 leaveFrame();
@@ -191,9 +205,23 @@ final class FunctionWriter {
         boolean copiesReturn = frameSize == 0 || !(favoursSize || graph.isCold(target));
         if (copiesReturn && graph.onlyDoes(target, Instruction.RETURN)) {
             leaveAndReturn();
+        } else if (copiesReturn && returnsAfterSled(target)) {
+            writeInstruction(code.start(target));
+            leaveAndReturn();
         } else {
             assembler.jump(target);
         }
+    }
+
+    /** An idle probe should not cost a jump as well. */
+    private boolean returnsAfterSled(int block) {
+        int first = code.start(block);
+        if (code.instruction(first) != Instruction.INSERTED || code.instruction(first + 1) != Instruction.RETURN) {
+            return false;
+        }
+        List<Insertion> inserted =
+                function.insertions().get((int) code.immediate(first)).insertions();
+        return inserted.size() == 1 && inserted.getFirst() instanceof Insertion.Sled;
     }
 
     private void branch(int block, Condition condition, int next) {
@@ -218,17 +246,11 @@ final class FunctionWriter {
 
     // Traps.
 
-    private int trapLabel(int status, int location) {
-        long key = (long) location << Integer.SIZE | status;
-        int label = trapLabels.getOrDefault(key, NONE);
-        if (label == NONE) {
-            label = addTrapSite(status, location, frameSize);
-            trapLabels.put(key, label);
-        }
-        return label;
+    private int trapLabel(int status, int at) {
+        return addTrapSite(status, code.location(at), frameSize);
     }
 
-    private int addTrapSite(int status, int location, int frameBytes) {
+    private int addTrapSite(int status, long location, int frameBytes) {
         int label = assembler.newLabel();
         trapSites.add(new TrapSite(label, status, location, frameBytes));
         return label;

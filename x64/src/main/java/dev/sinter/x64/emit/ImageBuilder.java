@@ -4,10 +4,12 @@ import dev.sinter.x64.abi.Routine;
 import dev.sinter.x64.expand.ModulePlan;
 import dev.sinter.x64.image.CatalogueRow;
 import dev.sinter.x64.image.Image;
+import dev.sinter.x64.image.Instruments;
 import dev.sinter.x64.image.Linkage;
 import dev.sinter.x64.image.Origins;
 import dev.sinter.x64.image.Partition;
 import dev.sinter.x64.image.Symbol;
+import dev.sinter.x64.instrument.Instrumentation;
 import dev.sinter.x64.machine.MachineFunction;
 import it.unimi.dsi.fastutil.longs.LongList;
 import java.nio.ByteBuffer;
@@ -18,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Joins functions and routines into an image. In order, it holds the routines, the functions, and then what is only
@@ -58,6 +61,8 @@ public final class ImageBuilder {
     private final List<Symbol> symbols = new ArrayList<>();
     private final List<CatalogueRow> catalogue;
     private final SpanTable spans;
+    private final List<Instruments.Sled> sleds = new ArrayList<>();
+    private final @Nullable Instrumentation added;
 
     /** By symbol, from the least: its offset, and its partition. */
     private final int[] offsets;
@@ -66,19 +71,27 @@ public final class ImageBuilder {
 
     private int size;
 
-    ImageBuilder(int functionCount, List<CatalogueRow> catalogue, Origins origins) {
+    ImageBuilder(int functionCount, List<CatalogueRow> catalogue, Origins origins, @Nullable Instrumentation added) {
         this.catalogue = catalogue;
+        this.added = added;
         offsets = new int[Routines.COUNT + functionCount];
         homes = new int[offsets.length];
         spans = new SpanTable(origins);
         for (Routines.Named routine : Routines.ALL) {
-            add(routine.symbol(), routine.name(), routine.code());
+            if (routine.symbol() != Routine.PROBE.symbol() || added != null) {
+                add(routine.symbol(), routine.name(), routine.code());
+            }
         }
     }
 
     /** The functions are in the order of their symbols, which each partition keeps. */
-    public static Image build(List<FunctionCode> functions, ModulePlan plan, Origins origins, int partitions) {
-        ImageBuilder builder = new ImageBuilder(functions.size(), plan.catalogue(), origins);
+    public static Image build(
+            List<FunctionCode> functions,
+            ModulePlan plan,
+            Origins origins,
+            int partitions,
+            @Nullable Instrumentation added) {
+        ImageBuilder builder = new ImageBuilder(functions.size(), plan.catalogue(), origins, added);
         int[] sizes = new int[functions.size()];
         Arrays.setAll(sizes, symbol -> functions.get(symbol).size());
         int reserved = builder.size + CATALOGUE_ROW_BYTES * plan.catalogue().size();
@@ -102,7 +115,10 @@ public final class ImageBuilder {
         homes[Routines.COUNT + symbol] = parts.size() - 1;
         parts.getLast().pieces.add(new Piece(code, offset));
         symbols.add(new Symbol(name, offset, code.bytes.length, code.savedRegisters));
-        spans.add(symbol, offset, code.spans);
+        spans.add(symbol, offset, code);
+        for (Instruments.Sled sled : code.sleds) {
+            sleds.add(new Instruments.Sled(offset + sled.offset(), offset + sled.detour(), sled.function()));
+        }
     }
 
     private void startPartition() {
@@ -137,7 +153,16 @@ public final class ImageBuilder {
         for (Part part : parts) {
             partitions.add(new Partition(part.start, part.end, part.crossings));
         }
-        return new Image(code, data, routines, offsetOf(initialiser), symbols, spans.finish(), linkage, partitions);
+        return new Image(
+                code,
+                data,
+                routines,
+                offsetOf(initialiser),
+                symbols,
+                spans.finish(),
+                linkage,
+                partitions,
+                added == null ? null : added.finish(sleds));
     }
 
     private int reserve(int bytes, int alignment) {
@@ -210,6 +235,10 @@ public final class ImageBuilder {
             int target = switch (references[row + 1]) {
                 case MachineFunction.POOL -> Objects.requireNonNull(part.constants.get(constant(piece, number)));
                 case Operand.TABLE -> piece.tables[number];
+                case MachineFunction.RECORD -> {
+                    part.crossings.add(new Partition.Crossing(field, Partition.RECORD));
+                    yield Image.recordOffset(size) + number;
+                }
                 default -> refer(part, field, number);
             };
             image.putInt(field, image.getInt(field) + target - (field + Integer.BYTES));

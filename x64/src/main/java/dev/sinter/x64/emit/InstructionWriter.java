@@ -48,7 +48,8 @@ final class InstructionWriter {
                 copy(result, code.operand(at, SECOND));
                 assembler.bind(done);
             }
-            case CALL -> encoder.encodeRelative(Encodings.CALL, (int) code.immediate(at));
+            case CALL, TRY_CALL -> encoder.encodeRelative(Encodings.CALL, (int) code.immediate(at));
+            case TRY_CALL_INDIRECT -> encoder.encode(Instruction.CALL_INDIRECT, 8, NONE, Registers.R11);
             default -> writeRow(at);
         }
     }

@@ -8,7 +8,7 @@ import dev.sinter.x64.machine.Registers;
 /** An r/m operand packed in a long. A register is its own number, and an address is larger than any. */
 final class Operand {
     /** A base that makes the displacement the number of a jump table. */
-    static final int TABLE = -4;
+    static final int TABLE = -5;
 
     private static final int SCALE_SHIFT = 32;
     private static final int INDEX_SHIFT = 40;
@@ -21,7 +21,7 @@ final class Operand {
         return at(base, NONE, 0, displacement);
     }
 
-    /** The base may also be absent, {@link #TABLE}, {@link MachineFunction#POOL} or {@link MachineFunction#SYMBOL}. */
+    /** The base may also be absent, {@link #TABLE}, or any that a {@link MachineFunction} takes. */
     static long at(int base, int index, int scale, int displacement) {
         return ADDRESS
                 | (base & 0xffL) << BASE_SHIFT

@@ -13,6 +13,7 @@ import static dev.sinter.x64.machine.Registers.RSP;
 
 import dev.sinter.ir.eval.Trap;
 import dev.sinter.x64.abi.Context;
+import dev.sinter.x64.abi.HostCall;
 import dev.sinter.x64.abi.Routine;
 import dev.sinter.x64.abi.Status;
 import dev.sinter.x64.abi.StoreRecord;
@@ -44,7 +45,7 @@ final class Routines {
     private static final long STACK_POINTER = Operand.at(RCX, StoreRecord.STACK_POINTER);
     private static final long HOST_STACK_POINTER = Operand.at(RCX, StoreRecord.HOST_STACK_POINTER);
 
-    /** A routine, which serves every image as it is. */
+    /** A routine, whose bytes are the same for every image. */
     record Named(int symbol, String name, FunctionCode code) {}
 
     /** All but the catalogue. */
@@ -88,7 +89,9 @@ final class Routines {
         } else {
             routines.write(Routine.values()[-1 - symbol]);
         }
-        int saved = symbol == Routine.ENTER.symbol() || symbol == UNWIND ? SAVED_FOR_C : 0;
+        int saved = symbol == Routine.ENTER.symbol() || symbol == UNWIND
+                ? SAVED_FOR_C
+                : symbol == Routine.CALL_HOST.symbol() ? Registers.CALLEE_SAVED : 0;
         return routines.assembler.finish(symbol > UNWIND ? 16 : 1, saved, new long[0]);
     }
 
@@ -99,6 +102,7 @@ final class Routines {
             case CALL_HOST -> callHost();
             case COPY -> new BulkRoutines(assembler).copy();
             case FILL -> new BulkRoutines(assembler).fill();
+            case PROBE -> ProbeRoutine.write(assembler);
             case CATALOGUE -> throw new IllegalArgumentException("the catalogue is not code");
         }
     }
@@ -125,8 +129,9 @@ final class Routines {
         encoder.encodeBare(Encodings.RET, 8);
     }
 
-    /** The host preserves every register that compiled code expects to keep. */
+    /** Its frame is a {@link HostCall}. The host preserves r15. */
     private void callHost() {
+        assembler.pushAll(Registers.CALLEE_SAVED);
         loadStore();
         save(STACK_POINTER);
         switchStacks(STACK_POINTER, HOST_STACK_POINTER);
@@ -135,8 +140,9 @@ final class Routines {
         encoder.encode(CALL_INDIRECT, 8, NONE, HOST);
         loadStore();
         encoder.encode(MOV, 8, RSP, STACK_POINTER);
-        assembler.setFrameSize(Long.BYTES);
+        assembler.setFrameSize(HostCall.RETURN_ADDRESS);
         restore(STACK_POINTER);
+        assembler.popAll(Registers.CALLEE_SAVED);
         int failed = assembler.newLabel();
         encoder.encode(Instruction.TEST, 4, RAX, RAX);
         assembler.jump(Condition.NE, failed);

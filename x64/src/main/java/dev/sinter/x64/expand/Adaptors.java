@@ -30,6 +30,13 @@ final class Adaptors {
         return body;
     }
 
+    /** Has the signature of an imported function without results, and does nothing. */
+    static Body idle(Passing passing) {
+        Body body = new Body(passing.inRegisters(), 0);
+        new Builder(body).giveBack();
+        return body;
+    }
+
     /** Has the signature of an imported function, and asks the host to do its work. */
     static Body exit(Passing passing, int request) {
         Body body = new Body(passing.inRegisters(), 0);

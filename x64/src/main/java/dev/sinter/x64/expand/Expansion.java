@@ -7,6 +7,7 @@ import dev.sinter.ir.ssa.Substitution;
 import dev.sinter.ir.text.ConstantExpression;
 import dev.sinter.opt.Level;
 import dev.sinter.opt.facts.Facts;
+import dev.sinter.wasm.code.Feature;
 import dev.sinter.wasm.code.Immediate;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
@@ -23,6 +24,7 @@ final class Expansion {
     private final Tables tables;
     private final Calls calls;
     private final Atomics atomics;
+    private final Exceptions exceptions;
     private final Substitution replacements;
     private final boolean isMemoryAtInstance;
 
@@ -36,6 +38,7 @@ final class Expansion {
         calls = new Calls(plan, out, tables);
         atomics = new Atomics(plan.program(), out, memories);
         replacements = new Substitution(body);
+        exceptions = new Exceptions(plan, out, calls, replacements);
         isMemoryAtInstance = !plan.program().memories().isEmpty() && layout.isAtInstance(0);
     }
 
@@ -49,6 +52,7 @@ final class Expansion {
                 addPolls(block);
             }
         }
+        exceptions.connect();
         atomics.writeLoops(replacements);
         replacements.apply();
         calls.receive(new Passing(body.signature()));
@@ -86,7 +90,7 @@ final class Expansion {
             }
             return next;
         }
-        if (opcode.isPure() && opcode.signature() != null) {
+        if (opcode.isPure() && opcode.signature() != null && opcode.feature() != Feature.RELAXED_SIMD) {
             return next;
         }
         if (ShortRanges.isShort(body, instruction) && needsNoChecks(instruction)) {
@@ -116,7 +120,12 @@ final class Expansion {
             case GLOBAL_SET -> setGlobal(instruction, index);
             case CALL, RETURN_CALL -> calls.direct(instruction);
             case CALL_INDIRECT, RETURN_CALL_INDIRECT -> calls.indirect(instruction);
-            case RESULT -> calls.result(instruction);
+            case TRY_CALL, TRY_CALL_INDIRECT, THROW, THROW_REF -> exceptions.prepare(instruction);
+            case CATCH, CATCH_ALL -> exceptions.enterHandler(instruction);
+            case RESULT ->
+                body.opcode(body.operand(instruction, 0)).isCatch()
+                        ? exceptions.result(instruction)
+                        : calls.result(instruction);
             case RETURN -> calls.giveBack(instruction);
             case REF_NULL -> change(instruction, Opcode.I64_CONST, 0, 0);
             case REF_IS_NULL -> change(instruction, Opcode.I64_EQZ, 0, 0);
@@ -132,7 +141,12 @@ final class Expansion {
             case MEMORY_FILL, MEMORY_COPY, MEMORY_INIT -> memories.updateRange(instruction);
             case I32_TRUNC_F32_S, I32_TRUNC_F64_S, I64_TRUNC_F32_S, I64_TRUNC_F64_S -> truncate(instruction, true);
             case I32_TRUNC_F32_U, I32_TRUNC_F64_U, I64_TRUNC_F32_U, I64_TRUNC_F64_U -> truncate(instruction, false);
-            default -> opcode.immediate() == Immediate.ACCESS ? atomics.expand(instruction) : instruction;
+            default -> {
+                if (opcode.feature() == Feature.RELAXED_SIMD) {
+                    yield new RelaxedVectors(out).expand(instruction);
+                }
+                yield opcode.immediate() == Immediate.ACCESS ? atomics.expand(instruction) : instruction;
+            }
         };
     }
 

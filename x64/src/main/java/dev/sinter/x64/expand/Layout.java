@@ -42,6 +42,7 @@ final class Layout {
     private final int[] capacities;
     private final int[] descriptors;
     private final int importCells;
+    private final int tagCells;
     private final int firstDescriptor;
     private final int[] droppedData;
     private final int[] droppedElements;
@@ -69,6 +70,7 @@ final class Layout {
         }
         placeGlobals(false);
         importCells = reserve((long) WORD * program.importedFunctionCount(), WORD);
+        tagCells = reserve((long) WORD * program.tags().size(), WORD);
         placeSegments();
         placeFences(settings);
         firstDescriptor = placeDescriptors(usage);
@@ -245,6 +247,13 @@ final class Layout {
     /** Descriptors follow one another in the order of their functions. */
     int firstDescriptor() {
         return firstDescriptor;
+    }
+
+    // Tags.
+
+    /** The cell that holds a tag, whether it is imported or defined. */
+    int tagCell(int tag) {
+        return tagCells + WORD * tag;
     }
 
     // Segments. One that is passive has a cell for how many items have been dropped: none, or all.

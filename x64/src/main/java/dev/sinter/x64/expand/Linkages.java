@@ -7,10 +7,12 @@ import dev.sinter.ir.program.Program;
 import dev.sinter.wasm.module.Export;
 import dev.sinter.wasm.type.ExternalType;
 import dev.sinter.wasm.type.FunctionType;
+import dev.sinter.wasm.type.ValueType;
 import dev.sinter.x64.Settings;
 import dev.sinter.x64.image.Linkage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a layout to hosts. */
@@ -40,6 +42,8 @@ final class Linkages {
                 linkages.imports(),
                 List.copyOf(exports),
                 linkages.memories(),
+                linkages.tags(),
+                linkages.roots(),
                 settings.bounds(),
                 settings.isInterruptible());
     }
@@ -52,6 +56,7 @@ final class Linkages {
         addImports(program.tables());
         addImports(program.memories());
         addImports(program.globals());
+        addImports(program.tags());
         return List.copyOf(imports);
     }
 
@@ -86,7 +91,7 @@ final class Linkages {
                 int offset = isImported ? layout.globalCell(index) : layout.globalValue(index);
                 yield new Linkage.Export(name, program.globalType(index), offset, isImported);
             }
-            case TAG -> throw new IllegalArgumentException("a module with tags is refused");
+            case TAG -> new Linkage.Export(name, program.tags().get(index).type(), layout.tagCell(index), true);
         };
     }
 
@@ -99,5 +104,32 @@ final class Linkages {
             }
         }
         return List.copyOf(defined);
+    }
+
+    private List<Linkage.Export> tags() {
+        List<Linkage.Export> defined = new ArrayList<>();
+        for (int index = 0; index < program.tags().size(); index++) {
+            Entity<ExternalType.Tag> tag = program.tags().get(index);
+            if (tag.importName() == null) {
+                defined.add(describe(
+                        Objects.requireNonNullElse(tag.name(), Integer.toString(index)), ExternalType.Kind.TAG, index));
+            }
+        }
+        return List.copyOf(defined);
+    }
+
+    private List<Linkage.Export> roots() {
+        List<Linkage.Export> roots = new ArrayList<>();
+        for (int global = 0; global < program.globals().size(); global++) {
+            if (program.globalType(global).type() == ValueType.EXNREF) {
+                roots.add(describe("", ExternalType.Kind.GLOBAL, global));
+            }
+        }
+        for (int table = 0; table < program.tables().size(); table++) {
+            if (program.tableType(table).element() == ValueType.EXNREF) {
+                roots.add(describe("", ExternalType.Kind.TABLE, table));
+            }
+        }
+        return List.copyOf(roots);
     }
 }

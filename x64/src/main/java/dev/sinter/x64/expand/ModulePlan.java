@@ -9,6 +9,7 @@ import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.GlobalType;
 import dev.sinter.x64.Settings;
 import dev.sinter.x64.abi.Descriptor;
+import dev.sinter.x64.abi.EventImport;
 import dev.sinter.x64.abi.Routine;
 import dev.sinter.x64.image.CatalogueRow;
 import dev.sinter.x64.image.Linkage;
@@ -139,7 +140,8 @@ public final class ModulePlan {
 
     Body synthesise(int symbol) {
         if (symbol < importCount) {
-            return Adaptors.exit(passingOf(symbol), symbol);
+            Passing passing = passingOf(symbol);
+            return EventImport.matches(program, symbol) ? Adaptors.idle(passing) : Adaptors.exit(passing, symbol);
         }
         if (symbol < firstEntry) {
             return HELPERS[symbol - firstHelper].synthesise();

@@ -26,9 +26,7 @@ final class Restrictions {
     }
 
     void check() {
-        if (!program.tags().isEmpty()) {
-            throw unsupported("exception handling (it declares a tag)");
-        }
+
         for (int index = 0; index < program.types().size(); index++) {
             checkDefinedType(index);
         }
@@ -81,7 +79,10 @@ final class Restrictions {
     }
 
     private void checkType(int type, String owner, int index) {
-        if (ValueType.isReference(type) && type != ValueType.FUNCREF && type != ValueType.EXTERNREF) {
+        if (ValueType.isReference(type)
+                && type != ValueType.FUNCREF
+                && type != ValueType.EXTERNREF
+                && type != ValueType.EXNREF) {
             throw unsupported("typed references (" + ValueType.text(type) + " in " + owner + " " + index + ")");
         }
     }

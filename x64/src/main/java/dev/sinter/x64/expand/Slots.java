@@ -25,6 +25,15 @@ final class Slots {
         out.store(store, offset(slot), value);
     }
 
+    /** One of the store's other fields. */
+    int field(int offset) {
+        return out.load(ValueType.I64, store, offset);
+    }
+
+    void setField(int offset, int value) {
+        out.store(store, offset, value);
+    }
+
     private static int offset(int slot) {
         return StoreRecord.SLOTS + slot * StoreRecord.SLOT_BYTES;
     }

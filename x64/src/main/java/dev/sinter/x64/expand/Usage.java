@@ -80,6 +80,10 @@ final class Usage {
         for (int function = 0; function < importCount; function++) {
             share(program.functionType(function));
         }
+        // Any exception may reach the host, or come from it.
+        for (int tag = 0; tag < program.tags().size(); tag++) {
+            share(program.signature(program.tagTypeIndex(tag)));
+        }
         for (Entity<TableType> table : program.tables()) {
             readEntity(table, table.type().element());
         }

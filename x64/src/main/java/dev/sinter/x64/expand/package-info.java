@@ -13,6 +13,8 @@
  *   <li>{@code code.address}, {@code call} and {@code return_call}, with a symbol as the immediate.
  *   <li>{@code call_address} and {@code return_call_address}, of the code, its instance, then the arguments.
  *   <li>{@code trap_if} and {@code unreachable}, with the ordinal of a trap's kind as the immediate; and {@code poll}.
+ *   <li>{@code threw}, between a call and the branch that tests it. It says whether the call ended in an exception, and
+ *       the call's result exists only if not.
  * </ul>
  *
  * <p>Arguments fit the argument registers, and there is at most one result. A call whose extra word is {@link

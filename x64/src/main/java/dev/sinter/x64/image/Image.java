@@ -1,7 +1,9 @@
 package dev.sinter.x64.image;
 
+import dev.sinter.x64.abi.InstrumentRecord;
 import dev.sinter.x64.abi.Routine;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A compiled module. Nothing writes to the arrays.
@@ -12,6 +14,7 @@ import java.util.List;
  * @param initialiser the offset of the entry that sets up an instance
  * @param symbols in the order of their offsets
  * @param partitions in the same order; there is one at least
+ * @param instruments null unless it was compiled with probes or machine passes
  */
 public record Image(
         byte[] code,
@@ -21,7 +24,8 @@ public record Image(
         List<Symbol> symbols,
         Spans spans,
         Linkage linkage,
-        List<Partition> partitions) {
+        List<Partition> partitions,
+        @Nullable Instruments instruments) {
     /** An image that is all one partition. */
     public Image(
             byte[] code,
@@ -30,7 +34,8 @@ public record Image(
             int initialiser,
             List<Symbol> symbols,
             Spans spans,
-            Linkage linkage) {
+            Linkage linkage,
+            @Nullable Instruments instruments) {
         this(
                 code,
                 data,
@@ -39,7 +44,13 @@ public record Image(
                 symbols,
                 spans,
                 linkage,
-                List.of(new Partition(0, code.length, List.of())));
+                List.of(new Partition(0, code.length, List.of())),
+                instruments);
+    }
+
+    /** Where code of this size expects its {@link InstrumentRecord}. */
+    public static int recordOffset(int codeBytes) {
+        return Math.ceilDiv(codeBytes, InstrumentRecord.ALIGNMENT) * InstrumentRecord.ALIGNMENT;
     }
 
     public int offsetOf(Routine routine) {

@@ -1,5 +1,6 @@
 package dev.sinter.x64.image;
 
+import dev.sinter.x64.abi.InstrumentRecord;
 import java.util.List;
 
 /**
@@ -10,6 +11,9 @@ import java.util.List;
  */
 public record Partition(int start, int end, List<Crossing> crossings) {
     public static final int ALIGNMENT = 64;
+
+    /** In place of a partition: the {@link InstrumentRecord}, which may be placed apart too. */
+    public static final int RECORD = -1;
 
     /** Four bytes at an offset in the image, which hold the distance from their own partition to a place in another. */
     public record Crossing(int field, int partition) {}

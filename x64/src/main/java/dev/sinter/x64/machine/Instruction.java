@@ -61,6 +61,8 @@ public enum Instruction {
     /** Calls the symbol in the immediate. */
     CALL(BARE, CALLS | WRITES_FLAGS),
     CALL_INDIRECT("ff /2", M, CALLS | WRITES_FLAGS, 8),
+    /** Stands for the one of {@link AllocatedFunction#insertions} in the immediate. It changes nothing that is live. */
+    INSERTED(BARE, 0),
 
     // Terminators. None has a virtual register as an operand.
     /** Goes to the only successor. No other terminator passes arguments. */
@@ -70,6 +72,13 @@ public enum Instruction {
     /** Goes where the jump table in the immediate says for r10, which is within the table. Clobbers r10 and r11. */
     SWITCH(BARE, TERMINATES | WRITES_FLAGS),
     RETURN(BARE, TERMINATES),
+    /**
+     * Calls the symbol in the immediate. A return takes the first edge, along which the result is still in its register.
+     * An exception takes the second, with the stack and the callee-saved registers as a return would leave them.
+     */
+    TRY_CALL(BARE, TERMINATES | CALLS | WRITES_FLAGS),
+    /** The same for the code at r11. */
+    TRY_CALL_INDIRECT(BARE, TERMINATES | CALLS | WRITES_FLAGS),
     /** Leaves the frame and jumps to the symbol in the immediate. */
     TAIL_CALL(BARE, TERMINATES),
     /** Leaves the frame and jumps to r11. */

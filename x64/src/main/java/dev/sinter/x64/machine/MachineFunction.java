@@ -1,6 +1,8 @@
 package dev.sinter.x64.machine;
 
 import dev.sinter.ir.ssa.Body;
+import dev.sinter.wasm.code.Provenance;
+import dev.sinter.x64.abi.InstrumentRecord;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,7 +15,7 @@ import java.util.List;
  * <p>Before allocation it is in SSA form: each virtual register is written once, by an instruction or as a block's
  * parameter, in a block that is no later than those that read it. Only a {@link Instruction#JUMP} passes arguments, and
  * nothing enters block 0. A physical register may stand wherever a virtual one may, but like the flags it carries a
- * value only within a block, or from the function's entry; rsp and r15 are the exceptions.
+ * value only within a block, or from the function's entry or a call that ends a block; rsp and r15 are the exceptions.
  */
 public final class MachineFunction {
     public static final int NONE = -1;
@@ -33,12 +35,16 @@ public final class MachineFunction {
     /** A base that makes the displacement a symbol. */
     public static final int SYMBOL = -3;
 
+    /** A base that makes the displacement an offset in the {@link InstrumentRecord}. */
+    public static final int RECORD = -4;
+
     // The rest of an instruction's row.
     private static final int HEADER = OPERANDS;
     private static final int DISPLACEMENT = HEADER + 1;
     private static final int ARGUMENT_REGISTERS = HEADER + 2;
-    private static final int LOCATION = HEADER + 3;
-    private static final int ROW = HEADER + 4;
+    private static final int INLINED_CALL = HEADER + 3;
+    private static final int POSITION = HEADER + 4;
+    private static final int ROW = HEADER + 5;
 
     // The fields of the header, above the instruction's ordinal.
     private static final int SIZE_SHIFT = 12;
@@ -52,7 +58,7 @@ public final class MachineFunction {
     private int count;
     private int[] rows;
     private long[] immediates;
-    private int currentLocation = NONE;
+    private long currentLocation = Provenance.UNKNOWN;
 
     private int blockCount;
     private int[] starts = new int[8];
@@ -104,7 +110,7 @@ public final class MachineFunction {
     }
 
     /** Sets the {@link Body#location} of the instructions added from now on. */
-    public void setCurrentLocation(int location) {
+    public void setCurrentLocation(long location) {
         currentLocation = location;
     }
 
@@ -122,7 +128,7 @@ public final class MachineFunction {
         rows[row + BASE] = NONE;
         rows[row + INDEX] = NONE;
         rows[row + HEADER] = instruction.ordinal() | size << SIZE_SHIFT;
-        rows[row + LOCATION] = currentLocation;
+        setLocation(count, currentLocation);
         return count++;
     }
 
@@ -135,7 +141,7 @@ public final class MachineFunction {
         int row = grow();
         System.arraycopy(other.rows, ROW * at, rows, row, ROW);
         immediates[count] = other.immediates[at];
-        rows[row + LOCATION] = currentLocation;
+        setLocation(count, currentLocation);
         return count++;
     }
 
@@ -155,7 +161,7 @@ public final class MachineFunction {
         return rows[ROW * at + HEADER] >> SIZE_SHIFT & 15;
     }
 
-    /** A register, or {@link #NONE}; a base may also be {@link #POOL} or {@link #SYMBOL}. */
+    /** A register, or {@link #NONE}; a base may also be {@link #POOL}, {@link #SYMBOL} or {@link #RECORD}. */
     public int operand(int at, int slot) {
         return rows[ROW * at + slot];
     }
@@ -223,12 +229,13 @@ public final class MachineFunction {
         rows[ROW * at + HEADER] |= RECOMPUTABLE;
     }
 
-    public int location(int at) {
-        return rows[ROW * at + LOCATION];
+    public long location(int at) {
+        return Provenance.location(rows[ROW * at + INLINED_CALL], rows[ROW * at + POSITION]);
     }
 
-    public void setLocation(int at, int location) {
-        rows[ROW * at + LOCATION] = location;
+    public void setLocation(int at, long location) {
+        rows[ROW * at + INLINED_CALL] = Provenance.call(location);
+        rows[ROW * at + POSITION] = Provenance.position(location);
     }
 
     /** Whether anything may read the flags as they are after this instruction. */
@@ -277,12 +284,40 @@ public final class MachineFunction {
         return block + 1 == blockCount ? count : starts[block + 1];
     }
 
+    public int blockOf(int at) {
+        int found = Arrays.binarySearch(starts, 0, blockCount, at);
+        return found >= 0 ? found : -found - 2;
+    }
+
     public float frequency(int block) {
         return frequencies[block];
     }
 
     public int[] successors(int block) {
         return successors[block];
+    }
+
+    /** Whether an exception is what takes the edge at this position among a block's. */
+    public boolean isExceptional(int block, int successor) {
+        return successor == 1 && instruction(end(block) - 1).has(Trait.CALLS);
+    }
+
+    /** For each block, the source of each edge into it. */
+    public int[][] predecessors() {
+        int[] counts = new int[blockCount];
+        for (int block = 0; block < blockCount; block++) {
+            for (int successor : successors[block]) {
+                counts[successor]++;
+            }
+        }
+        int[][] predecessors = new int[blockCount][];
+        Arrays.setAll(predecessors, block -> new int[counts[block]]);
+        for (int block = blockCount - 1; block >= 0; block--) {
+            for (int successor : successors[block]) {
+                predecessors[successor][--counts[successor]] = block;
+            }
+        }
+        return predecessors;
     }
 
     public void setSuccessors(int block, int... targets) {

@@ -1,5 +1,6 @@
 package dev.sinter.x64.machine;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 
@@ -8,6 +9,11 @@ public final class MachinePrinter {
     private MachinePrinter() {}
 
     public static String print(MachineFunction code) {
+        return print(new AllocatedFunction(code, 0, 0));
+    }
+
+    public static String print(AllocatedFunction function) {
+        MachineFunction code = function.code();
         StringBuilder text = new StringBuilder();
         for (int block = 0; block < code.blockCount(); block++) {
             text.append('b')
@@ -15,7 +21,11 @@ public final class MachinePrinter {
                     .append(registers(code.parameters(block)))
                     .append(":\n");
             for (int at = code.start(block); at < code.end(block); at++) {
-                text.append("  ").append(instruction(code, at)).append('\n');
+                if (code.instruction(at) == Instruction.INSERTED) {
+                    print(function.insertions().get((int) code.immediate(at)).insertions(), "  + ", text);
+                } else {
+                    text.append("  ").append(instruction(code, at)).append('\n');
+                }
             }
             text.setLength(text.length() - 1);
             for (int successor : code.successors(block)) {
@@ -24,6 +34,23 @@ public final class MachinePrinter {
             text.append(registers(code.arguments(block))).append('\n');
         }
         return text.toString();
+    }
+
+    private static void print(List<Insertion> insertions, String margin, StringBuilder text) {
+        for (Insertion insertion : insertions) {
+            switch (insertion) {
+                case Insertion.Call call ->
+                    text.append(margin).append("call ").append(call.target()).append('\n');
+                case Insertion.Event event ->
+                    text.append(margin).append("event ").append(event.word()).append('\n');
+                case Insertion.Sled sled -> print(sled.body(), margin + "sled: ", text);
+                case Insertion.Code own -> {
+                    for (int at = 0; at < own.code().count(); at++) {
+                        text.append(margin).append(instruction(own.code(), at)).append('\n');
+                    }
+                }
+            }
+        }
     }
 
     public static String instruction(MachineFunction code, int at) {
@@ -51,7 +78,7 @@ public final class MachinePrinter {
 
     private static boolean hasImmediate(Instruction instruction) {
         return switch (instruction) {
-            case MOVE_IMMEDIATE, TRAP, TRAP_IF, CALL, TAIL_CALL -> true;
+            case MOVE_IMMEDIATE, TRAP, TRAP_IF, CALL, TRY_CALL, TAIL_CALL -> true;
             default -> instruction.has(Trait.IMM8 | Trait.IMM32);
         };
     }
@@ -63,8 +90,8 @@ public final class MachinePrinter {
         if (base == MachineFunction.POOL) {
             return "[0x%x:0x%x]".formatted(code.constant(displacement, 1), code.constant(displacement, 0));
         }
-        if (base == MachineFunction.SYMBOL) {
-            return "[symbol " + displacement + "]";
+        if (base == MachineFunction.SYMBOL || base == MachineFunction.RECORD) {
+            return (base == MachineFunction.SYMBOL ? "[symbol " : "[record + ") + displacement + "]";
         }
         StringJoiner terms = new StringJoiner(" + ", "[", "]");
         if (base != MachineFunction.NONE) {

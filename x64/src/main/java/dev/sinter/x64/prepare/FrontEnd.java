@@ -1,29 +1,30 @@
 package dev.sinter.x64.prepare;
 
 import dev.sinter.codec.WasmCodec;
+import dev.sinter.ir.program.Entity;
 import dev.sinter.ir.program.Function;
+import dev.sinter.ir.program.Locator;
 import dev.sinter.ir.program.Program;
 import dev.sinter.opt.Level;
 import dev.sinter.opt.Optimizer;
 import dev.sinter.opt.Options;
 import dev.sinter.opt.Target;
 import dev.sinter.wasm.code.Code;
-import dev.sinter.wasm.code.Inlining;
 import dev.sinter.wasm.module.Export;
 import dev.sinter.wasm.type.ExternalType;
 import dev.sinter.x64.Settings;
 import dev.sinter.x64.image.Origins;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /** Optimises a program for a processor. */
 public final class FrontEnd {
     private final Program program;
     private final Options options;
+    private final SourceLines lines;
 
-    private FrontEnd(Program program, Options options) {
+    private FrontEnd(Program program, Options options, SourceLines lines) {
+        this.lines = lines;
         this.program = program;
         this.options = options;
     }
@@ -32,11 +33,22 @@ public final class FrontEnd {
     public static FrontEnd optimise(Program program, Settings settings, Map<String, Long> nanoseconds) {
         Options options = settings.options();
         identifyFunctions(program);
+        identifyTags(program);
+        if (settings.probes() != null) {
+            settings.probes().mark(program);
+        }
+        // A host that wants to hear of damaged DWARF has read it already.
+        Locator.locate(program, _ -> {});
+        SourceLines lines = new SourceLines(program);
+        if (!settings.passes().isEmpty()) {
+            lines.noteOffsets();
+        }
         if (options.level().compareTo(Level.O2) >= 0) {
             nanoseconds.putAll(Optimizer.run(program, () -> new WasmCodec(program, true), options, Target.NATIVE)
                     .nanoseconds());
         }
-        return new FrontEnd(program, options);
+        lines.forgetColumns();
+        return new FrontEnd(program, options, lines);
     }
 
     /** Notes what traces and messages call each function, while it still has the input's index and bytes. */
@@ -60,29 +72,30 @@ public final class FrontEnd {
         }
     }
 
+    /** Like a function, a tag without a name goes by its export, or else by its index in the input. */
+    private static void identifyTags(Program program) {
+        for (Export export : program.exports()) {
+            if (export.kind() == ExternalType.Kind.TAG) {
+                suggestName(program.tags(), export.index(), export.name());
+            }
+        }
+        for (int index = 0; index < program.tags().size(); index++) {
+            suggestName(program.tags(), index, Integer.toString(index));
+        }
+    }
+
+    private static void suggestName(List<Entity<ExternalType.Tag>> tags, int index, String name) {
+        Entity<ExternalType.Tag> tag = tags.get(index);
+        if (tag.name() == null) {
+            tags.set(index, new Entity<>(name, tag.type(), tag.importName(), null));
+        }
+    }
+
     public Preparer newPreparer() {
         return new Preparer(program, options);
     }
 
     public Origins origins() {
-        return this::callStack;
-    }
-
-    private List<String> callStack(int symbol, int location) {
-        Function function =
-                symbol < program.functions().size() ? program.functions().get(symbol) : null;
-        if (function == null || function.code() == null) {
-            return List.of();
-        }
-        List<Inlining.Call> calls = function.code().inlining().calls();
-        List<String> names = new ArrayList<>();
-        int place = location;
-        for (; place >= 0; place = calls.get(place).caller()) {
-            names.add(calls.get(place).callee());
-        }
-        if (place == Inlining.OWN_CODE) {
-            names.add(Objects.requireNonNull(function.name()));
-        }
-        return names;
+        return lines;
     }
 }

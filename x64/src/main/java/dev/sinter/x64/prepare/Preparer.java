@@ -23,10 +23,8 @@ public final class Preparer {
     public Body prepare(int index, StringBuilder dump) {
         Function function = program.functions().get(index);
         try {
+            Refusals.check(program, function);
             Body body = finisher.finish(index);
-            if (body == null) {
-                throw Refusals.unsupported(function);
-            }
             dump.append(finisher.dump());
             return body;
         } catch (Budget.Exhausted e) {

@@ -1,33 +1,48 @@
 package dev.sinter.x64.prepare;
 
 import dev.sinter.ir.program.Function;
+import dev.sinter.ir.program.Program;
+import dev.sinter.wasm.code.Feature;
 import dev.sinter.wasm.code.InstructionReader;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Objects;
 
-/** Says why a function has no SSA form, and so no machine code. */
+/** Says why a function can have no machine code. */
 final class Refusals {
     private Refusals() {}
 
-    /** For a function that the lifter declined. If no opcode is the reason, a type is. */
-    static InputException unsupported(Function function) {
+    static void check(Program program, Function function) {
+        if (!program.features().contains(Feature.GARBAGE_COLLECTION)) {
+            return;
+        }
         InstructionReader in = new InstructionReader(Objects.requireNonNull(function.code()));
-        in.readLocals(IntArrays.EMPTY_ARRAY);
+        for (int type : in.readLocals(IntArrays.EMPTY_ARRAY)) {
+            checkType(function, type);
+        }
         while (in.hasMore()) {
             Opcode opcode = in.next();
-            String feature = switch (opcode.feature()) {
-                case EXCEPTIONS -> "exception handling";
-                case GARBAGE_COLLECTION -> "garbage collection or typed references";
-                case RELAXED_SIMD -> "relaxed SIMD";
-                default -> null;
-            };
-            if (feature != null) {
-                return unsupported(function, feature + " (" + opcode + ")");
+            if (opcode.feature() == Feature.GARBAGE_COLLECTION) {
+                throw unsupported(function, "garbage collection or typed references (" + opcode + ")");
+            }
+            switch (opcode.immediate()) {
+                case BLOCK_TYPE -> checkType(function, in.type());
+                case HEAP_TYPE -> checkType(function, ValueType.reference(in.type(), true));
+                case VALUE_TYPES -> checkType(function, in.list().getInt(0));
+                default -> {}
             }
         }
-        return unsupported(function, "a reference type other than funcref and externref");
+    }
+
+    private static void checkType(Function function, int type) {
+        if (ValueType.isReference(type)
+                && type != ValueType.FUNCREF
+                && type != ValueType.EXTERNREF
+                && type != ValueType.EXNREF) {
+            throw unsupported(function, "a reference type other than funcref, externref and exnref");
+        }
     }
 
     private static InputException unsupported(Function function, String feature) {

@@ -60,36 +60,61 @@ final class Calls {
         code.setArgumentRegisters(code.add(Instruction.RETURN, 0), mask);
     }
 
-    void callSymbol(int call) {
+    /** Whether a block ends in a call, and a branch on whether that threw. */
+    static boolean endsInTryCall(Body body, int block) {
+        int last = body.last(block);
+        return body.opcode(last) == Opcode.BRANCH && body.opcode(body.operand(last, 0)) == Opcode.THREW;
+    }
+
+    void call(int call) {
+        transfer(call, isTail(call));
+        if (!isTail(call)) {
+            afterReturn(call);
+        }
+    }
+
+    /** Ends the current block with a call whose edges start with {@link #afterReturn} and {@link #restoreInstance}. */
+    void tryCall(int call) {
+        transfer(call, true);
+    }
+
+    private void transfer(int call, boolean endsBlock) {
+        if (isByAddress(call)) {
+            callAddress(call, endsBlock);
+        } else {
+            callSymbol(call, endsBlock);
+        }
+    }
+
+    private void callSymbol(int call, boolean endsBlock) {
         int mask = passArguments(call, 0);
-        Instruction instruction = isTail(call) ? Instruction.TAIL_CALL : Instruction.CALL;
+        Instruction instruction =
+                isTail(call) ? Instruction.TAIL_CALL : endsBlock ? Instruction.TRY_CALL : Instruction.CALL;
         int at = code.add(instruction, 0);
         code.setImmediate(at, body.immediate(call));
         code.setArgumentRegisters(at, mask);
-        finish(call, changesInstance(call));
     }
 
-    void callAddress(int call) {
+    private void callAddress(int call, boolean endsBlock) {
         int mask = passArguments(call, TARGET_OPERANDS);
         int target = builder.value(body.operand(call, 0), true);
         int instance = body.operand(call, 1);
-        boolean isForeign = body.opcode(instance) != Opcode.INSTANCE;
+        boolean isForeign = isForeign(call);
         // Whatever might be read through r15, or recomputed from it, is in a physical register before r15 changes.
-        if (isForeign || isTail(call)) {
+        if (isForeign || endsBlock) {
             builder.copyTo(Registers.R11, target, ALL_BITS);
             target = Builder.inRegister(Registers.R11);
         }
         if (isForeign) {
             builder.copyTo(Registers.INSTANCE, builder.value(instance, false), ALL_BITS);
         }
-        if (isTail(call)) {
-            code.add(Instruction.TAIL_CALL_INDIRECT, 0);
+        if (endsBlock) {
+            code.add(isTail(call) ? Instruction.TAIL_CALL_INDIRECT : Instruction.TRY_CALL_INDIRECT, 0);
             mask |= Registers.bit(Registers.R11);
         } else {
             builder.add(Instruction.CALL_INDIRECT, Long.BYTES, target, ABSENT, 0);
         }
         code.setArgumentRegisters(code.count() - 1, mask);
-        finish(call, isForeign || changesInstance(call));
     }
 
     /** Gives the mask of the registers. */
@@ -105,19 +130,29 @@ final class Calls {
         return mask;
     }
 
-    private void finish(int call, boolean restoresInstance) {
-        if (isTail(call)) {
-            return;
-        }
-        if (restoresInstance) {
-            if (ownInstance == MachineFunction.NONE) {
-                ownInstance = draft.temporary(RegisterClass.INTEGER);
-            }
-            code.addCopy(Registers.INSTANCE, ownInstance);
+    void afterReturn(int call) {
+        if (isForeign(call) || changesInstance(call)) {
+            restoreInstance();
         }
         if (builder.demandOf(call) != 0) {
             code.addCopy(Draft.registerOf(call), resultRegister(call));
         }
+    }
+
+    /** An exception always needs this, since it may come from any instance that the callee has called. */
+    void restoreInstance() {
+        if (ownInstance == MachineFunction.NONE) {
+            ownInstance = draft.temporary(RegisterClass.INTEGER);
+        }
+        code.addCopy(Registers.INSTANCE, ownInstance);
+    }
+
+    private boolean isByAddress(int call) {
+        return body.opcode(call).asPlainCall() == Opcode.CALL_ADDRESS;
+    }
+
+    private boolean isForeign(int call) {
+        return isByAddress(call) && body.opcode(body.operand(call, 1)) != Opcode.INSTANCE;
     }
 
     private boolean isTail(int call) {

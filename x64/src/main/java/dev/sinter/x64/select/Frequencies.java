@@ -13,6 +13,7 @@ import java.util.Arrays;
 final class Frequencies {
     // Weights of an edge, against 1 for an ordinary one.
     private static final float TOWARDS_TRAP = 1e-4f;
+    private static final float ON_EXCEPTION = 1e-3f;
     private static final float LEAVING_LOOP = 1 / 15f;
     private static final float ON_EQUALITY = 0.6f;
 
@@ -75,6 +76,7 @@ final class Frequencies {
             boolean leavesLoop = loop != Body.NONE && !loops.contains(loop, target);
             float weight = leavesLoop ? LEAVING_LOOP : isDoomed[target] ? TOWARDS_TRAP : 1;
             weight *= i == onEquality ? ON_EQUALITY : 1;
+            weight *= i == 0 && Calls.endsInTryCall(body, block) ? ON_EXCEPTION : 1;
             probabilities[body.edge(block, i)] = weight;
             total += weight;
             isAllDoomed &= isDoomed[target];

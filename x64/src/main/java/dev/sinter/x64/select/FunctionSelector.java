@@ -5,6 +5,7 @@ import static dev.sinter.x64.machine.MachineFunction.NONE;
 import dev.sinter.ir.eval.Trap;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.code.Provenance;
 import dev.sinter.x64.abi.Status;
 import dev.sinter.x64.machine.Condition;
 import dev.sinter.x64.machine.Instruction;
@@ -52,17 +53,23 @@ final class FunctionSelector {
             selectBlock(order[rank]);
         }
         draft.startGroup();
-        draft.code().setCurrentLocation(Body.NONE);
+        draft.code().setCurrentLocation(Provenance.UNKNOWN);
         calls.enter();
         return draft.finish();
     }
 
     private void selectBlock(int block) {
-        int terminator = body.last(block);
-        builder.moveTo(terminator);
-        selectTerminator(terminator, block);
+        int last = body.last(block);
+        if (Calls.endsInTryCall(body, block)) {
+            last = body.previous(body.previous(last));
+            builder.moveTo(last);
+            selectTryCall(last, block);
+        } else {
+            builder.moveTo(last);
+            selectTerminator(last, block);
+        }
         placer.makeHoisted(block);
-        for (int value = body.previous(terminator); value != Body.NONE; value = body.previous(value)) {
+        for (int value = body.previous(last); value != Body.NONE; value = body.previous(value)) {
             if (builder.isNeeded(value)) {
                 draft.startGroup();
                 builder.moveTo(value);
@@ -73,6 +80,19 @@ final class FunctionSelector {
         if (block != Body.ENTRY) {
             edges.receive(block);
         }
+    }
+
+    /** Each edge has a block of its own, for what must follow the call directly. */
+    private void selectTryCall(int call, int block) {
+        int landing = draft.startBlock(edges.frequency(body.edge(block, 0)));
+        calls.restoreInstance();
+        edges.jump(body.edge(block, 0));
+        int returned = draft.startBlock(edges.frequency(body.edge(block, 1)));
+        calls.afterReturn(call);
+        edges.jump(body.edge(block, 1));
+        int calling = draft.startBlock(frequencies[block]);
+        calls.tryCall(call);
+        draft.code().setSuccessors(calling, returned, landing);
     }
 
     private void selectTerminator(int terminator, int block) {
@@ -89,8 +109,7 @@ final class FunctionSelector {
             switch (opcode) {
                 case JUMP -> edges.jump(body.edge(block, 0));
                 case RETURN -> calls.leave(terminator);
-                case RETURN_CALL -> calls.callSymbol(terminator);
-                case RETURN_CALL_ADDRESS -> calls.callAddress(terminator);
+                case RETURN_CALL, RETURN_CALL_ADDRESS -> calls.call(terminator);
                 case UNREACHABLE -> trap(Instruction.TRAP, terminator);
                 default -> throw unselectable(terminator);
             }
@@ -107,8 +126,7 @@ final class FunctionSelector {
 
     private void selectWithoutRules(int value) {
         switch (body.opcode(value)) {
-            case CALL -> calls.callSymbol(value);
-            case CALL_ADDRESS -> calls.callAddress(value);
+            case CALL, CALL_ADDRESS -> calls.call(value);
             case TRAP_IF -> {
                 Condition condition = condition(value);
                 draft.code().setCondition(trap(Instruction.TRAP_IF, value), condition);

@@ -24,7 +24,7 @@ final class InstructionSet implements Target {
 
     InstructionSet() {
         for (Instruction instruction : Instruction.values()) {
-            if (!instruction.has(FIXED) && instruction != Instruction.COPY) {
+            if (!instruction.has(FIXED) && instruction != Instruction.COPY && instruction != Instruction.INSERTED) {
                 signatures.put(instruction.name(), describe(instruction));
             }
         }

@@ -13,6 +13,7 @@ import dev.sinter.x64.machine.Instruction;
 import dev.sinter.x64.machine.MachineFunction;
 import dev.sinter.x64.machine.RegisterClass;
 import dev.sinter.x64.machine.Registers;
+import it.unimi.dsi.fastutil.ints.IntList;
 import org.junit.jupiter.api.Test;
 
 /** Allocations made by hand, of a function that keeps its argument across a call and returns it negated. */
@@ -77,6 +78,25 @@ class AllocationCheckerTest {
     void refusesAMissingCopy() {
         throughRbx();
         assertThatThrownBy(() -> finish(RBX, RBX, Registers.bit(RBX))).hasMessageContaining("wrong value in rax");
+    }
+
+    @Test
+    void letsOnlyAReturnBringAResult() {
+        assertThatCode(() -> checkResultAlong(0)).doesNotThrowAnyException();
+        assertThatThrownBy(() -> checkResultAlong(1)).hasMessageContaining("wrong value in rax");
+    }
+
+    /** A call whose two edges lead to returns, of which one passes rax on. */
+    private static void checkResultAlong(int edge) {
+        MachineFunction code = new MachineFunction(0);
+        code.startBlock(1);
+        code.add(Instruction.TRY_CALL, 0);
+        code.setSuccessors(0, 1, 2);
+        for (int side = 0; side < 2; side++) {
+            code.startBlock(1);
+            code.setArgumentRegisters(code.add(Instruction.RETURN, 0), side == edge ? Registers.bit(RAX) : 0);
+        }
+        AllocationChecker.check(code, new AllocatedFunction(code, 0, 0), IntList.of(0, 1, 2));
     }
 
     private void throughRbx() {

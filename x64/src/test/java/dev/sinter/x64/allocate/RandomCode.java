@@ -60,8 +60,13 @@ final class RandomCode {
             for (int count = random.nextInt(random.nextInt(4) == 0 ? 80 : 8); count > 0; count--) {
                 statement();
             }
-            code.add(Instruction.CMP, 4, NONE, any(INTEGER), any(INTEGER));
-            code.add(Instruction.BRANCH, 0);
+            if (random.nextInt(4) == 0) {
+                int mask = passArguments();
+                code.setArgumentRegisters(code.add(Instruction.TRY_CALL, 0), mask);
+            } else {
+                code.add(Instruction.CMP, 4, NONE, any(INTEGER), any(INTEGER));
+                code.add(Instruction.BRANCH, 0);
+            }
             code.setSuccessors(block, block + 1, block + 2);
             jump(code.startBlock(frequency / 2), random.nextInt(blockCount));
             jump(code.startBlock(frequency / 2), node + 1);
@@ -144,13 +149,18 @@ final class RandomCode {
         return result;
     }
 
-    private int call(RegisterClass resultClass) {
+    private int passArguments() {
         int mask = 0;
         for (int i = random.nextInt(Registers.INTEGER_ARGUMENTS + 1) - 1; i >= 0; i--) {
             code.addCopy(Registers.integerArgument(i), any(INTEGER));
             code.addCopy(Registers.vectorArgument(i), any(i % 2 == 0 ? FLOAT : VECTOR));
             mask |= Registers.bit(Registers.integerArgument(i)) | Registers.bit(Registers.vectorArgument(i));
         }
+        return mask;
+    }
+
+    private int call(RegisterClass resultClass) {
+        int mask = passArguments();
         int call = code.add(Instruction.CALL_INDIRECT, 8);
         if (random.nextBoolean()) {
             code.setAddress(call, any(INTEGER), any(INTEGER), 3, 0);

@@ -101,10 +101,10 @@ class EmitterTest {
     }
 
     @Test
-    void trapsShareTheirCallOnlyIfCauseAndLocationAgree() {
+    void eachTestHasACallOfItsOwnWhateverItsLocation() {
         Sketch sketch = new Sketch().add(TRAP_IF, 1).add(TRAP_IF, 2).add(TRAP_IF, 1);
         sketch.code.setCurrentLocation(7);
         assertThat(sketch.add(TRAP_IF, 1).end(RETURN).lines())
-                .containsExactly("jo 9", "jo 14", "jo 9", "jo 19", "ret", "call 14", "call 19", "call 24");
+                .containsExactly("jo 9", "jo 14", "jo 19", "jo 24", "ret", "call 14", "call 19", "call 24", "call 29");
     }
 }

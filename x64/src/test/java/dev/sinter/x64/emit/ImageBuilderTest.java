@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.icedland.iced.x86.Mnemonic;
 import dev.sinter.ir.eval.Trap;
+import dev.sinter.wasm.debug.SourceFrame;
 import dev.sinter.x64.abi.Bounds;
 import dev.sinter.x64.abi.Routine;
 import dev.sinter.x64.abi.Status;
@@ -20,6 +21,7 @@ import dev.sinter.x64.machine.MachineFunction;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** In an image, every reference leads to what it names. */
@@ -46,11 +48,16 @@ class ImageBuilderTest {
         ImageBuilder builder = new ImageBuilder(
                 2,
                 List.of(new CatalogueRow(1, 0, 77)),
-                (symbol, location) ->
-                        location == INLINED ? List.of("inlined", names.get(symbol)) : List.of(names.get(symbol)));
+                (symbol, location) -> (location == INLINED
+                                ? Stream.of("inlined", names.get(symbol))
+                                : Stream.of(names.get(symbol)))
+                        .map(name -> new SourceFrame(name, "", 0))
+                        .toList(),
+                null);
         builder.add(0, names.get(0), caller.emit());
         builder.add(1, names.get(1), callee.emit());
-        Linkage linkage = new Linkage(0, List.of(), List.of(), List.of(), List.of(), Bounds.GUARD, false);
+        Linkage linkage =
+                new Linkage(0, List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), Bounds.GUARD, false);
         return builder.finish(0, new byte[0], linkage);
     }
 
@@ -114,7 +121,7 @@ class ImageBuilderTest {
         int span = spans.find(first("caller", Mnemonic.CALL).getNextIP32() - 1);
         int origin = spans.origins()[span];
         assertThat(spans.frameSizes()[span]).isEqualTo(8);
-        assertThat(spans.names().get(origin)).isEqualTo("inlined");
+        assertThat(spans.frames().get(origin).function()).isEqualTo("inlined");
         assertThat(spans.callers()[origin])
                 .isEqualTo(spans.origins()[spans.find(symbol("caller").offset())]);
         assertThat(spans.starts()).startsWith(0).isSorted().doesNotHaveDuplicates();

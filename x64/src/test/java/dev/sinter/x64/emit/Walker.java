@@ -61,7 +61,7 @@ final class Walker {
         int frameSize = 0;
         int[] table = {};
         for (long offset = 0; goesOn(); ) {
-            assertThat(lastRowUpTo(code.spans, offset)[1])
+            assertThat(lastRowUpTo(code.spans, FunctionCode.SPAN_ROW, offset)[1])
                     .as("the frame at %d", offset)
                     .isEqualTo(frameSize);
             var next = disassembly.at(offset);
@@ -74,7 +74,8 @@ final class Walker {
                 case Mnemonic.MOV -> see(next.getMemoryDisplacement32());
                 case Mnemonic.RET -> see(frameSize == -Long.BYTES ? RETURNED : frameSize);
                 case Mnemonic.CALL -> see(TRAPPED);
-                case Mnemonic.LEA -> table = code.tables[lastRowUpTo(code.references, offset)[2]];
+                case Mnemonic.LEA ->
+                    table = code.tables[lastRowUpTo(code.references, Encoder.REFERENCE_ROW, offset)[2]];
                 case Mnemonic.JMP ->
                     offset = next.getOp0Kind() == OpKind.REGISTER ? table[state % CASES] : next.getNearBranchTarget();
                 default -> {
@@ -91,12 +92,12 @@ final class Walker {
         return seen;
     }
 
-    private static int[] lastRowUpTo(int[] rows, long offset) {
+    private static int[] lastRowUpTo(int[] rows, int width, long offset) {
         int end = 0;
         while (end < rows.length && rows[end] <= offset) {
-            end += 3;
+            end += width;
         }
-        return Arrays.copyOfRange(rows, end - 3, end);
+        return Arrays.copyOfRange(rows, end - width, end);
     }
 
     private void start(long seed) {

@@ -156,7 +156,6 @@ class ModulePlanTest {
         FunctionType wide =
                 new FunctionType(IntStream.generate(() -> I32).limit(1001).toArray(), new int[0]);
         return Stream.of(
-                refusal("exception handling", program -> program.tags().add(entity(new ExternalType.Tag(0)))),
                 refusal(
                         "garbage collection",
                         program -> program.types()

@@ -90,7 +90,8 @@ class OriginsTest {
             assertThat(body.flow().order()).hasSize(1);
             for (int value = body.first(Body.ENTRY); value != Body.NONE; value = body.next(value)) {
                 if (body.opcode(value) == Opcode.CALL) {
-                    List<String> stack = new ArrayList<>(front.origins().of(function, body.location(value)));
+                    List<String> stack = new ArrayList<>();
+                    front.origins().of(function, body.location(value)).forEach(frame -> stack.add(frame.function()));
                     stack.addAll(callers);
                     enter((int) body.immediate(value), stack);
                 } else if (body.opcode(value) == Opcode.RETURN_CALL) {

@@ -8,6 +8,7 @@ import dev.sinter.opt.Level;
 import dev.sinter.opt.Options;
 import dev.sinter.opt.rulebook.RuleBook;
 import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.code.Feature;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.type.FunctionType;
@@ -23,13 +24,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RefusalsTest {
     @ParameterizedTest
     @CsvSource({
-        "O0, 00 1f4000 0b 0b, exception handling (try_table)",
         "O1, 00 4100 fb1c 1a 0b, garbage collection or typed references (ref.i31)",
-        "O2, 01017b 2000 fd8102 1a 0b, relaxed SIMD (i32x4.relaxed_trunc_f32x4_s)",
-        "O3, 01016e 0b, a reference type other than funcref and externref"
+        "O0, 01016e 0b, 'a reference type other than funcref, externref and exnref'"
     })
     void theMessageNamesTheFileTheFunctionAndTheFeature(Level level, String code, String feature) {
         Program program = new Program();
+        program.features().add(Feature.GARBAGE_COLLECTION);
         addFunction(program, "00 0b");
         addFunction(program, code);
         program.setStart(1);

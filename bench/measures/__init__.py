@@ -1,0 +1,1 @@
+"""The measures of bench/measure, a file for each kind of subject."""

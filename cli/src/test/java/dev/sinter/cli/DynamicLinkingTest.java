@@ -1,0 +1,98 @@
+package dev.sinter.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sinter.wasm.spec.Tools;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Shared libraries and the executables that use them, under a loader that also takes wasm-ld's. */
+class DynamicLinkingTest {
+    private static final Path SOURCES = Workspace.RESOURCES.resolve("dynamic");
+    private static final List<String> PIC =
+            List.of("--target=wasm32-unknown-emscripten", "-fPIC", "-fvisibility=default", "-g");
+
+    private static Workspace here;
+
+    @BeforeAll
+    static void compile(@TempDir Path folder) throws IOException {
+        here = new Workspace(folder);
+        for (String name : List.of("library.c", "main.c")) {
+            here.compile(name, Files.readString(SOURCES.resolve(name)), PIC);
+        }
+        here.compile("other.c", "int elsewhere = 7;", PIC);
+    }
+
+    private static List<String> library(String flags) {
+        return Workspace.words(
+                LinkerCase.words(flags),
+                "--experimental-pic",
+                "-shared",
+                "--unresolved-symbols=import-dynamic",
+                "--export=__wasm_call_ctors",
+                here.file("library.o"),
+                "-o",
+                here.file("libdemo.so"));
+    }
+
+    private static List<String> executable() {
+        return Workspace.words(
+                "--experimental-pic",
+                "-pie",
+                "--import-memory",
+                "--no-entry",
+                "--export-dynamic",
+                "--rpath=here",
+                here.file("main.o"),
+                here.file("other.o"),
+                "-L",
+                here.folder(),
+                "-ldemo",
+                "-o",
+                here.file("app.wasm"));
+    }
+
+    private static String load() throws IOException {
+        return here.run(Tools.peer("node"), SOURCES.resolve("load.mjs"), "app.wasm")
+                .succeeded()
+                .text();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"--no-pie, -O0, 22", "--no-pie, -O2, 22", "--no-pie, -Oz, 22", "-Bsymbolic, -O2, 21"})
+    void eachModuleServesInPlaceOfWasmLds(String flags, String level, int replacements) throws IOException {
+        here.run(Toolchain.wasmLd("22"), library(flags)).succeeded();
+        here.run(Toolchain.wasmLd("22"), executable()).succeeded();
+        String expected = load();
+        assertThat(expected).endsWith("\n" + replacements + "\n");
+        for (List<String> link : List.of(library(flags), executable())) {
+            assertThat(Workspace.sinter("link", link, level, "--verify-ir")
+                            .succeeded()
+                            .errors())
+                    .isEmpty();
+            assertThat(load().split("\\s")).containsExactly(expected.split("\\s"));
+            here.run(Toolchain.llvm("llvm-dwarfdump"), "--verify", link.getLast())
+                    .succeeded();
+        }
+    }
+
+    @Test
+    void whatCannotBeLoadedIsRefused() throws IOException {
+        Path fixed = here.compile("fixed.c", "int x; int *where(void) { return &x; }", "-fvisibility=default");
+        String output = "-o" + here.file("refused.so");
+        Workspace.sinter("link", "-shared", fixed, output).refused("where in", "-fPIC");
+        Workspace.sinter("link", "-shared", here.file("library.o"), output).refused("undefined symbol: callback");
+        Workspace.sinter("link", "-shared", here.compile("bits.c", "int x;", PIC, "-flto"), output)
+                .refused("bitcode");
+        Workspace.sinter("link", "-shared", fixed, "--global-base=16", output).refused("conflict");
+        Workspace.sinter("link", library("-O0")).succeeded();
+        Workspace.sinter("link", "--no-entry", here.file("libdemo.so"), output).refused("shared library", "--pie");
+    }
+}

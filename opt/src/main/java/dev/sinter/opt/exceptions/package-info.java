@@ -1,0 +1,2 @@
+/** Passes on exception handling. */
+package dev.sinter.opt.exceptions;

@@ -10,22 +10,22 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The compilers, reference linkers and libraries that {@code scripts/install} provides. */
-final class Toolchain {
+public final class Toolchain {
     private static final Path LLVM = Path.of("/usr/lib/llvm-19");
     private static final Path WASI = Path.of("/usr/lib/wasm32-wasi");
 
     private Toolchain() {}
 
-    static String llvm(String tool) {
+    public static String llvm(String tool) {
         return Tools.require(LLVM.resolve("bin").resolve(tool));
     }
 
-    static String clang() {
+    public static String clang() {
         return llvm("clang");
     }
 
     /** The command for a clang that compiles for WASI: 15 is the oldest whose bitcode is read, and 23 the newest. */
-    static List<String> clang(String version) {
+    public static List<String> clang(String version) {
         Path clang = version.equals("23")
                 ? Tools.HOME.resolve("clang-23/bin/clang-23")
                 : Path.of("/usr/bin/clang-" + version);
@@ -33,12 +33,12 @@ final class Toolchain {
                 Tools.require(clang), "--target=wasm32-wasi", "-nostdlibinc", "-isystem/usr/include/wasm32-wasi");
     }
 
-    static String rustc() {
+    public static String rustc() {
         return Tools.require(Tools.HOME.resolve("rust/bin/rustc"));
     }
 
     /** Opens a page with a script added to it, and returns what that has left in {@code data-seen}, split at bars. */
-    static List<String> browse(Workspace here, String page, Path script) throws IOException {
+    public static List<String> browse(Workspace here, String page, Path script) throws IOException {
         Path driven = here.write("page.html", page + "<script>" + Files.readString(script) + "</script>");
         String document = here.run(
                         chromium(here.file("profile")), "--window-size=1200,800", "--dump-dom", driven.toUri())
@@ -67,7 +67,7 @@ final class Toolchain {
     }
 
     /** The command for wasm-ld of this major version: 19 is Debian's, and 22 comes with Rust. */
-    static List<String> wasmLd(String version) {
+    public static List<String> wasmLd(String version) {
         if (version.equals("19")) {
             return List.of(llvm("wasm-ld"));
         }
@@ -77,7 +77,7 @@ final class Toolchain {
     }
 
     /** The start-up code and libraries of a WASI {@code command} or {@code reactor}. */
-    static List<String> runtime(String model) {
+    public static List<String> runtime(String model) {
         return List.of(
                 "-L" + WASI,
                 Tools.require(WASI.resolve("crt1-" + model + ".o")),
@@ -87,7 +87,7 @@ final class Toolchain {
     }
 
     /** Links with Sinter on one thread, verifying the code after each pass. */
-    static Outcome link(List<List<?>> arguments, String level, List<String> skippedPasses, Path output) {
+    public static Outcome link(List<List<?>> arguments, String level, List<String> skippedPasses, Path output) {
         return Workspace.sinter(
                 List.of("link", level, "--verify-ir", "--threads=1", "--strip-debug", "-o", output),
                 skippedPasses.stream().map(pass -> "--skip-pass=" + pass).toList(),
@@ -95,7 +95,7 @@ final class Toolchain {
     }
 
     /** As {@link #link}, for a WASI command. */
-    static Outcome linkCommand(List<?> inputs, String level, List<String> skippedPasses, Path output) {
+    public static Outcome linkCommand(List<?> inputs, String level, List<String> skippedPasses, Path output) {
         return link(List.of(inputs, runtime("command"), List.of("-zstack-size=1048576")), level, skippedPasses, output);
     }
 }

@@ -18,10 +18,11 @@ import java.util.stream.Stream;
  *
  * @param environment what other processes get beside the test's own environment
  */
-record Workspace(Path folder, Map<String, String> environment) {
-    static final Path ROOT = Path.of(System.getProperty("sinter.root", "..")).toAbsolutePath();
+public record Workspace(Path folder, Map<String, String> environment) {
+    public static final Path ROOT =
+            Path.of(System.getProperty("sinter.root", "..")).toAbsolutePath();
 
-    static final Path RESOURCES = ROOT.resolve("cli/src/test/resources");
+    public static final Path RESOURCES = ROOT.resolve("cli/src/test/resources");
 
     /** Turns a hang into a failure. It leaves room for the launcher's first build on a slow machine. */
     private static final int PATIENCE_IN_MINUTES = 10;
@@ -35,7 +36,7 @@ record Workspace(Path folder, Map<String, String> environment) {
             "--enable-threads");
 
     /** The files in a folder of the tests' resources. {@code -Dcase=archives} takes only those whose names start so. */
-    static List<Path> resources(String folder) throws IOException {
+    public static List<Path> resources(String folder) throws IOException {
         try (Stream<Path> files = Files.list(RESOURCES.resolve(folder))) {
             return files.filter(file -> file.getFileName().toString().startsWith(System.getProperty("case", "")))
                     .sorted()
@@ -43,36 +44,36 @@ record Workspace(Path folder, Map<String, String> environment) {
         }
     }
 
-    Workspace(Path folder) {
+    public Workspace(Path folder) {
         this(folder, Map.of());
     }
 
-    Workspace with(String variable, Object value) {
+    public Workspace with(String variable, Object value) {
         Map<String, String> extended = new HashMap<>(environment);
         extended.put(variable, value.toString());
         return new Workspace(folder, extended);
     }
 
-    Path file(String name) {
+    public Path file(String name) {
         return folder.resolve(name);
     }
 
-    Path write(String name, String content) throws IOException {
+    public Path write(String name, String content) throws IOException {
         return write(name, content.getBytes(StandardCharsets.UTF_8));
     }
 
-    Path write(String name, byte[] content) throws IOException {
+    public Path write(String name, byte[] content) throws IOException {
         Files.createDirectories(file(name).getParent());
         return Files.write(file(name), content);
     }
 
     /** Compiles a source for WASI into an object file of the same stem. */
-    Path compile(String name, String source, Object... flags) throws IOException {
+    public Path compile(String name, String source, Object... flags) throws IOException {
         write(name, source);
         return compile(name, words(flags));
     }
 
-    Path compile(String name, List<?> flags) throws IOException {
+    public Path compile(String name, List<?> flags) throws IOException {
         String object = name.substring(0, name.lastIndexOf('.')) + ".o";
         run(Toolchain.clang(), "--target=wasm32-wasi", "-O1", flags, "-c", name, "-o", object)
                 .succeeded();
@@ -80,7 +81,7 @@ record Workspace(Path folder, Map<String, String> environment) {
     }
 
     /** Assembles a module from the text format. */
-    Path assemble(String name, String text) throws IOException {
+    public Path assemble(String name, String text) throws IOException {
         Path source = write(name + ".wat", text);
         run(Tools.peer("wat2wasm"), TEXT_FEATURES, "--debug-names", source, "-o", name)
                 .succeeded();
@@ -88,7 +89,7 @@ record Workspace(Path folder, Map<String, String> environment) {
     }
 
     /** Runs Sinter in this process, where paths must be absolute. */
-    static Outcome sinter(Object... arguments) {
+    public static Outcome sinter(Object... arguments) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         int status = Main.run(words(arguments), new Console(out, err));
@@ -96,16 +97,16 @@ record Workspace(Path folder, Map<String, String> environment) {
     }
 
     /** Runs a WASI command under V8, and returns what it prints. */
-    String execute(Object module) throws IOException {
+    public String execute(Object module) throws IOException {
         return attempt(module).succeeded().text();
     }
 
     /** The same, however it ends. */
-    Outcome attempt(Object module, Object... arguments) throws IOException {
+    public Outcome attempt(Object module, Object... arguments) throws IOException {
         return run(Tools.peer("node"), ROOT.resolve("scripts/wasi-run.mjs"), module, List.of(arguments));
     }
 
-    Outcome run(Object... command) throws IOException {
+    public Outcome run(Object... command) throws IOException {
         Path out = Files.createTempFile("sinter-test", ".out");
         Path err = Files.createTempFile("sinter-test", ".err");
         ProcessBuilder builder = new ProcessBuilder(words(command))
@@ -129,7 +130,7 @@ record Workspace(Path folder, Map<String, String> environment) {
         }
     }
 
-    static List<String> words(Object... arguments) {
+    public static List<String> words(Object... arguments) {
         return Stream.of(arguments)
                 .flatMap(argument -> argument instanceof List<?> list ? list.stream() : Stream.of(argument))
                 .map(Object::toString)

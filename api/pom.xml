@@ -11,6 +11,10 @@
   <artifactId>sinter-api</artifactId>
   <description>The link as a library.</description>
 
+  <properties>
+    <sinter.internal>false</sinter.internal>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sinter</groupId>

@@ -11,6 +11,10 @@
   <artifactId>sinter-runtime</artifactId>
   <description>Runs WebAssembly in the JVM as x86-64 code.</description>
 
+  <properties>
+    <sinter.internal>false</sinter.internal>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sinter</groupId>

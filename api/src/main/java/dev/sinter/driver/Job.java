@@ -144,7 +144,7 @@ public final class Job {
     /** Merges a link's inputs, with what its plugins add to them. */
     public MergedProgram merge(Linker linker) {
         messages.progress().show("link", 0);
-        return linker.merge(improver);
+        return linker.merge(improver, this::buildFrames);
     }
 
     /** Optimises a finished module or a saved program into another, with the chosen passes or, if there are none, the level's. */
@@ -272,11 +272,15 @@ public final class Job {
     /** Makes a merged program ready for layout: catches up, and runs the passes that no level omits. */
     public MergedProgram complete(MergedProgram merged, Stages stages) {
         MergedProgram current = catchUp(merged, stages);
-        if (current.program().hasStackSlots()) {
-            improver.buildFrames(new Workbench(current, passes));
+        buildFrames(current);
+        return current;
+    }
+
+    private void buildFrames(MergedProgram merged) {
+        if (merged.program().hasStackSlots()) {
+            improver.buildFrames(new Workbench(merged, passes));
             endPhase("optimise");
         }
-        return current;
     }
 
     private static Purpose purposeOf(MergedProgram merged) {

@@ -58,7 +58,7 @@ public final class BitcodeSymbol {
     }
 
     public boolean isLocal() {
-        return isDefined() && (global.linkage == Global.Linkage.INTERNAL || global.linkage == Global.Linkage.PRIVATE);
+        return global.isLocal();
     }
 
     public boolean isWeak() {

@@ -27,7 +27,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             SizeCommand.class,
             TraceCommand.class,
             RulesCommand.class,
-            PluginsCommand.class
+            PluginsCommand.class,
+            CompletionCommand.class
         })
 final class Commands {
     /** A command whose fields picocli has filled in. */
@@ -56,8 +57,6 @@ final class Commands {
             description = "Print the version.")
     boolean version;
 
-    private Commands() {}
-
     static int run(List<String> arguments, Console console) {
         Commands common = new Commands();
         CommandLine chosen = parse(common, arguments).asCommandLineList().getLast();
@@ -70,7 +69,8 @@ final class Commands {
         } else {
             throw new InputException(
                     "no command given",
-                    "choose link, opt, compile, run, print, size, trace, rules or plugins, or see 'sinter --help'");
+                    "choose " + String.join(", ", chosen.getSubcommands().keySet()) + "; or see '"
+                            + chosen.getCommandSpec().qualifiedName() + " --help'");
         }
         return Main.SUCCESS;
     }

@@ -2,6 +2,7 @@ package dev.sinter.cli;
 
 import dev.sinter.driver.Job;
 import dev.sinter.ir.program.ProgressListener;
+import dev.sinter.opt.PassFailure;
 import dev.sinter.wasm.io.InputException;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -71,10 +72,16 @@ final class Console implements Job.Messages {
         report("sinter: error: " + String.join("\nsinter: error: ", fault.messages()) + "\n");
     }
 
-    void internalError(Throwable bug) {
+    void internalError(Throwable bug, boolean isLink) {
         StringWriter trace = new StringWriter();
         bug.printStackTrace(new PrintWriter(trace));
         report("sinter: internal error: " + trace
-                + "  hint: this is a bug in Sinter; please report it with the command and its inputs\n");
+                + "  hint: this is a bug in Sinter; please report it with "
+                + (isLink
+                        ? "the archive that the same link writes with --reproduce=bug.tar"
+                        : "the command and its input files")
+                + (bug instanceof PassFailure
+                        ? "\n  hint: --skip-pass with the name of that pass may get around it\n"
+                        : "\n"));
     }
 }

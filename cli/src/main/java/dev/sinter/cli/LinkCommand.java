@@ -11,6 +11,7 @@ import dev.sinter.link.reproduce.Reproducer;
 import dev.sinter.link.saved.MergedProgram;
 import dev.sinter.link.saved.ProgramFile;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,9 +40,9 @@ final class LinkCommand {
         }
         Job job = new Job(options.optimisation(), console);
         Path output = options.output().path();
-        checkSourceMap(options);
+        Output.checkSourceMap(options.output().sourceMaps(), output, namedFiles(options));
         Linker linker = job.linker(options);
-        boolean isObject = options.output().isRelocatable();
+        boolean isObject = options.output().product() == LinkOptions.Product.OBJECT;
         byte[] content = isObject ? linker.combine() : takeSteps(job, linker, options, console);
         Map<Path, byte[]> files = new LinkedHashMap<>();
         for (Linker.OutputFile report : linker.reports()) {
@@ -64,17 +65,13 @@ final class LinkCommand {
         return options.steps().savesProgram() ? ProgramFile.write(merged) : linker.finish(job.complete(merged, stages));
     }
 
-    private static void checkSourceMap(LinkOptions options) {
-        Path sourceMap = options.output().sourceMaps().output();
-        if (sourceMap == null) {
-            return;
-        }
-        Output.check(options.output().path());
-        Output.refuseToShare(sourceMap, "--output-source-map", options.output().path());
+    private static List<Path> namedFiles(LinkOptions options) {
+        List<Path> paths = new ArrayList<>();
         for (LinkOptions.Input input : options.inputs().files()) {
             if (!input.isLibrary()) {
-                Output.refuseToReplace(sourceMap, "--output-source-map", "the input", UserFiles.path(input.name()));
+                paths.add(UserFiles.path(input.name()));
             }
         }
+        return paths;
     }
 }

@@ -29,13 +29,14 @@ public final class Main {
     }
 
     static int run(List<String> arguments, Console console) {
+        String command = arguments.isEmpty() ? "" : arguments.getFirst();
         try {
             // Links are many and short, so they go past picocli, whose reflection takes longer than a small link.
-            if (!arguments.isEmpty() && arguments.getFirst().equals("link")) {
+            if (command.equals("link")) {
                 LinkCommand.run(arguments.subList(1, arguments.size()), console);
                 return SUCCESS;
             }
-            if (!arguments.isEmpty() && arguments.getFirst().equals("wasm-opt")) {
+            if (command.equals("wasm-opt")) {
                 WasmOptCommand.run(arguments.subList(1, arguments.size()), console);
                 return SUCCESS;
             }
@@ -49,7 +50,7 @@ public final class Main {
                     "use fewer --threads, or a larger heap, as with SINTER_JAVA_OPTIONS=-Xmx16g"));
             return BAD_INPUT;
         } catch (RuntimeException | Error bug) {
-            console.internalError(bug);
+            console.internalError(bug, command.equals("link"));
             return INTERNAL_ERROR;
         }
     }

@@ -112,6 +112,7 @@ final class OptCommand implements Commands.Action {
                 job.adjust(Adjustments::closeWorld);
             }
             try {
+                Output.checkSourceMap(maps, pair.getKey(), inputs);
                 write(pair.getKey(), job.rewrite(Job.read(pair.getValue()), passes, stripping, maps), console);
                 job.endPhase("write");
                 job.report(inputs.size() > 1 ? pair.getValue() + ":\n" : "");
@@ -128,16 +129,10 @@ final class OptCommand implements Commands.Action {
         if (inputs.size() > 1 && !maps.equals(SourceMaps.NONE)) {
             throw new InputException("a source map belongs to one module", "optimise them separately, with -o");
         }
-        if (outputMap != null) {
-            Output.refuseToReplace(outputMap, "--output-source-map", "the module", inputs.getFirst());
-        }
         return maps;
     }
 
     private void write(Path path, ModuleFiles files, Console console) {
-        if (outputMap != null) {
-            Output.refuseToShare(outputMap, "--output-source-map", path);
-        }
         Output.writeModule(path, outputMap, files, console);
         if (ProgramFile.isOne(files.module()) && path.toString().endsWith(".wasm")) {
             console.warn(InputException.withHint(

@@ -1,5 +1,6 @@
 package dev.sinter.cli;
 
+import dev.sinter.link.options.SourceMaps;
 import dev.sinter.link.output.ModuleFiles;
 import dev.sinter.wasm.io.InputException;
 import java.io.IOException;
@@ -171,11 +172,20 @@ final class Output {
         }
     }
 
-    /** Demands that a further output is not the module. */
-    static void refuseToShare(Path path, String option, Path module) {
-        if (collide(path, module)) {
+    /** Demands that a source map, if one is wanted, replaces neither its module nor an input. */
+    static void checkSourceMap(SourceMaps maps, Path module, List<Path> inputs) {
+        Path map = maps.output();
+        if (map == null) {
+            return;
+        }
+        String option = "--output-source-map";
+        check(module);
+        for (Path input : inputs) {
+            refuseToReplace(map, option, "the input", input);
+        }
+        if (collide(map, module)) {
             throw new InputException(
-                    option + " and the module would both be written to " + path, "name another file with " + option);
+                    option + " and the module would both be written to " + map, "name another file with " + option);
         }
     }
 
@@ -245,6 +255,8 @@ final class Output {
                 Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions)));
         try (channel) {
+            // For an interrupt, which ends the JVM without unwinding.
+            partial.toFile().deleteOnExit();
             content.writeTo(bytes -> {
                 for (int done = 0; done < bytes.length; ) {
                     done += channel.write(ByteBuffer.wrap(bytes, done, Math.min(CHUNK, bytes.length - done)));

@@ -97,11 +97,10 @@ final class PrintCommand implements Commands.Action {
         }
         try {
             Body body = code == null ? null : codec.lift(program.functionType(index), code);
-            String note = code != null && body == null ? "; uses a feature that the SSA form does not cover\n" : "";
             if (showsFacts && body != null) {
                 return printer.function(index, body, new FactNotes(body)::note);
             }
-            return note + printer.function(index, body);
+            return printer.function(index, body);
         } catch (Budget.Exhausted tooLarge) {
             return "; has too many locals across too many blocks for the SSA form\n" + printer.function(index, null);
         }

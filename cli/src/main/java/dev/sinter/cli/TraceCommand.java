@@ -21,13 +21,9 @@ import picocli.CommandLine.Parameters;
         description = "Report on a trace of a program's calls, or export it.",
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {TraceCommand.Report.class, TraceCommand.Convert.class})
-final class TraceCommand implements Commands.Action {
+final class TraceCommand {
     private static final String TRACE = "A file from 'sinter run --trace' or SINTER_TRACE.";
 
-    @Override
-    public int run(Console console) {
-        throw new InputException("no command given", "choose report or export, or see 'sinter trace --help'");
-    }
 
     @Command(
             name = "report",

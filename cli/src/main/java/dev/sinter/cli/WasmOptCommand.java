@@ -57,10 +57,7 @@ final class WasmOptCommand {
         }
         Output.check(output);
         SourceMaps maps = line.sourceMaps();
-        if (maps.output() != null) {
-            Output.refuseToReplace(maps.output(), "--output-source-map", "the module", input);
-            Output.refuseToShare(maps.output(), "--output-source-map", output);
-        }
+        Output.checkSourceMap(maps, output, List.of(input));
         Output.writeModule(
                 output, maps.output(), job.rewrite(Job.read(input), List.of(), line.stripping(), maps), console);
     }

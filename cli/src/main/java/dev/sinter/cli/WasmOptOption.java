@@ -1,7 +1,10 @@
 package dev.sinter.cli;
 
 import dev.sinter.wasm.code.Feature;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every option of wasm-opt 121 and 132, by what Sinter does with it. A name that ends in {@code =} takes a value. */
@@ -127,6 +130,14 @@ enum WasmOptOption {
             }
         }
         return null;
+    }
+
+    /** The names of those that are carried out. */
+    static List<String> carriedOut() {
+        return EnumSet.range(OUTPUT, VERSION).stream()
+                .flatMap(option ->
+                        Stream.of(option.names.replace("=", "").strip().split(" ")))
+                .toList();
     }
 
     boolean needsValue(String name) {

@@ -67,10 +67,11 @@ class CommandsTest {
         };
         ByteArrayOutputStream errors = new ByteArrayOutputStream();
 
-        assertThat(Main.run(List.of("--version"), new Console(buggy, errors))).isEqualTo(Main.INTERNAL_ERROR);
+        assertThat(Main.run(List.of("link", "--version"), new Console(buggy, errors)))
+                .isEqualTo(Main.INTERNAL_ERROR);
         assertThat(errors.toString(StandardCharsets.UTF_8))
                 .startsWith("sinter: internal error: ")
-                .contains("impossible", "CommandsTest.java");
+                .contains("impossible", "CommandsTest.java", "--reproduce=");
     }
 
     @Test

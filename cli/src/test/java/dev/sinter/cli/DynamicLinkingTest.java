@@ -25,24 +25,26 @@ class DynamicLinkingTest {
     static void compile(@TempDir Path folder) throws IOException {
         here = new Workspace(folder);
         for (String name : List.of("library.c", "main.c")) {
-            here.compile(name, Files.readString(SOURCES.resolve(name)), PIC);
+            String source = Files.readString(SOURCES.resolve(name));
+            here.compile(name, source, PIC);
+            here.compile("lto-" + name, source, PIC, "-flto");
         }
         here.compile("other.c", "int elsewhere = 7;", PIC);
     }
 
-    private static List<String> library(String flags) {
+    private static List<String> library(String form, String flags) {
         return Workspace.words(
                 LinkerCase.words(flags),
                 "--experimental-pic",
                 "-shared",
                 "--unresolved-symbols=import-dynamic",
                 "--export=__wasm_call_ctors",
-                here.file("library.o"),
+                here.file(form + "library.o"),
                 "-o",
                 here.file("libdemo.so"));
     }
 
-    private static List<String> executable() {
+    private static List<String> executable(String form) {
         return Workspace.words(
                 "--experimental-pic",
                 "-pie",
@@ -50,7 +52,7 @@ class DynamicLinkingTest {
                 "--no-entry",
                 "--export-dynamic",
                 "--rpath=here",
-                here.file("main.o"),
+                here.file(form + "main.o"),
                 here.file("other.o"),
                 "-L",
                 here.folder(),
@@ -66,20 +68,51 @@ class DynamicLinkingTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"--no-pie, -O0, 22", "--no-pie, -O2, 22", "--no-pie, -Oz, 22", "-Bsymbolic, -O2, 21"})
-    void eachModuleServesInPlaceOfWasmLds(String flags, String level, int replacements) throws IOException {
-        here.run(Toolchain.wasmLd("22"), library(flags)).succeeded();
-        here.run(Toolchain.wasmLd("22"), executable()).succeeded();
+    @CsvSource({
+        "'', --no-pie, -O0, 22",
+        "'', --no-pie, -O2, 22",
+        "'', --no-pie, -Oz, 22",
+        "'', -Bsymbolic, -O2, 21",
+        "lto-, --no-pie, -O0, 22",
+        "lto-, -Bsymbolic, -O2, 21"
+    })
+    void eachModuleServesInPlaceOfWasmLds(String form, String flags, String level, int replacements)
+            throws IOException {
+        here.run(Toolchain.wasmLd("22"), library("", flags)).succeeded();
+        here.run(Toolchain.wasmLd("22"), executable("")).succeeded();
         String expected = load();
         assertThat(expected).endsWith("\n" + replacements + "\n");
-        for (List<String> link : List.of(library(flags), executable())) {
+        for (List<String> link : List.of(library(form, flags), executable(form))) {
             assertThat(Workspace.sinter("link", link, level, "--verify-ir")
                             .succeeded()
                             .errors())
                     .isEmpty();
-            assertThat(load().split("\\s")).containsExactly(expected.split("\\s"));
+            // Bitcode always gets the stack pointer.
+            String noise = form.isEmpty() ? "\\s+" : "\\s+(env.__stack_pointer )?";
+            assertThat(load().split(noise)).containsExactly(expected.split(noise));
             here.run(Toolchain.llvm("llvm-dwarfdump"), "--verify", link.getLast())
                     .succeeded();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, -g", "1, -flto", "2, -g", "2, -flto"})
+    void eachThreadHasItsOwnVariables(int threads, String form) throws IOException {
+        Path object = here.compile(
+                "threads.c", Files.readString(SOURCES.resolve("threads.c")), PIC, "-matomics", "-mbulk-memory", form);
+        List<String> sharing = threads == 1 ? List.of() : List.of("--shared-memory", "--export=__wasm_init_tls");
+        List<String> link =
+                Workspace.words("--experimental-pic", "-shared", sharing, object, "-o", here.file("threads.so"));
+        List<Object> run = List.of(Tools.peer("node"), SOURCES.resolve("threads.mjs"), "threads.so", threads);
+        String expected = threads == 1 ? "11210601\n12220702\n" : "11210601\n11210702\n12220803\n12220904\n";
+        if (threads > 1) {
+            here.run(Toolchain.wasmLd("22"), link).succeeded();
+            assertThat(here.run(run).succeeded().text()).isEqualTo(expected);
+        }
+        for (String options : List.of("-O0", "-O2 -Bsymbolic")) {
+            Workspace.sinter("link", link, LinkerCase.words(options), "--verify-ir")
+                    .succeeded();
+            assertThat(here.run(run).succeeded().text()).as(options).isEqualTo(expected);
         }
     }
 
@@ -89,10 +122,8 @@ class DynamicLinkingTest {
         String output = "-o" + here.file("refused.so");
         Workspace.sinter("link", "-shared", fixed, output).refused("where in", "-fPIC");
         Workspace.sinter("link", "-shared", here.file("library.o"), output).refused("undefined symbol: callback");
-        Workspace.sinter("link", "-shared", here.compile("bits.c", "int x;", PIC, "-flto"), output)
-                .refused("bitcode");
         Workspace.sinter("link", "-shared", fixed, "--global-base=16", output).refused("conflict");
-        Workspace.sinter("link", library("-O0")).succeeded();
+        Workspace.sinter("link", library("", "-O0")).succeeded();
         Workspace.sinter("link", "--no-entry", here.file("libdemo.so"), output).refused("shared library", "--pie");
     }
 }

@@ -50,7 +50,7 @@ interface FinishedModule extends Campaign.Subject {
         try {
             status = command.run(console);
         } catch (RuntimeException | Error bug) {
-            console.internalError(bug);
+            console.internalError(bug, false);
             status = Main.INTERNAL_ERROR;
         }
         return new Outcome(status, new byte[0], errors.toString(StandardCharsets.UTF_8));

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** {@code bin/sinter}, in a copy of the project that has never been built and has an awkward path. */
 class LauncherTest {
-    private static final int FIRST_LAUNCHES = 4;
+    private static final int FIRST_LAUNCHES = 20;
 
     private static Workspace here;
     private static Path project;
@@ -31,7 +31,7 @@ class LauncherTest {
         sinter = project.resolve("bin/sinter");
         here = new Workspace(folder).with("SINTER_BUILD_DIR", "").with("LC_ALL", "C");
         String copy =
-                "tar -cf - bin launcher pom.xml .mvn */pom.xml */src/main plugins/*/pom.xml plugins/*/src/main | tar -xf - -C \"$0\"";
+                "tar -cf - bin docs launcher LICENSE README.md pom.xml .mvn */pom.xml */src/main plugins/*/pom.xml plugins/*/src/main | tar -xf - -C \"$0\"";
         new Workspace(Workspace.ROOT).run("sh", "-c", copy, project).succeeded();
 
         try (ExecutorService threads = Executors.newFixedThreadPool(FIRST_LAUNCHES)) {
@@ -90,7 +90,7 @@ class LauncherTest {
                         .succeeded()
                         .errors())
                 .isEmpty();
-        assertThat(here.run("sh", "-c", "grep -c microsoft/z3/ \"$0\"/build/*.jar", project)
+        assertThat(here.run("sh", "-c", "grep -c microsoft/z3/ \"$0\"/build/lib/sinter.jar", project)
                         .text())
                 .isEqualTo("0\n");
     }
@@ -133,6 +133,40 @@ class LauncherTest {
 
         launch.refused("the build failed", "Broken.java");
         assertThat(here.run(sinter, "--version").succeeded().errors()).isEmpty();
+    }
+
+    /** As root no folder is read-only, so the test looks at what was written. */
+    @Test
+    void theArchiveRunsOnItsOwnRuntimeAndIsNeverWrittenTo() throws IOException {
+        String archive = here.run(project.resolve("launcher/bundle"), project.resolve("build/lib"), here.folder())
+                .succeeded()
+                .text()
+                .strip();
+        Path home = Files.createDirectory(here.file("my tools"));
+        here.run("tar", "-xf", archive, "--strip-components=1", "-C", home).succeeded();
+        String files = here.run("find", home).text();
+        Path linker = Files.createSymbolicLink(here.file("installed-ld"), home.resolve("bin/sinter-ld"));
+        Path object =
+                here.compile("greeting.c", "#include <stdio.h>\nint main(int n, char **v) { printf(\"%d\\n\", n); }");
+        List<String> link = Workspace.words(
+                linker, object, Toolchain.runtime("command"), "-O2", "--time-passes", "-o", "greeting.wasm");
+
+        Workspace cached = here.with("XDG_CACHE_HOME", here.file("cache")).with("SINTER_JAVA_HOME", "");
+        assertThat(cached.run(link).succeeded().errors())
+                .contains("training", "plugin c-formats")
+                .doesNotContain("building", "warning");
+        assertThat(cached.with("SINTER_JAVA_OPTIONS", "-XX:AOTMode=on -XshowSettings:properties")
+                        .run(link)
+                        .succeeded()
+                        .errors())
+                .contains("java.home = " + home.resolve("jre"))
+                .doesNotContain("sinter: training");
+        Workspace homeless = cached.with("XDG_CACHE_HOME", "/dev/null");
+        assertThat(homeless.run(home.resolve("bin/sinter"), "run", "greeting.wasm")
+                        .succeeded()
+                        .text())
+                .isEqualTo("1\n");
+        assertThat(here.run("find", home).text()).isEqualTo(files);
     }
 
     @Test

@@ -2,10 +2,15 @@ package dev.sinter.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sinter.wasm.io.Slice;
+import dev.sinter.wasm.module.CustomSection;
+import dev.sinter.wasm.module.ModuleWriter;
+import dev.sinter.wasm.module.SectionId;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -98,6 +103,61 @@ class OutputTest {
         Workspace.sinter("link", object, "-o", here.file("linked.wasm")).succeeded();
 
         assertThat(here.file("linked.wasm")).isExecutable();
+    }
+
+    /** A limit on the size of files fails a write halfway, as a full disk does. */
+    @Test
+    void aWriteThatFailsLeavesTheOldFileAndNoOther() throws IOException {
+        Path output = here.write("out.wasm", "old");
+        writeLargeInput();
+
+        here.run(
+                        "bash",
+                        "-c",
+                        "ulimit -f 100; exec \"$@\"",
+                        "bash",
+                        Workspace.sinterProcess(),
+                        "opt",
+                        input,
+                        "-o",
+                        output)
+                .refused("cannot write " + output, "too large");
+
+        assertThat(output).hasContent("old");
+        assertThat(here.folder().toFile().list()).containsExactlyInAnyOrder("in.wasm", "out.wasm");
+    }
+
+    /** Nothing reads the pipe, so the signal comes while the module waits to take its place. */
+    @Test
+    void anInterruptLeavesTheOldFileAndNoOther() throws IOException {
+        Path output = here.write("out.wasm", "old");
+        String script = """
+                mkfifo pipe
+                "$@" & until [ -n "$(find . -name '.sinter-*' -size +100k)" ] || ! kill -0 $!; do sleep 0.05; done
+                kill $!; wait $!
+                """;
+        writeLargeInput();
+
+        Outcome outcome = here.run(
+                "bash",
+                "-c",
+                script,
+                "bash",
+                Workspace.sinterProcess(),
+                "opt",
+                input,
+                "--output-source-map=pipe",
+                "-o",
+                output);
+
+        assertThat(outcome.status()).isEqualTo(128 + 15);
+        assertThat(output).hasContent("old");
+        assertThat(here.folder().toFile().list()).containsExactlyInAnyOrder("in.wasm", "out.wasm", "pipe");
+    }
+
+    private void writeLargeInput() throws IOException {
+        CustomSection section = new CustomSection("large", Slice.of(new byte[1 << 20]), SectionId.DATA);
+        Files.write(input, ModuleWriter.append(EMPTY_MODULE, List.of(section)));
     }
 
     private Outcome writeTo(Object output) {

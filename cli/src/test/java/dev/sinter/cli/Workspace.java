@@ -96,6 +96,18 @@ public record Workspace(Path folder, Map<String, String> environment) {
         return new Outcome(status, out.toByteArray(), err.toString(StandardCharsets.UTF_8));
     }
 
+    /** The command that runs the same classes in a process of their own. */
+    public static List<String> sinterProcess(String... jvmFlags) {
+        Path java = Path.of(System.getProperty("java.home"), "bin", "java");
+        return words(
+                java,
+                "@" + ROOT.resolve("launcher/jvm.options"),
+                List.of(jvmFlags),
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName());
+    }
+
     /** Runs a WASI command under V8, and returns what it prints. */
     public String execute(Object module) throws IOException {
         return attempt(module).succeeded().text();

@@ -11,6 +11,7 @@ import dev.sinter.link.layout.Layout;
 import dev.sinter.link.layout.MemoryMap;
 import dev.sinter.link.options.BuildId;
 import dev.sinter.link.options.LinkOptions;
+import dev.sinter.link.options.LinkOptions.Product;
 import dev.sinter.link.options.SourceMaps;
 import dev.sinter.link.options.Stripping;
 import dev.sinter.link.output.Addresses;
@@ -74,6 +75,7 @@ public final class Linker {
     private final Consumer<String> phases;
     private final Diagnostics diagnostics;
     private final List<OutputFile> reports = new ArrayList<>();
+    private List<ProgramBuilder.Definition> definitions = List.of();
     private boolean isResumed;
 
     /** {@code phases} is told the name of each phase as it ends. */
@@ -84,14 +86,18 @@ public final class Linker {
         this.diagnostics = new Diagnostics(options.reports(), messages::warn, messages::print);
     }
 
-    /** Joins the inputs into one program, or takes up the saved program that is the only input. */
-    public MergedProgram merge(Additions.Chooser plugins) {
-        if (options.output().isRelocatable()) {
+    /**
+     * Joins the inputs into one program, or takes up the saved program that is the only input.
+     *
+     * @param frameBuilder turns the stack slots of a program from bitcode into frames
+     */
+    public MergedProgram merge(Additions.Chooser plugins, Consumer<MergedProgram> frameBuilder) {
+        if (options.output().product() == Product.OBJECT) {
             throw new InputException("-r gives an object file, which only 'sinter link' writes", "drop it");
         }
         Source saved = savedInput();
         isResumed = saved != null;
-        return saved != null ? resume(saved) : mergeObjects(plugins);
+        return saved != null ? resume(saved) : mergeObjects(plugins, frameBuilder);
     }
 
     /** The whole link for {@code -r}: the inputs as one object file. */
@@ -115,7 +121,7 @@ public final class Linker {
         }
         Resolution resolution = Resolver.resolve(options, (_, _) -> Additions.NONE, diagnostics);
         LinkOptions actual = resolution.hasBitcode() ? options.forBitcode() : options;
-        return MergedProgram.of(ProgramBuilder.outline(resolution, actual, diagnostics), actual);
+        return MergedProgram.of(new ProgramBuilder(resolution, actual, diagnostics).outline(), actual);
     }
 
     /** Whether {@link #merge} found a saved program. */
@@ -137,7 +143,7 @@ public final class Linker {
     /** As {@link #finish(MergedProgram)}, for a program that has no command line. */
     public static byte[] finish(MergedProgram merged, String fileName, Consumer<String> phases) {
         byte[] bytes = ModuleWriter.write(
-                assemble(merged, Stripping.NONE, fileName, phases).module());
+                assemble(merged, Stripping.NONE, fileName, false, phases).module());
         phases.accept("assemble");
         return bytes;
     }
@@ -155,20 +161,11 @@ public final class Linker {
         return reports;
     }
 
-    private MergedProgram mergeObjects(Additions.Chooser plugins) {
+    private MergedProgram mergeObjects(Additions.Chooser plugins, Consumer<MergedProgram> frameBuilder) {
         for (String keyword : options.reports().unknownKeywords()) {
             diagnostics.warn("unknown -z value: " + keyword);
         }
         Resolution resolution = Resolver.resolve(options, plugins, diagnostics);
-        String flag = options.bitcode().unsupportedFlag();
-        if (flag != null && resolution.hasBitcode()) {
-            diagnostics.error(
-                    "-mllvm " + flag + " is not supported in a link that has bitcode",
-                    "compile without -flto; the flag then takes effect in the compiler");
-        }
-        if (options.dynamic() != null && resolution.hasBitcode()) {
-            throw new InputException("LLVM bitcode is not supported with --shared or --pie", "compile without -flto");
-        }
         TargetFeatures features = TargetFeatures.of(resolution, options, diagnostics);
         reportExtractions(resolution);
         endPhase("resolve");
@@ -176,42 +173,54 @@ public final class Linker {
         diagnostics.stopOnErrors();
         endPhase("mark-live");
 
-        if (options.dynamic() != null) {
-            return mergeForLoader(resolution, features, options.dynamic());
-        }
-        LinkOptions actual = resolution.hasBitcode() ? options.forBitcode() : options;
-        Program program = ProgramBuilder.build(resolution, features, actual, diagnostics);
+        LinkOptions asked = resolution.hasBitcode() ? options.forBitcode() : options;
+        LinkOptions.Dynamic dynamic = options.dynamic();
+        LinkOptions actual = dynamic != null || keepsRelocations() ? options.exact() : asked;
+        ProgramBuilder builder = new ProgramBuilder(resolution, actual, diagnostics);
+        MergedProgram merged = MergedProgram.of(builder.build(features), actual);
         diagnostics.stopOnErrors();
         endPhase("build-program");
-        MergedProgram merged = MergedProgram.of(program, actual);
+        if (dynamic != null) {
+            frameBuilder.accept(merged);
+            return MergedProgram.of(placeForLoader(merged, resolution, dynamic), asked);
+        }
+        if (keepsRelocations()) {
+            definitions = builder.definitions();
+            if (asked.optimisation().isEnabled()) {
+                diagnostics.advise(
+                        "--emit-relocs keeps the code as it is, so it is not optimised",
+                        "pass -O0 to say so, or drop that flag");
+            }
+        }
         if (!actual.output().compact()) {
             return merged;
         }
-        if (Locator.locate(program, messages::warn)) {
+        if (Locator.locate(merged.program(), messages::warn)) {
             endPhase("read-dwarf");
         }
         return merged.compacted("this link", messages::warn);
+    }
+
+    private boolean keepsRelocations() {
+        return options.output().product() == Product.MODULE_WITH_RELOCATIONS;
     }
 
     /**
      * Other modules may reach or replace anything in this one, so little that is assumed of a static link holds. It is
      * therefore finished first, and optimised as any finished module is.
      */
-    private MergedProgram mergeForLoader(Resolution resolution, TargetFeatures features, LinkOptions.Dynamic dynamic) {
-        LinkOptions exact = options.exact();
-        Program program = ProgramBuilder.build(resolution, features, exact, diagnostics);
-        diagnostics.stopOnErrors();
-        Addresses addresses = DynamicLayout.apply(MergedProgram.of(program, exact), resolution, dynamic, fileName());
+    private Program placeForLoader(MergedProgram merged, Resolution resolution, LinkOptions.Dynamic dynamic) {
+        Addresses addresses = DynamicLayout.apply(merged, resolution, dynamic, fileName());
         WasmModule module = Assembler.assemble(
-                program,
+                merged.program(),
                 addresses,
                 false,
-                options.reports().demangles(),
-                exact.output().earlyStripping());
+                merged.form().demangles(),
+                options.output().earlyStripping());
         Source file = new Source(fileName(), ModuleWriter.write(module));
         WasmModule finished = ModuleReader.read(file);
-        endPhase("build-program");
-        return MergedProgram.of(ModuleImporter.toProgram(finished, ModuleValidator.validate(finished, file)), options);
+        endPhase("lay-out");
+        return ModuleImporter.toProgram(finished, ModuleValidator.validate(finished, file));
     }
 
     private @Nullable Source savedInput() {
@@ -242,17 +251,23 @@ public final class Linker {
             Locator.locate(merged.program(), messages::warn);
             merged.program().metadataSections().removeIf(section -> !stripping.keeps(section.name()));
         }
-        return assemble(merged, stripping, fileName(), phases);
+        if (!keepsRelocations()) {
+            return assemble(merged, stripping, fileName(), false, phases);
+        }
+        RelocationTables.padSites(merged.program());
+        Linked linked = assemble(merged, stripping, fileName(), true, phases);
+        new RelocationTables(merged.program(), linked.memory(), definitions).addTo(linked.module());
+        return linked;
     }
 
     private static Linked assemble(
-            MergedProgram merged, Stripping stripping, String fileName, Consumer<String> phases) {
+            MergedProgram merged, Stripping stripping, String fileName, boolean writesZeros, Consumer<String> phases) {
         MergedProgram.Form form = merged.form();
         if (merged.program().isLaidOut()) {
             Stripping late = Stripping.of(!form.keepsNames(), !stripping.keepsDwarf(), Set.of());
             return new Linked(null, Assembler.assemble(merged.program(), late, _ -> {}));
         }
-        Layout layout = Layout.of(merged, fileName);
+        Layout layout = Layout.of(merged, fileName, writesZeros);
         phases.accept("lay-out");
         return new Linked(
                 layout.memory(),

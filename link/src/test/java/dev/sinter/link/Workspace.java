@@ -57,7 +57,7 @@ final class Workspace implements Linker.Messages {
 
     byte[] linkUnchecked(Consumer<Program> optimise, String... arguments) {
         Linker linker = new Linker(LinkArguments.parse(arguments), this, _ -> {});
-        MergedProgram merged = linker.merge((_, _) -> Additions.NONE);
+        MergedProgram merged = linker.merge((_, _) -> Additions.NONE, _ -> {});
         if (merged.awaitsPasses()) {
             optimise.accept(merged.program());
         }

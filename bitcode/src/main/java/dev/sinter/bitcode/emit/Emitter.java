@@ -170,13 +170,34 @@ public final class Emitter {
         return address.base() == Body.NONE ? fixed : op(Word.ADD, address.base(), fixed);
     }
 
-    /** The address of the variable that a reference names. */
-    public Address variable(int reference, boolean isThreadLocal) {
-        if (isThreadLocal && target.hasThreads()) {
-            Address offset = new Address(Body.NONE, Immediates.symbol(reference, RelocationType.Base.THREAD), 0);
-            return Address.of(op(Word.ADD, readGlobal(THREAD_BASE, true), value(offset)));
+    /** The address of the variable that a reference names. It is {@code isOwn} if no other module can define it. */
+    public Address variable(int reference, boolean isThreadLocal, boolean isOwn) {
+        boolean isPlaced = target.settings().isPositionIndependent();
+        if (isPlaced && !isOwn) {
+            return Address.of(emit(Opcode.GLOBAL_GET, target.addressType(), reference, 0));
         }
-        return new Address(Body.NONE, Immediates.symbol(reference, RelocationType.Base.ZERO), 0);
+        if (isThreadLocal && target.hasThreads()) {
+            return from(readGlobal(THREAD_BASE, true), Opcode.DATA_ADDRESS, reference, RelocationType.Base.THREAD);
+        }
+        return isPlaced
+                ? from(readGlobal("__memory_base", false), Opcode.DATA_ADDRESS, reference, RelocationType.Base.MODULE)
+                : new Address(Body.NONE, Immediates.symbol(reference, RelocationType.Base.ZERO), 0);
+    }
+
+    /** The same for a function. */
+    public Address function(int reference, boolean isOwn) {
+        if (!target.settings().isPositionIndependent()) {
+            long symbol = Immediates.symbol(reference, RelocationType.Base.ZERO);
+            return Address.of(emit(Opcode.FUNC_ADDRESS, target.addressType(), 0, symbol));
+        }
+        return isOwn
+                ? from(readGlobal("__table_base", false), Opcode.FUNC_ADDRESS, reference, RelocationType.Base.MODULE)
+                : Address.of(emit(Opcode.GLOBAL_GET, target.addressType(), reference, 0));
+    }
+
+    private Address from(int start, Opcode offset, int reference, RelocationType.Base base) {
+        return Address.of(
+                op(Word.ADD, start, emit(offset, target.addressType(), 0, Immediates.symbol(reference, base))));
     }
 
     /** A load, store or atomic operation; {@code further} are its operands after the address. */

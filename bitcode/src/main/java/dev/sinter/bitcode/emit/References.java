@@ -143,7 +143,10 @@ public final class References implements Declarations {
 
     @Override
     public GlobalType globalType(int global) {
-        return ((Reference.LinkerGlobal) list.get(global)).type();
+        // Any other stands for the global that holds its address.
+        return list.get(global) instanceof Reference.LinkerGlobal named
+                ? named.type()
+                : new GlobalType(target.addressType(), false);
     }
 
     @Override

@@ -80,6 +80,10 @@ public final class Global implements Value {
     }
 
     /** Whether it is a function or an alias of one. */
+    public boolean isLocal() {
+        return isDefined() && (linkage == Linkage.INTERNAL || linkage == Linkage.PRIVATE);
+    }
+
     public boolean isFunction() {
         return content.kind() == Type.Kind.FUNCTION;
     }

@@ -98,10 +98,10 @@ final class Pads {
         if (tableReference == Body.NONE) {
             tableReference = emit.references().exceptionTable(table.translate(emit.target()));
         }
-        Address context = emit.variable(emit.references().libraryVariable("__wasm_lpad_context"), true);
+        Address context = emit.variable(emit.references().libraryVariable("__wasm_lpad_context"), true, false);
         int alignment = pointer.logAlignment();
         accesses.store(new Term(Type.I32, emit.i32(index)), context, alignment);
-        Term tableAddress = new Term(pointer, emit.value(emit.variable(tableReference, false)));
+        Term tableAddress = new Term(pointer, emit.value(emit.variable(tableReference, false, true)));
         accesses.store(tableAddress, context.plus(pointer.size()), alignment);
         emit.callLibrary("_Unwind_CallPersonality", Type.I32, new Term(pointer, payload));
         return accesses.load(Type.I32, context.plus(2 * pointer.size()), alignment)

@@ -12,9 +12,6 @@ import dev.sinter.bitcode.llvm.Op;
 import dev.sinter.bitcode.llvm.Type;
 import dev.sinter.bitcode.llvm.Value;
 import dev.sinter.ir.ssa.Body;
-import dev.sinter.ir.ssa.Immediates;
-import dev.sinter.wasm.code.Opcode;
-import dev.sinter.wasm.code.RelocationType;
 
 /**
  * Computes addresses. WebAssembly adds an access's offset without wrapping, so only a step that is known not to wrap
@@ -35,11 +32,10 @@ final class Pointers {
 
     Address of(Global global) {
         int reference = emit.references().address(global);
-        if (global.isFunction()) {
-            long symbol = Immediates.symbol(reference, RelocationType.Base.ZERO);
-            return Address.of(emit.emit(Opcode.FUNC_ADDRESS, emit.target().addressType(), 0, symbol));
-        }
-        return emit.variable(reference, global.isThreadLocal);
+        boolean isOwn = global.isLocal() || (global.isDefined() && global.isHidden);
+        return global.isFunction()
+                ? emit.function(reference, isOwn)
+                : emit.variable(reference, global.isThreadLocal, isOwn);
     }
 
     /** A {@code getelementptr} of one pointer. */

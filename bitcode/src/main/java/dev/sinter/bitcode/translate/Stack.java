@@ -143,7 +143,7 @@ final class Stack {
     }
 
     private Term guard() {
-        Address guard = emit.variable(emit.references().libraryVariable("__stack_chk_guard"), false);
+        Address guard = emit.variable(emit.references().libraryVariable("__stack_chk_guard"), false, false);
         return accesses.load(pointer, guard, pointer.logAlignment());
     }
 }

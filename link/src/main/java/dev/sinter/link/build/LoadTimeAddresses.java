@@ -28,13 +28,13 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /**
  * The addresses that only a dynamic loader knows, after DynamicLinking.md of the tool conventions.
  *
  * <p>Code reads an address from a global. That is imported from {@code GOT.mem} or {@code GOT.func} if another module
  * may define the symbol; otherwise the start function adds it up. Addresses in data are stored by an exported function.
+ * With shared memory, {@code __wasm_init_tls} does both again for what is thread-local.
  */
 final class LoadTimeAddresses {
     private static final String RELOCATE_DATA = "__wasm_apply_data_relocs";
@@ -126,13 +126,11 @@ final class LoadTimeAddresses {
         if (isAbsolute(type) && piece.kind() == Kind.DATA) {
             return sites.add(new Site(unit, piece, relocation));
         }
-        if (isAbsolute(type) || !symbol.isDefined() || type.base() == Base.THREAD) {
+        if (isAbsolute(type) || !symbol.isDefined()) {
             diagnostics.error(
                     diagnostics.display(piece.name()) + " in " + unit.name() + " needs the address of "
                             + diagnostics.display(symbol.name()) + " before it is loaded",
-                    type.base() == Base.THREAD
-                            ? "compile it without -matomics"
-                            : "compile it with -fPIC, and define all that it declares hidden");
+                    "compile it with -fPIC, and define all that it declares hidden");
         }
         return false;
     }
@@ -152,38 +150,66 @@ final class LoadTimeAddresses {
 
     /** Adds the two functions, where they have work to do. */
     void write() {
-        List<Symbol> internal = globals.keySet().stream()
-                .filter(symbol -> !mayLieElsewhere(symbol))
-                .toList();
-        if (!internal.isEmpty()) {
+        List<Symbol> internal = internalSymbols();
+        // With one thread, its data stays in the module's own area.
+        int threadBase =
+                program.memoryType(0).limits().shared() ? Placement.ABSENT : placement.ofBuiltin(Builtin.THREAD_BASE);
+        if (!internal.isEmpty() || threadBase != Placement.ABSENT) {
             CodeBuilder code = CodeBuilder.body(is64());
             for (Symbol symbol : internal) {
-                pushAddress(code, symbol);
-                code.setGlobal(globalFor(symbol));
+                setGlobal(code, symbol, Base.MODULE);
+            }
+            if (threadBase != Placement.ABSENT) {
+                pushOwnAddress(
+                        code,
+                        placement.addDataSymbol(
+                                new DataSymbol.ByLayout(".tdata", DataSymbol.Landmark.THREAD_DATA_START)),
+                        Base.MODULE);
+                code.setGlobal(threadBase);
             }
             program.setStart(placement.addFunction("__wasm_apply_global_relocs", FunctionType.NOTHING, code.finish()));
         }
         if (!sites.isEmpty()) {
             CodeBuilder code = CodeBuilder.body(is64());
-            sites.forEach(site -> store(code, site));
+            sites.forEach(site -> store(code, site, Base.MODULE));
             int function = placement.addFunction(RELOCATE_DATA, FunctionType.NOTHING, code.finish());
             program.exports().add(new Export(RELOCATE_DATA, ExternalType.Kind.FUNCTION, function));
         }
     }
 
-    private void store(CodeBuilder code, Site site) {
+    /** Adds the code that follows the copying of a thread's data to {@code __tls_base}. */
+    void relocateThread(CodeBuilder code) {
+        for (Symbol symbol : internalSymbols()) {
+            if (symbol.isThreadLocal()) {
+                setGlobal(code, symbol, Base.THREAD);
+            }
+        }
+        for (Site site : sites) {
+            if (site.segment().isThreadLocal()) {
+                store(code, site, Base.THREAD);
+            }
+        }
+    }
+
+    private List<Symbol> internalSymbols() {
+        return globals.keySet().stream()
+                .filter(symbol -> !mayLieElsewhere(symbol))
+                .toList();
+    }
+
+    private void setGlobal(CodeBuilder code, Symbol symbol, Base threadData) {
+        pushAddress(code, symbol, threadData);
+        code.setGlobal(globalFor(symbol));
+    }
+
+    private void store(CodeBuilder code, Site site, Base base) {
         Relocations relocations = site.segment().relocations();
         int i = site.relocation();
         int size = relocations.type(i).encoding().paddedSize();
         int object = placement.of(site.unit(), site.segment());
-        code.getGlobal(indexOf(Builtin.MEMORY_BASE));
-        code.dataAddress(
-                placement.addDataSymbol(
-                        new DataSymbol.InObject(site.segment().name(), object, relocations.offset(i), size)),
-                Base.MODULE,
-                0);
-        code.addAddresses();
-        pushAddress(code, site.unit().symbol(relocations.target(i)));
+        DataSymbol place = new DataSymbol.InObject(site.segment().name(), object, relocations.offset(i), size);
+        pushOwnAddress(code, placement.addDataSymbol(place), base);
+        pushAddress(code, site.unit().symbol(relocations.target(i)), base);
         if (relocations.addend(i) != 0) {
             code.address(relocations.addend(i));
             code.addAddresses();
@@ -191,24 +217,25 @@ final class LoadTimeAddresses {
         code.add(!is64() ? Opcode.I32_STORE : size == Long.BYTES ? Opcode.I64_STORE : Opcode.I64_STORE32, 0, 0);
     }
 
-    private void pushAddress(CodeBuilder code, Symbol symbol) {
+    /** {@code threadData} says which copy of a thread-local symbol is meant: the module's own, or the thread's. */
+    private void pushAddress(CodeBuilder code, Symbol symbol, Base threadData) {
         if (mayLieElsewhere(symbol)) {
             code.getGlobal(globalFor(symbol));
         } else if (symbol.type().kind() == Kind.FUNCTION) {
-            code.getGlobal(indexOf(Builtin.TABLE_BASE));
+            code.getGlobal(placement.ofBuiltin(Builtin.TABLE_BASE));
             code.functionAddress(placement.of(symbol));
             code.addAddresses();
+        } else if (symbol.definition() != null && symbol.piece() == null) {
+            code.dataAddress(placement.dataSymbol(symbol), Base.ZERO, 0);
         } else {
-            code.dataAddress(placement.dataSymbol(symbol), Base.MODULE, 0);
-            if (symbol.definition() == null || symbol.piece() != null) {
-                code.getGlobal(indexOf(Builtin.MEMORY_BASE));
-                code.addAddresses();
-            }
+            pushOwnAddress(code, placement.dataSymbol(symbol), symbol.isThreadLocal() ? threadData : Base.MODULE);
         }
     }
 
-    private int indexOf(String base) {
-        return placement.of(Objects.requireNonNull(resolution.symbols().find(base)));
+    void pushOwnAddress(CodeBuilder code, int dataSymbol, Base base) {
+        code.getGlobal(placement.ofBuiltin(base == Base.THREAD ? Builtin.THREAD_BASE : Builtin.MEMORY_BASE));
+        code.dataAddress(dataSymbol, base, 0);
+        code.addAddresses();
     }
 
     private int addressType() {

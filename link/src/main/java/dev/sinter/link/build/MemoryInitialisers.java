@@ -9,7 +9,6 @@ import dev.sinter.ir.program.Program;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.output.CodeBuilder;
 import dev.sinter.link.resolve.Builtin;
-import dev.sinter.link.resolve.SymbolTable;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Feature;
 import dev.sinter.wasm.code.Opcode;
@@ -19,7 +18,7 @@ import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.ValueType;
 import java.util.List;
-import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the functions that set memory up where active segments cannot: {@code __wasm_init_memory}, the start function,
@@ -40,13 +39,16 @@ final class MemoryInitialisers {
 
     private final Program program;
     private final Placement placement;
-    private final SymbolTable symbols;
     private final LinkOptions.Memory memory;
 
-    MemoryInitialisers(Program program, Placement placement, SymbolTable symbols, LinkOptions.Memory memory) {
+    /** Null in a static link. */
+    private final @Nullable LoadTimeAddresses loadTime;
+
+    MemoryInitialisers(
+            Program program, Placement placement, LinkOptions.Memory memory, @Nullable LoadTimeAddresses loadTime) {
         this.program = program;
         this.placement = placement;
-        this.symbols = symbols;
+        this.loadTime = loadTime;
         this.memory = memory;
     }
 
@@ -55,12 +57,13 @@ final class MemoryInitialisers {
             if (!program.dataObjects().isEmpty()) {
                 program.setStart(placement.addFunction(INITIALISE_MEMORY, FunctionType.NOTHING, initialiseOnce()));
             }
-            int function = indexOf(Builtin.INITIALISE_THREAD);
+            int function = placement.ofBuiltin(Builtin.INITIALISE_THREAD);
             if (function != Placement.ABSENT) {
                 Code code = initialiseThread(program.functionType(function), threadAddresses);
                 program.functions().get(function).setCode(code);
             }
-        } else if (memory.importName() != null
+        } else if (loadTime == null
+                && memory.importName() != null
                 && program.features().contains(Feature.BULK_MEMORY)
                 && hasData(DataObject.ZEROED)) {
             program.setStart(leaveToLayout(INITIALISE_MEMORY, FunctionType.NOTHING, LayoutTask.COPY_DATA));
@@ -71,10 +74,11 @@ final class MemoryInitialisers {
     private Code initialiseOnce() {
         int flag = landmark("__wasm_init_memory_flag", Landmark.INITIALISATION_FLAG);
         CodeBuilder code = CodeBuilder.body(memory.is64());
+        program.start().ifPresent(code::call);
         for (int state = DONE; state >= UNTOUCHED; state--) {
             code.add(Opcode.BLOCK, ValueType.VOID);
         }
-        code.dataAddress(flag, Base.ZERO, 0);
+        pushAddress(code, flag);
         code.i32(UNTOUCHED);
         code.i32(IN_PROGRESS);
         code.add(Opcode.I32_ATOMIC_RMW_CMPXCHG, WORD_ALIGNMENT, 0);
@@ -85,7 +89,7 @@ final class MemoryInitialisers {
         code.add(Opcode.BR, 1);
         code.add(Opcode.END);
 
-        code.dataAddress(flag, Base.ZERO, 0);
+        pushAddress(code, flag);
         code.i32(IN_PROGRESS);
         code.i64(NO_TIMEOUT);
         code.add(Opcode.MEMORY_ATOMIC_WAIT32, WORD_ALIGNMENT, 0);
@@ -98,14 +102,20 @@ final class MemoryInitialisers {
 
     private void copyAndNotify(CodeBuilder code, int flag) {
         if (hasData(DataObject.THREAD_LOCAL)) {
-            code.dataAddress(landmark(".tdata", Landmark.THREAD_DATA_START), Base.ZERO, 0);
-            code.setGlobal(indexOf(Builtin.THREAD_BASE));
+            pushAddress(code, landmark(".tdata", Landmark.THREAD_DATA_START));
+            code.setGlobal(placement.ofBuiltin(Builtin.THREAD_BASE));
         }
-        code.call(leaveToLayout("__wasm_copy_data", FunctionType.NOTHING, LayoutTask.COPY_DATA));
-        code.dataAddress(flag, Base.ZERO, 0);
+        FunctionType signature = FunctionType.NOTHING;
+        if (loadTime != null) {
+            signature =
+                    new FunctionType(new int[] {program.memoryType(0).limits().addressType()}, new int[0]);
+            code.getGlobal(placement.ofBuiltin(Builtin.MEMORY_BASE));
+        }
+        code.call(leaveToLayout("__wasm_copy_data", signature, LayoutTask.COPY_DATA));
+        pushAddress(code, flag);
         code.i32(DONE);
         code.add(Opcode.I32_ATOMIC_STORE, WORD_ALIGNMENT, 0);
-        code.dataAddress(flag, Base.ZERO, 0);
+        pushAddress(code, flag);
         code.i32(EVERY_WAITER);
         code.add(Opcode.MEMORY_ATOMIC_NOTIFY, WORD_ALIGNMENT, 0);
         code.add(Opcode.DROP);
@@ -118,9 +128,12 @@ final class MemoryInitialisers {
             return code.finish();
         }
         code.add(Opcode.LOCAL_GET, 0);
-        code.setGlobal(indexOf(Builtin.THREAD_BASE));
+        code.setGlobal(placement.ofBuiltin(Builtin.THREAD_BASE));
         code.add(Opcode.LOCAL_GET, 0);
         code.call(leaveToLayout("__wasm_copy_tls", signature, LayoutTask.COPY_THREAD_DATA));
+        if (loadTime != null) {
+            loadTime.relocateThread(code);
+        }
         for (int object = 0; object < program.dataObjects().size(); object++) {
             if (program.dataObjects().get(object).has(DataObject.THREAD_LOCAL)) {
                 redirectPointers(code, object);
@@ -166,8 +179,12 @@ final class MemoryInitialisers {
         return placement.addDataSymbol(new DataSymbol.ByLayout(name, landmark));
     }
 
-    private int indexOf(String builtin) {
-        return placement.of(Objects.requireNonNull(symbols.find(builtin)));
+    private void pushAddress(CodeBuilder code, int dataSymbol) {
+        if (loadTime == null) {
+            code.dataAddress(dataSymbol, Base.ZERO, 0);
+        } else {
+            loadTime.pushOwnAddress(code, dataSymbol, Base.MODULE);
+        }
     }
 
     private boolean hasData(int trait) {

@@ -10,11 +10,11 @@ import dev.sinter.link.options.Stripping;
 import dev.sinter.link.output.CodeBuilder;
 import dev.sinter.link.output.Relocator;
 import dev.sinter.link.report.Diagnostics;
+import dev.sinter.link.resolve.Liveness;
 import dev.sinter.link.resolve.Resolution;
 import dev.sinter.link.resolve.Symbol;
 import dev.sinter.link.resolve.SymbolTable;
 import dev.sinter.link.resolve.Unit;
-import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.code.RelocationType.Value;
 import dev.sinter.wasm.code.Relocations;
@@ -180,20 +180,16 @@ public final class PartialLink {
         for (int i = 0; i < unit.file().symbols().size(); i++) {
             ObjectSymbol entry = unit.file().symbols().get(i);
             if (unit.miscalls(i)) {
-                CodeBuilder body = CodeBuilder.body(options.memory().is64());
-                body.add(Opcode.UNREACHABLE);
-                ObjectSymbol trap = new ObjectSymbol("signature_mismatch:" + entry.name(), entry.type(), 0, null, 0, 0);
+                ObjectSymbol trap = ObjectSymbol.local(References.MISMATCH + entry.name(), entry.type());
                 traps.put(
                         entry,
                         symbols.add(
-                                trap.asLocal(),
-                                spaces.define(entry.type(), body.finish().bytes(), null)));
+                                trap,
+                                spaces.define(entry.type(), CodeBuilder.trap().bytes(), null)));
             }
-            if (entry.isDefined() && entry.type().kind() != Kind.SECTION && !unit.isDiscarded(entry.piece())) {
-                Symbol symbol = entry.isLocal() ? unit.symbol(i) : Objects.requireNonNull(table.find(entry.name()));
-                if (entry.equals(symbol.definition())) {
-                    symbols.addDefinition(symbol, entry, places.getOrDefault(entry.piece(), 0));
-                }
+            Symbol symbol = unit.definedBy(i, table);
+            if (symbol != null) {
+                symbols.addDefinition(symbol, entry, places.getOrDefault(entry.piece(), 0));
             }
         }
     }
@@ -249,10 +245,7 @@ public final class PartialLink {
             } else if (piece.kind() == Kind.SECTION) {
                 value = JoinedSection.tombstone(piece.name(), value);
             } else {
-                diagnostics.error(
-                        piece.name() + " in " + unit.name()
-                                + " refers to a local symbol whose comdat comes from another file",
-                        "the files disagree about an inline function or template; rebuild them all");
+                Liveness.reportDiscarded(unit.symbol(own.target(i)), unit, piece, diagnostics);
             }
             Relocator.writePadded(section.source().bytes(), start + own.offset(i), type.encoding(), value);
         }

@@ -12,6 +12,7 @@ import dev.sinter.link.input.SymbolType.Kind;
 import dev.sinter.link.resolve.Builtin;
 import dev.sinter.link.resolve.Resolution;
 import dev.sinter.link.resolve.Symbol;
+import dev.sinter.link.resolve.SymbolTable;
 import dev.sinter.link.resolve.Unit;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.type.DefinedType;
@@ -29,6 +30,7 @@ final class Placement {
     static final int ABSENT = -1;
 
     private final Program program;
+    private final SymbolTable names;
     private final Map<FunctionType, Integer> types = new HashMap<>();
 
     /** By unit, then by piece. */
@@ -41,6 +43,7 @@ final class Placement {
 
     Placement(Program program, Resolution resolution) {
         this.program = program;
+        this.names = resolution.symbols();
         this.symbols = table(resolution.symbols().count());
         this.dataSymbols = table(symbols.length);
         this.pieces = new int[resolution.units().size()][];
@@ -69,6 +72,12 @@ final class Placement {
     int of(Symbol symbol) {
         Piece piece = symbol.piece();
         return piece != null ? of(symbol.unit(), piece) : symbols[symbol.id()];
+    }
+
+    /** The same for one of the linker's own symbols. */
+    int ofBuiltin(String name) {
+        Symbol symbol = names.find(name);
+        return symbol == null ? ABSENT : of(symbol);
     }
 
     void set(Symbol symbol, int index) {

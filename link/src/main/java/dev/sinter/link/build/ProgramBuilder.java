@@ -9,6 +9,7 @@ import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.program.Promises;
 import dev.sinter.link.input.ObjectFile;
+import dev.sinter.link.input.ObjectSymbol;
 import dev.sinter.link.input.Piece;
 import dev.sinter.link.input.SymbolType;
 import dev.sinter.link.input.SymbolType.Kind;
@@ -41,6 +42,9 @@ public final class ProgramBuilder {
     /** The sections that gather the segments whose names are theirs followed by a dot. */
     private static final List<String> GATHERING_SECTIONS = List.of(".text", ".rodata", ".data", ".bss");
 
+    /** An input's symbol, with the index of the function, global, tag, table or data object that it names. */
+    public record Definition(ObjectSymbol entry, int index) {}
+
     private final Resolution resolution;
     private final LinkOptions options;
     private final Diagnostics diagnostics;
@@ -51,7 +55,7 @@ public final class ProgramBuilder {
     /** Null in a static link. */
     private final @Nullable LoadTimeAddresses loadTime;
 
-    private ProgramBuilder(Resolution resolution, LinkOptions options, Diagnostics diagnostics) {
+    public ProgramBuilder(Resolution resolution, LinkOptions options, Diagnostics diagnostics) {
         this.resolution = resolution;
         this.options = options;
         this.diagnostics = diagnostics;
@@ -62,25 +66,16 @@ public final class ProgramBuilder {
         this.references = new References(placement, resolution, options, diagnostics, loadTime);
     }
 
-    /** The program for a resolution whose live parts are marked, and that has no errors. */
-    public static Program build(
-            Resolution resolution, TargetFeatures features, LinkOptions options, Diagnostics diagnostics) {
-        return new ProgramBuilder(resolution, options, diagnostics).build(features);
-    }
-
-    /** That program with nothing but its history and its memory. */
-    public static Program outline(Resolution resolution, LinkOptions options, Diagnostics diagnostics) {
-        return new ProgramBuilder(resolution, options, diagnostics).outline();
-    }
-
-    private Program outline() {
+    /** The program with nothing but its history and its memory. */
+    public Program outline() {
         program.history().languages().addAll(resolution.languages());
         program.history().choose(options.optimisation().plugins());
         addMemory();
         return program;
     }
 
-    private Program build(TargetFeatures features) {
+    /** The whole program. The resolution's live parts must be marked, and it must have no errors. */
+    public Program build(TargetFeatures features) {
         program.conventions().addAll(EnumSet.range(Convention.READ_ONLY_DATA, Convention.UNUSED_LOW_MEMORY));
         if (mayUseLowMemory(options.memory())) {
             program.conventions().remove(Convention.UNUSED_LOW_MEMORY);
@@ -108,13 +103,25 @@ public final class ProgramBuilder {
         new Exports(program, placement, constructors, options).add(resolution, features, diagnostics);
         if (loadTime != null) {
             loadTime.write();
-        } else {
-            new MemoryInitialisers(program, placement, resolution.symbols(), options.memory())
-                    .write(references.threadAddresses());
         }
+        new MemoryInitialisers(program, placement, options.memory(), loadTime).write(references.threadAddresses());
         new CustomSections(program, placement, options, diagnostics).add(resolution.units(), features);
         markKept();
         return program;
+    }
+
+    /** The definitions that {@link #build} has put in the program. */
+    public List<Definition> definitions() {
+        List<Definition> definitions = new ArrayList<>();
+        for (Unit unit : resolution.units()) {
+            for (int i = 0; i < unit.file().symbols().size(); i++) {
+                Symbol symbol = unit.definedBy(i, resolution.symbols());
+                if (symbol != null && placement.of(symbol) != Placement.ABSENT) {
+                    definitions.add(new Definition(unit.file().symbols().get(i), placement.of(symbol)));
+                }
+            }
+        }
+        return definitions;
     }
 
     /** An export needs no mark, and must have none if the host sees only its wrapper. */

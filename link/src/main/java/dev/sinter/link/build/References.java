@@ -9,7 +9,6 @@ import dev.sinter.link.report.Diagnostics;
 import dev.sinter.link.resolve.Resolution;
 import dev.sinter.link.resolve.Symbol;
 import dev.sinter.link.resolve.Unit;
-import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.code.RelocationType.Base;
 import dev.sinter.wasm.code.RelocationType.Value;
@@ -28,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 final class References {
     /** A global that holds the address of thread-local data, and so needs another value in each thread. */
     record ThreadAddress(int global, int dataSymbol) {}
+
+    static final String MISMATCH = "signature_mismatch:";
 
     private final Placement placement;
     private final LinkOptions options;
@@ -118,13 +119,11 @@ final class References {
         Symbol symbol = unit.symbol(entry);
         FunctionType signature =
                 SymbolType.signatureOf(unit.file().symbols().get(entry).type());
-        String name = (unit.miscalls(entry) ? "signature_mismatch:" : "undefined:") + symbol.name();
+        String name = (unit.miscalls(entry) ? MISMATCH : "undefined:") + symbol.name();
         String key = name + signature;
         Integer index = stubs.get(key);
         if (index == null) {
-            CodeBuilder code = CodeBuilder.body(options.memory().is64());
-            code.add(Opcode.UNREACHABLE);
-            index = placement.addFunction(name, signature, code.finish());
+            index = placement.addFunction(name, signature, CodeBuilder.trap());
             stubs.put(key, index);
         }
         return index;

@@ -62,10 +62,18 @@ public final class LinkingWriter {
     }
 
     public void addSegment(Piece segment) {
+        addSegment(segment.name(), segment.alignment(), segment.segmentFlags());
+    }
+
+    public void addSegment(String name, int alignment, boolean isThreadLocal) {
+        addSegment(name, alignment, isThreadLocal ? Piece.THREAD_LOCAL : 0);
+    }
+
+    private void addSegment(String name, int alignment, int flags) {
         ByteWriter out = segments.next();
-        out.name(segment.name());
-        out.u32(segment.alignment());
-        out.u32(segment.segmentFlags());
+        out.name(name);
+        out.u32(alignment);
+        out.u32(flags);
     }
 
     public void addConstructor(long priority, int symbol) {

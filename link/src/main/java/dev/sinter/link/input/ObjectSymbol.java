@@ -22,14 +22,23 @@ public record ObjectSymbol(
     static final int THREAD_LOCAL = 0x100;
     static final int ABSOLUTE = 0x200;
 
+    /** An entry for something that the linker has made. */
+    public static ObjectSymbol local(String name, SymbolType type) {
+        return new ObjectSymbol(name, type, LOCAL, null, 0, 0);
+    }
+
     /** This entry as a reference, by an import that need not be named as the symbol is. */
     public ObjectSymbol asReference(boolean isOptional, boolean hasOwnName) {
         int kept = flags & (HIDDEN | THREAD_LOCAL);
         return withFlags(kept | UNDEFINED | (isOptional ? WEAK : 0) | (hasOwnName ? EXPLICIT_NAME : 0));
     }
 
-    public ObjectSymbol asLocal() {
-        return withFlags(LOCAL);
+    public ObjectSymbol asAbsolute() {
+        return withFlags(flags | ABSOLUTE);
+    }
+
+    public ObjectSymbol at(long otherOffset) {
+        return new ObjectSymbol(name, type, flags, piece, otherOffset, size);
     }
 
     public ObjectSymbol asKept() {

@@ -39,17 +39,18 @@ final class DataSegments {
     }
 
     /** Adds the segments to the program. Only a memory that the module defines is all zeros. */
-    void add(boolean compact) {
+    void add(boolean compact, boolean writesZeros) {
         MemoryImage image = new MemoryImage();
         boolean isFresh = memory.importName() == null;
         // Those of the memories that plugins have added go last, so that the passive ones count from 0.
         List<DataSegment> others = List.copyOf(program.dataSegments());
         program.dataSegments().clear();
         for (OutputSection section : map.sections()) {
-            if (section.size() == 0 || (section.isZeroed && isFresh)) {
+            boolean isImplied = section.isZeroed && !writesZeros;
+            if (section.size() == 0 || (isImplied && isFresh)) {
                 continue;
             }
-            if (section.isZeroed && copiesData()) {
+            if (isImplied && copiesData()) {
                 toClear.add(section);
             } else if (memory.shared()) {
                 map.passive.add(section);
@@ -65,7 +66,8 @@ final class DataSegments {
         program.dataSegments().addAll(others);
         for (Function function : program.functions()) {
             if (function.layoutTask() != null) {
-                function.setCode(write(function.layoutTask()));
+                boolean takesBase = program.signature(function.typeIndex()).parameters().length > 0;
+                function.setCode(write(function.layoutTask(), takesBase));
             }
         }
     }
@@ -101,12 +103,17 @@ final class DataSegments {
         program.dataSegments().add(new DataSegment(mode, bytes));
     }
 
-    private Code write(LayoutTask task) {
+    /** In a module that a dynamic loader places, the function that copies the data is told where. */
+    private Code write(LayoutTask task, boolean takesBase) {
         CodeBuilder code = CodeBuilder.body(memory.is64());
         for (int segment = 0; segment < map.passive.size(); segment++) {
             OutputSection section = map.passive.get(segment);
             if (task == LayoutTask.COPY_DATA) {
                 code.address(section.start);
+                if (takesBase) {
+                    code.add(Opcode.LOCAL_GET, 0);
+                    code.addAddresses();
+                }
                 copy(code, segment);
             } else if (task == LayoutTask.COPY_THREAD_DATA && section.isThreadLocal) {
                 code.add(Opcode.LOCAL_GET, 0);

@@ -33,9 +33,11 @@ public final class DynamicLayout {
 
     public static Addresses apply(
             MergedProgram merged, Resolution resolution, LinkOptions.Dynamic options, String fileName) {
-        Layout layout = Layout.of(merged.with(merged.program(), merged.memory().forLoader()), fileName);
+        Layout layout = Layout.of(merged.with(merged.program(), merged.memory().forLoader()), fileName, false);
         DynamicLayout dynamic = new DynamicLayout(merged);
-        dynamic.moveData(layout.memory());
+        if (!merged.memory().shared()) {
+            dynamic.moveData(layout.memory());
+        }
         int slots = dynamic.moveElements();
         int alignment = layout.memory().sections().stream()
                 .mapToInt(section -> section.alignment)
@@ -49,6 +51,7 @@ public final class DynamicLayout {
                                 alignment,
                                 slots,
                                 resolution.sharedLibraries(),
+                                threadLocalExports(resolution),
                                 optionalImports(resolution),
                                 options.runtimePath())
                         .write());
@@ -85,6 +88,13 @@ public final class DynamicLayout {
         CodeBuilder offset = CodeBuilder.expression(is64);
         offset.getGlobal(program.globals().stream().map(Entity::name).toList().indexOf(base));
         return new SegmentMode.Active(target, offset.finish());
+    }
+
+    private static List<String> threadLocalExports(Resolution resolution) {
+        return resolution.symbols().globals().stream()
+                .filter(symbol -> symbol.isExported() && symbol.isThreadLocal())
+                .map(Symbol::name)
+                .toList();
     }
 
     private static List<DynamicSection.Import> optionalImports(Resolution resolution) {

@@ -13,8 +13,12 @@ import java.util.Objects;
 
 /** The addresses that a program has been given. Layout sees the program only, so passes may first change it freely. */
 public record Layout(MemoryMap memory, Addresses addresses) {
-    /** Sizes the program's memory and table, and adds its segments and the names that only layout knows. */
-    public static Layout of(MergedProgram merged, String fileName) {
+    /**
+     * Sizes the program's memory and table, and adds its segments and the names that only layout knows.
+     *
+     * @param writesZeros whether all data gets a segment, as a symbol table needs
+     */
+    public static Layout of(MergedProgram merged, String fileName, boolean writesZeros) {
         Program program = merged.program();
         MergedProgram.Form form = merged.form();
         FunctionTable.moveStandInsLast(program);
@@ -31,7 +35,7 @@ public record Layout(MemoryMap memory, Addresses addresses) {
         Addresses addresses =
                 new Addresses(data, slots, merged.table().base(), map.get(DataSymbol.Landmark.THREAD_DATA_START));
 
-        new DataSegments(program, map, addresses, merged.memory()).add(form.compact());
+        new DataSegments(program, map, addresses, merged.memory()).add(form.compact(), writesZeros);
         if (form.keepsNames()) {
             addNames(program, Objects.requireNonNullElse(form.soname(), fileName));
         }

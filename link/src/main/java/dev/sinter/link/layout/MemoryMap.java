@@ -31,11 +31,6 @@ public final class MemoryMap {
     /** Where data starts if no stack lies below it, so that a small offset from a null pointer reaches nothing. */
     private static final long DEFAULT_GLOBAL_BASE = 1024;
 
-    private static final long LARGEST_MEMORY_32 = 1L << 32;
-
-    /** What engines accept; the specification would allow more. */
-    private static final long LARGEST_MEMORY_64 = 1L << 34;
-
     /** The sections that became passive segments, by segment index. */
     final List<OutputSection> passive = new ArrayList<>();
 
@@ -249,9 +244,10 @@ public final class MemoryMap {
     }
 
     private void reserve(long size) {
-        if (size > largestMemory() - next) {
+        if (size > options.largestSize() - next) {
             throw new InputException(
-                    "the stack, data and heap need more than the " + largestMemory() + " bytes that a memory can have",
+                    "the stack, data and heap need more than the " + options.largestSize()
+                            + " bytes that a memory can have",
                     "lower -z stack-size, --global-base or --initial-heap");
         }
         next += size;
@@ -263,13 +259,9 @@ public final class MemoryMap {
             throw new InputException(
                     flag + "=" + size + " is too small: " + needed + " bytes are needed", "raise it to " + enough);
         }
-        if (size > largestMemory()) {
-            throw new InputException(flag + "=" + size + " is too large", "the limit is " + largestMemory());
+        if (size > options.largestSize()) {
+            throw new InputException(flag + "=" + size + " is too large", "the limit is " + options.largestSize());
         }
         return size;
-    }
-
-    private long largestMemory() {
-        return options.is64() ? LARGEST_MEMORY_64 : LARGEST_MEMORY_32;
     }
 }

@@ -30,6 +30,15 @@ public final class OutputSection implements Comparable<OutputSection> {
         return objects.toIntArray();
     }
 
+    /** Its binary logarithm. */
+    public int alignment() {
+        return alignment;
+    }
+
+    public boolean isThreadLocal() {
+        return isThreadLocal;
+    }
+
     public long start() {
         return start;
     }

@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives wasm-ld's command line its meaning. */
@@ -49,11 +50,23 @@ public final class LinkArguments {
                 + Option.helpText();
     }
 
+    /** The flags that have an effect. */
+    public static List<String> flags() {
+        return Stream.of(Option.values())
+                .filter(Option::hasEffect)
+                .flatMap(option -> option.names().stream())
+                .map(Option::withDashes)
+                .toList();
+    }
+
     private LinkOptions options() {
         for (Argument argument : line.arguments()) {
             check(argument);
             if (argument.option().conflictsWithRelocatable()) {
                 refuseBoth(Option.RELOCATABLE, argument.option());
+            }
+            if (argument.option().conflictsWithKeptRelocations()) {
+                refuseBoth(Option.EMIT_RELOCATIONS, argument.option());
             }
             if (dynamicFlag != null && argument.option().conflictsWithDynamic()) {
                 refuseBoth(dynamicFlag, argument.option());
@@ -95,7 +108,6 @@ public final class LinkArguments {
         switch (argument.option()) {
             case UNSUPPORTED, UNSUPPORTED_WITH_VALUE, UNSUPPORTED_WITH_OPTIONAL_VALUE ->
                 throw unsupported(argument.name());
-
             case PAGE_SIZE -> supportOnly(argument, argument.number() == MemoryType.PAGE_SIZE);
             case UNRESOLVED_SYMBOLS -> expectOneOf(argument, "report-all", "ignore-all", "import-dynamic");
             case EMIT -> expectOneOf(argument, "wasm", "program");
@@ -115,7 +127,7 @@ public final class LinkArguments {
     }
 
     private static InputException unsupported(String flag) {
-        return new InputException(flag + " is not supported yet", "drop it, or use wasm-ld");
+        return new InputException(flag + " is not supported", "drop it, or use wasm-ld");
     }
 
     private static void supportOnly(Argument argument, boolean isSupported) {
@@ -180,7 +192,6 @@ public final class LinkArguments {
     }
 
     private LinkOptions.Symbols symbols() {
-
         Set<String> mayStayUndefined = new HashSet<>();
         for (String file : line.values(Option.ALLOW_UNDEFINED_FILE)) {
             mayStayUndefined.addAll(UserFiles.lines(UserFiles.path(file)));
@@ -307,7 +318,16 @@ public final class LinkArguments {
                 !"0".equals(line.value(Option.LEVEL)),
                 new SourceMaps(null, map == null ? null : UserFiles.path(map), line.value(Option.SOURCE_MAP_URL)),
                 BuildId.of(line.last(Option.BUILD_ID)),
-                line.has(Option.RELOCATABLE));
+                product());
+    }
+
+    private LinkOptions.Product product() {
+        if (line.has(Option.RELOCATABLE)) {
+            return LinkOptions.Product.OBJECT;
+        }
+        return line.has(Option.EMIT_RELOCATIONS)
+                ? LinkOptions.Product.MODULE_WITH_RELOCATIONS
+                : LinkOptions.Product.MODULE;
     }
 
     private LinkOptions.Reports reports() {
@@ -360,20 +380,21 @@ public final class LinkArguments {
                         line.items(Option.PLUGIN),
                         line.items(Option.NO_PLUGIN),
                         line.values(Option.PLUGIN_OPTION),
-                        !line.has(Option.NO_AUTO_PLUGINS)),
+                        !line.has(Option.NO_AUTO_PLUGINS) && !line.has(Option.EMIT_RELOCATIONS)),
                 line.values(Option.PLUGIN_PATH));
     }
 
     private LinkOptions.Bitcode bitcode() {
-        String unsupported = null;
+        boolean scriptedExceptions = false;
+        boolean scriptedJumps = false;
         Boolean legacy = null;
         Boolean jumps = null;
         for (String flag : line.values(Option.LLVM_FLAG)) {
             String[] parts = flag.replaceFirst("^--?", "").split("=", 2);
             boolean isOn = parts.length == 1 || parts[1].equals("1") || parts[1].equalsIgnoreCase("true");
             switch (parts[0]) {
-                case "enable-emscripten-cxx-exceptions", "enable-emscripten-sjlj" ->
-                    unsupported = isOn ? flag : unsupported;
+                case "enable-emscripten-cxx-exceptions" -> scriptedExceptions = isOn;
+                case "enable-emscripten-sjlj" -> scriptedJumps = isOn;
                 case "wasm-use-legacy-eh" -> legacy = isOn;
                 case "wasm-enable-exnref" -> legacy = !isOn;
                 case "wasm-enable-sjlj" -> jumps = isOn;
@@ -383,7 +404,8 @@ public final class LinkArguments {
         return new LinkOptions.Bitcode(
                 Objects.requireNonNullElse(line.value(Option.BITCODE_LEVEL), "2")
                         .charAt(0),
-                unsupported,
+                scriptedExceptions,
+                scriptedJumps,
                 legacy,
                 jumps);
     }

@@ -41,7 +41,7 @@ public record LinkOptions(
                 output.mergesStrings,
                 output.sourceMaps,
                 output.buildId,
-                output.isRelocatable);
+                output.product);
         return new LinkOptions(
                 action,
                 inputs,
@@ -152,7 +152,12 @@ public record LinkOptions(
             long maximumSize,
             boolean growable,
             boolean mergesSegments) {
-        /** Data from address 0, in an area that a loader has filled with zeros. */
+        /** The most bytes that engines accept; for 64 bits the specification would allow more. */
+        public long largestSize() {
+            return is64 ? 1L << 34 : 1L << 32;
+        }
+
+        /** Data from address 0, in an area that a loader has filled with zeros. Any shared memory will do. */
         public Memory forLoader() {
             return new Memory(
                     is64,
@@ -164,7 +169,7 @@ public record LinkOptions(
                     0,
                     initialHeap,
                     initialSize,
-                    maximumSize,
+                    shared && growable && maximumSize == 0 ? largestSize() : maximumSize,
                     growable,
                     mergesSegments);
         }
@@ -195,6 +200,13 @@ public record LinkOptions(
     /** The target features: {@code only} those listed, or if that is null those of the inputs; and {@code extra}. */
     public record Features(@Nullable List<String> only, List<String> extra, boolean checked) {}
 
+    public enum Product {
+        MODULE,
+        /** A module that keeps its symbols and relocations, and so its code as it is. */
+        MODULE_WITH_RELOCATIONS,
+        OBJECT
+    }
+
     /**
      * The module's file and form.
      *
@@ -210,7 +222,7 @@ public record LinkOptions(
             boolean mergesStrings,
             SourceMaps sourceMaps,
             @Nullable BuildId buildId,
-            boolean isRelocatable) {
+            Product product) {
         public static final Path DEFAULT_PATH = Path.of("a.out");
 
         /** What may be left out from the start. A source map is made from DWARF, even if the module is to have none. */
@@ -282,12 +294,14 @@ public record LinkOptions(
      * What matters only if an input is LLVM bitcode.
      *
      * @param level the level to optimise at if there is no {@code -O}
-     * @param unsupportedFlag an {@code -mllvm} value that would have LLVM change what the code means; or null
+     * @param wantsJavaScriptExceptions whether {@code -mllvm} asks for Emscripten's own lowering of C++ exceptions
+     * @param wantsJavaScriptJumps the same for {@code setjmp}, as Emscripten does by default
      * @param usesLegacyExceptions null if no flag says, as for {@code lowersLongJumps}
      */
     public record Bitcode(
             char level,
-            @Nullable String unsupportedFlag,
+            boolean wantsJavaScriptExceptions,
+            boolean wantsJavaScriptJumps,
             @Nullable Boolean usesLegacyExceptions,
             @Nullable Boolean lowersLongJumps) {}
 

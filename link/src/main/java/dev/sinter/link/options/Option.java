@@ -9,6 +9,7 @@ enum Option {
     EMIT("emit", "KIND", "Write a module (wasm, the default), or save the merged program (program)"),
     SAVE_TEMPS("save-temps", "Also save the program at each stage, beside the output"),
     RELOCATABLE("r i relocatable", "Write one object file, for a later link"),
+    EMIT_RELOCATIONS("q emit-relocs", "Keep symbols and relocations in the module, and do not optimise it"),
     SHARED("shared", "Write a shared library"),
     PIE("pie", "Write an executable that a dynamic loader places"),
     NO_PIE("no-pie", "Undo --pie"),
@@ -121,7 +122,7 @@ enum Option {
     IGNORED_WITH_OPTIONAL_VALUE("color-diagnostics", Syntax.OPTIONAL_VALUE),
     IGNORED_PREFIX("lto-CGO", Syntax.PREFIX),
 
-    UNSUPPORTED("q emit-relocs lto-emit-asm thinlto-emit-imports-files thinlto-emit-index-files"),
+    UNSUPPORTED("lto-emit-asm thinlto-emit-imports-files thinlto-emit-index-files"),
     UNSUPPORTED_WITH_VALUE("lto-obj-path thinlto-object-suffix-replace thinlto-prefix-replace", Syntax.VALUE),
     UNSUPPORTED_WITH_OPTIONAL_VALUE("thinlto-index-only", Syntax.OPTIONAL_VALUE),
 
@@ -177,6 +178,10 @@ enum Option {
         return syntax;
     }
 
+    boolean hasEffect() {
+        return !help.isEmpty();
+    }
+
     /** Whether a link that finishes a saved program can do as it says, or has no need to. */
     boolean appliesAfterMerging() {
         return switch (this) {
@@ -206,9 +211,14 @@ enum Option {
     /** Whether it settles what a dynamic loader would, or needs symbols after layout, which a dynamic link does first. */
     boolean conflictsWithDynamic() {
         return switch (this) {
-            case GLOBAL_BASE, TABLE_BASE, EXPORT_TABLE, SHARED_MEMORY, MAP, PRINT_MAP -> true;
+            case GLOBAL_BASE, TABLE_BASE, EXPORT_TABLE, MAP, PRINT_MAP, EMIT_RELOCATIONS -> true;
             default -> false;
         };
+    }
+
+    /** Whether it would change or lose the symbols and sites that {@code --emit-relocs} lists. */
+    boolean conflictsWithKeptRelocations() {
+        return this == EMIT || this == SAVE_TEMPS || this == COMPRESS_RELOCATIONS || this == PLUGIN;
     }
 
     static String withDashes(String name) {
@@ -219,7 +229,7 @@ enum Option {
     static String helpText() {
         StringBuilder text = new StringBuilder();
         for (Option option : values()) {
-            if (!option.help.isEmpty()) {
+            if (option.hasEffect()) {
                 String usage = "  " + option.usage();
                 text.append(usage).repeat(' ', Math.max(2, HELP_COLUMN - usage.length()));
                 text.append(option.help).append('\n');

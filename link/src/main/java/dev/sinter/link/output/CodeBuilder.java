@@ -2,6 +2,7 @@ package dev.sinter.link.output;
 
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.code.Patch;
 import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.code.RelocationType.Base;
 import dev.sinter.wasm.code.RelocationType.Encoding;
@@ -29,6 +30,27 @@ public final class CodeBuilder {
         CodeBuilder builder = new CodeBuilder(is64);
         builder.out.u32(0);
         return builder;
+    }
+
+    /** The body of a function that stands for one which cannot be called. */
+    public static Code trap() {
+        CodeBuilder code = body(false);
+        code.add(Opcode.UNREACHABLE);
+        return code.finish();
+    }
+
+    /** The same code, with room for any value at each site. */
+    public static Code padded(Code code) {
+        Patch patch = new Patch(code);
+        Relocations sites = code.relocations();
+        int origin = code.bytes().start();
+        for (int i = 0; i < sites.count(); i++) {
+            CodeBuilder site = new CodeBuilder(false);
+            site.site(sites.type(i), sites.target(i), sites.addend(i));
+            patch.cut(origin + sites.offset(i), origin + code.endOfSite(i));
+            patch.write(new Code(site.out.toSlice(), site.relocations));
+        }
+        return patch.finish();
     }
 
     /** An instruction whose immediates are all unsigned numbers. */

@@ -40,7 +40,7 @@ final class Builtins {
         if (options.dynamic() == null) {
             builtins.defineLandmarks();
         } else {
-            builtins.defineForLoader(options.dynamic());
+            builtins.defineForLoader(options.dynamic(), units);
         }
         builtins.defineBoundaries(units);
     }
@@ -89,8 +89,9 @@ final class Builtins {
     }
 
     /** The loader owns the stack and the heap, and says where the module's data and table entries lie. */
-    private void defineForLoader(LinkOptions.Dynamic dynamic) {
-        importGlobal(Builtin.STACK_POINTER, true);
+    private void defineForLoader(LinkOptions.Dynamic dynamic, List<Unit> units) {
+        // Code from bitcode names the stack pointer only once it has its frames.
+        importGlobal(Builtin.STACK_POINTER, true).isKept = Unit.anyIsBitcode(units);
         importGlobal(Builtin.MEMORY_BASE, false).isKept = true;
         importGlobal(Builtin.TABLE_BASE, false).isKept = true;
         supplyLandmark("__dso_handle", Landmark.DATA_START);

@@ -51,7 +51,8 @@ public final class Liveness {
         Liveness liveness = new Liveness(resolution, diagnostics);
         liveness.reachRoots(!options.symbols().removesUnreachable());
         liveness.propagate();
-        liveness.discardedUses.forEach(liveness::reportDiscarded);
+        liveness.discardedUses.forEach(
+                (symbol, user) -> reportDiscarded(symbol, user.unit(), user.piece(), diagnostics));
         new UndefinedSymbols(resolution, options, diagnostics).settle(liveness.undefinedUses);
         if (options.reports().printsRemoved()) {
             liveness.printRemoved();
@@ -210,9 +211,9 @@ public final class Liveness {
         reach(symbol);
     }
 
-    private void reportDiscarded(Symbol symbol, Place user) {
+    public static void reportDiscarded(Symbol symbol, Unit unit, Piece user, Diagnostics diagnostics) {
         diagnostics.error(
-                diagnostics.display(user.piece().name()) + " in " + user.unit().name() + " refers to the local symbol "
+                diagnostics.display(user.name()) + " in " + unit.name() + " refers to the local symbol "
                         + diagnostics.display(symbol.name()) + ", whose comdat comes from another file",
                 "the files disagree about an inline function or template; rebuild them all");
     }

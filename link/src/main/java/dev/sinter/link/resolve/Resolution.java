@@ -24,11 +24,6 @@ public record Resolution(
     public record Extraction(String referrer, String member, String symbol) {}
 
     public boolean hasBitcode() {
-        for (Unit unit : units) {
-            if (unit.file().bitcode() != null) {
-                return true;
-            }
-        }
-        return false;
+        return Unit.anyIsBitcode(units);
     }
 }

@@ -73,12 +73,10 @@ public final class Resolver {
         StubImports stubs = new StubImports(loader, diagnostics);
         named.addAll(stubs.demandDependencies());
         Set<String> languages = new TreeSet<>();
-        boolean hasBitcode = false;
         for (Unit unit : loader.units) {
             languages.addAll(unit.file().languages());
-            hasBitcode |= unit.file().bitcode() != null;
         }
-        add(plugins.choose(languages, hasBitcode ? options.forBitcode() : options));
+        add(plugins.choose(languages, Unit.anyIsBitcode(loader.units) ? options.forBitcode() : options));
         Symbol constructors = loader.symbols.global(Builtin.CALL_CONSTRUCTORS);
         boolean isCommand = options.dynamic() == null && !constructors.isReferenced && !named.contains(constructors);
         Symbol destructors = isCommand ? demandDestructors() : null;
@@ -109,6 +107,7 @@ public final class Resolver {
         for (Unit unit : loader.units) {
             checkTypes(unit);
         }
+        BitcodeSettings.refuseUnsupported(loader.units, options.bitcode(), diagnostics);
         reportMissingExports();
         stubs.reportMissingDependencies();
         return resolution;

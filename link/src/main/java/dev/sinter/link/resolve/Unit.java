@@ -1,8 +1,11 @@
 package dev.sinter.link.resolve;
 
 import dev.sinter.link.input.ObjectFile;
+import dev.sinter.link.input.ObjectSymbol;
 import dev.sinter.link.input.Piece;
+import dev.sinter.link.input.SymbolType;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An object file that has joined the link, with what the link has decided about its symbols and pieces. */
@@ -31,6 +34,15 @@ public final class Unit {
         this.miscalled = new boolean[symbols.length];
         this.discarded = new boolean[file.pieces().size()];
         this.live = new boolean[discarded.length];
+    }
+
+    static boolean anyIsBitcode(List<Unit> units) {
+        for (Unit unit : units) {
+            if (unit.file.bitcode() != null) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Makes room for what translation has added to a bitcode file. */
@@ -66,6 +78,17 @@ public final class Unit {
     /** What an entry of the file's symbol table has been resolved to. */
     public Symbol symbol(int index) {
         return symbols[index];
+    }
+
+    /** The symbol whose definition this entry is, if it is the one that won; null for a section. */
+    public @Nullable Symbol definedBy(int index, SymbolTable table) {
+        ObjectSymbol entry = file.symbols().get(index);
+        if (!entry.isDefined() || entry.type().kind() == SymbolType.Kind.SECTION || isDiscarded(entry.piece())) {
+            return null;
+        }
+        // --wrap may have sent the file's own uses elsewhere.
+        Symbol symbol = entry.isLocal() ? symbols[index] : table.find(entry.name());
+        return symbol != null && entry.equals(symbol.definition) ? symbol : null;
     }
 
     /** Whether the file calls this entry with a signature that the function does not have. */

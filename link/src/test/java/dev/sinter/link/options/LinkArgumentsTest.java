@@ -96,7 +96,8 @@ class LinkArgumentsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             a.o -r --gc-sections              | -r and --gc-sections conflict
-            a.o --emit-relocs                 | --emit-relocs is not supported yet
+            a.o --lto-emit-asm                | --lto-emit-asm is not supported
+            a.o -q --compress-relocations     | -q and --compress-relocations conflict
             a.o -shared --export-table        | -shared and --export-table conflict
             a.o -pie -shared                  | conflict
             a.o --build-id=0x123              | pairs of hexadecimal digits

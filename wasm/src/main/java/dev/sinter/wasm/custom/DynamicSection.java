@@ -10,6 +10,7 @@ import java.util.function.BiConsumer;
  * The {@code dylink.0} section, which tells a dynamic loader what a module needs. It comes before all others.
  *
  * @param alignment the binary logarithm of the data's
+ * @param threadLocal the exports that count from {@code __tls_base}
  * @param optional the imports that need not be found
  */
 public record DynamicSection(
@@ -17,6 +18,7 @@ public record DynamicSection(
         int alignment,
         long tableSize,
         List<String> libraries,
+        List<String> threadLocal,
         List<Import> optional,
         List<String> runtimePath) {
     public record Import(String module, String name) {}
@@ -28,9 +30,14 @@ public record DynamicSection(
 
     private static final int SIZES = 1;
     private static final int LIBRARIES = 2;
+    private static final int EXPORTS = 3;
     private static final int IMPORTS = 4;
     private static final int RUNTIME_PATH = 5;
+
+    /** Flags of symbols, as in object files. */
     private static final int WEAK = 1;
+
+    private static final int THREAD_LOCAL = 0x100;
 
     /** Whether a file that starts with these {@link #REACH} bytes has one. */
     public static boolean opens(String start) {
@@ -47,6 +54,10 @@ public record DynamicSection(
         out.u8(SIZES);
         out.sized(sizes.toSlice());
         writeList(out, LIBRARIES, libraries, ByteWriter::name);
+        writeList(out, EXPORTS, threadLocal, (list, name) -> {
+            list.name(name);
+            list.u32(THREAD_LOCAL);
+        });
         writeList(out, IMPORTS, optional, (list, entry) -> {
             list.name(entry.module());
             list.name(entry.name());

@@ -5,6 +5,7 @@ import dev.sinter.elf.header.Header;
 import dev.sinter.elf.header.Sources;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
+import dev.sinter.x64.Blame;
 import dev.sinter.x64.image.Image;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -32,7 +33,8 @@ public final class Executable {
 
     /** The object and header that {@link #link} takes. */
     public NativeObject object(Image image, String module) {
-        return NativeObject.of(image, module, Header.ofExecutable(image), namesFunctions, 1);
+        return NativeObject.of(
+                image, module, Blame.phase("header", () -> Header.ofExecutable(image)), namesFunctions, 1);
     }
 
     /** Returns the executable's bytes. {@code additions} are the files that machine passes bring. */

@@ -4,6 +4,7 @@ import dev.sinter.elf.header.Header;
 import dev.sinter.elf.header.Prefix;
 import dev.sinter.elf.object.ObjectWriter;
 import dev.sinter.ir.program.Workers;
+import dev.sinter.x64.Blame;
 import dev.sinter.x64.image.Image;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -14,13 +15,16 @@ public record NativeObject(List<byte[]> objects, byte[] header) {
 
     /** {@code module} is the file that the image was compiled from. */
     public static NativeObject of(Image image, String module, Prefix prefix, boolean namesFunctions, int threads) {
-        return of(image, module, Header.of(image, prefix), namesFunctions, threads);
+        return of(image, module, Blame.phase("header", () -> Header.of(image, prefix)), namesFunctions, threads);
     }
 
     static NativeObject of(Image image, String module, Header header, boolean namesFunctions, int threads) {
         ObjectWriter writer = new ObjectWriter(image, module, header.imageSymbol(), namesFunctions);
         byte[][] objects = new byte[image.partitions().size()][];
-        Workers.forEach(objects.length, threads, partition -> objects[partition] = writer.write(partition));
+        Workers.forEach(
+                objects.length,
+                threads,
+                partition -> objects[partition] = Blame.phase("object", () -> writer.write(partition)));
         return new NativeObject(List.of(objects), header.text().getBytes(StandardCharsets.UTF_8));
     }
 

@@ -5,8 +5,6 @@ import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.text.Printer;
 import dev.sinter.ir.verify.Verifier;
 import dev.sinter.opt.Options;
-import dev.sinter.opt.PassFailure;
-import dev.sinter.wasm.io.InputException;
 import dev.sinter.x64.allocate.Allocator;
 import dev.sinter.x64.bounds.BoundsChecks;
 import dev.sinter.x64.emit.Emitter;
@@ -21,15 +19,26 @@ import dev.sinter.x64.machine.MachinePrinter;
 import dev.sinter.x64.prepare.FrontEnd;
 import dev.sinter.x64.prepare.Preparer;
 import dev.sinter.x64.select.Selector;
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.ObjIntConsumer;
 
 /** One thread's driver: takes a function from WebAssembly to machine code. */
 final class FunctionCompiler {
-    private static final List<String> PHASES =
-            List.of("prepare", "bounds", "expand", "select", "allocate", "instrument", "emit");
-    static final List<String> PRINTABLE = PHASES.subList(0, PHASES.size() - 1);
+    private enum Phase {
+        PREPARE,
+        BOUNDS,
+        EXPAND,
+        SELECT,
+        ALLOCATE,
+        INSTRUMENT,
+        EMIT;
+
+        private final String text = name().toLowerCase(Locale.ROOT);
+    }
 
     private final Program program;
     private final Options options;
@@ -41,10 +50,10 @@ final class FunctionCompiler {
     private final Allocator allocator;
     private final Emitter emitter;
 
-    private final long[] nanoseconds = new long[PHASES.size()];
+    private final long[] nanoseconds = new long[Phase.values().length];
     private final StringBuilder dump = new StringBuilder();
     private int symbol;
-    private int phase;
+    private Phase phase = Phase.PREPARE;
     private long phaseStart;
 
     FunctionCompiler(Program program, Settings settings, FrontEnd front, ModulePlan plan) {
@@ -59,111 +68,144 @@ final class FunctionCompiler {
         this.emitter = new Emitter(options.level());
     }
 
-    /** Takes a symbol through some of the phases. Returns what was asked to be printed on the way. */
+    /** The phases whose results have a text form. */
+    static List<String> printableNames() {
+        List<String> names = new ArrayList<>();
+        for (Phase printable : EnumSet.range(Phase.PREPARE, Phase.INSTRUMENT)) {
+            names.add(printable.text);
+        }
+        return names;
+    }
+
+    /** Takes a symbol through some of the phases below. Returns what was asked to be printed on the way. */
     String take(int symbol, ObjIntConsumer<FunctionCompiler> phases) {
         this.symbol = symbol;
         dump.setLength(0);
-        phaseStart = System.nanoTime();
         try {
             phases.accept(this, symbol);
             return dump.toString();
-        } catch (InputException | PassFailure e) {
-            throw e;
-        } catch (RuntimeException e) {
-            throw new PassFailure(PHASES.get(phase), "function " + plan.name(symbol), e);
+        } catch (RuntimeException | AssertionError | StackOverflowError fault) {
+            throw Blame.onFunction(phase.text, plan.name(symbol), fault);
         }
     }
 
-    AllocatedFunction allocate(int symbol) {
+    AllocatedFunction allocate() {
         Body expanded = plan.isSynthetic(symbol) ? synthesise() : expand();
-        endPhase(expanded);
+
+        start(Phase.SELECT);
         MachineFunction selected = selector.select(expanded);
-        endPhase(selected);
+        end(selected);
+
+        start(Phase.ALLOCATE);
         AllocatedFunction allocated = allocator.allocate(selected, options.verify());
-        endPhase(allocated);
+        end(allocated);
         return allocated;
     }
 
+    /** Allocates, and makes the result ready for insertions. */
+    Workpiece open(Instrumentation added) {
+        AllocatedFunction allocated = allocate();
+        start(Phase.INSTRUMENT);
+        Workpiece function = added.open(symbol, allocated);
+        end();
+        return function;
+    }
+
     AllocatedFunction weave(Instrumentation added, Workpiece function) {
-        phase = PHASES.indexOf("instrument");
+        start(Phase.INSTRUMENT);
         AllocatedFunction woven = added.close(function);
-        endPhase(woven);
+        end(woven);
         return woven;
     }
 
     FunctionCode emit(AllocatedFunction function) {
-        phase = PHASES.indexOf("emit");
+        start(Phase.EMIT);
         FunctionCode code = emitter.emit(function);
-        endPhase();
+        end();
         return code;
     }
 
     private Body expand() {
-        phase = 0;
+        start(Phase.PREPARE);
         Body body = preparer.prepare(symbol, dump);
-        endPhase(body);
+        end(body);
+
+        start(Phase.BOUNDS);
         bounds.insert(body);
-        endPhase(body);
+        end(body);
+
+        start(Phase.EXPAND);
         expander.expand(body);
+        endExpanded(body);
         return body;
     }
 
     private Body synthesise() {
-        phase = PHASES.indexOf("expand");
-        return expander.synthesise(symbol);
+        start(Phase.EXPAND);
+        Body body = expander.synthesise(symbol);
+        endExpanded(body);
+        return body;
     }
 
-    private void endPhase(Body body) {
-        boolean isExpanded = PHASES.get(phase).equals("expand");
+    // What every phase gets: its time, a dump, and a check of its result.
+
+    private void start(Phase next) {
+        phase = next;
+        phaseStart = System.nanoTime();
+    }
+
+    private void end(Body body) {
         if (startsDump()) {
-            Printer printer = new Printer(program);
-            dump.append(isExpanded ? printer.expanded(symbol, body, plan::name) : printer.function(symbol, body));
+            dump.append(new Printer(program).function(symbol, body));
         }
-        if (options.verify() && isExpanded) {
-            Verifier.verifyExpanded(body);
-        } else if (options.verify()) {
+        if (options.verify()) {
             Verifier.verify(body, program);
         }
-        endPhase();
+        end();
     }
 
-    private void endPhase(MachineFunction code) {
+    private void endExpanded(Body body) {
+        if (startsDump()) {
+            dump.append(new Printer(program).expanded(symbol, body, plan::name));
+        }
+        if (options.verify()) {
+            Verifier.verifyExpanded(body);
+        }
+        end();
+    }
+
+    private void end(MachineFunction code) {
         if (startsDump()) {
             dump.append(MachinePrinter.print(code));
         }
-        endPhase();
+        end();
     }
 
-    private void endPhase(AllocatedFunction function) {
+    private void end(AllocatedFunction function) {
         if (startsDump()) {
             dump.append(MachinePrinter.print(function));
         }
-        endPhase();
+        end();
     }
 
     private boolean startsDump() {
-        boolean isWanted = options.printAfter().contains(PHASES.get(phase));
+        boolean isWanted = options.printAfter().contains(phase.text);
         if (isWanted) {
-            dump.append("; ")
-                    .append(plan.name(symbol))
-                    .append(" after ")
-                    .append(PHASES.get(phase))
-                    .append('\n');
+            dump.append("; " + plan.name(symbol) + " after " + phase.text + "\n");
         }
         return isWanted;
     }
 
-    private void endPhase() {
-        long now = System.nanoTime();
-        nanoseconds[phase++] += now - phaseStart;
-        phaseStart = now;
+    private void end() {
+        nanoseconds[phase.ordinal()] += System.nanoTime() - phaseStart;
     }
 
+    /** The passes of {@code prepare} have times of their own. */
     void addTimesTo(Map<String, Long> times) {
         preparer.addTimesTo(times);
-        for (int i = PHASES.indexOf("bounds"); i < PHASES.size(); i++) {
-            if (nanoseconds[i] > 0) {
-                times.merge(PHASES.get(i), nanoseconds[i], Long::sum);
+        for (Phase timed : EnumSet.range(Phase.BOUNDS, Phase.EMIT)) {
+            if (nanoseconds[timed.ordinal()] > 0) {
+                times.merge(timed.text, nanoseconds[timed.ordinal()], Long::sum);
             }
         }
     }

@@ -2,13 +2,13 @@ package dev.sinter.x64;
 
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.program.Workers;
+import dev.sinter.opt.Options;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.x64.emit.FunctionCode;
 import dev.sinter.x64.emit.ImageBuilder;
 import dev.sinter.x64.expand.ModulePlan;
 import dev.sinter.x64.image.Image;
 import dev.sinter.x64.instrument.Instrumentation;
-import dev.sinter.x64.instrument.Instrumenter;
 import dev.sinter.x64.instrument.Workpiece;
 import dev.sinter.x64.prepare.FrontEnd;
 import it.unimi.dsi.fastutil.ints.IntArrays;
@@ -35,14 +35,14 @@ public final class NativeCompiler {
     private NativeCompiler(Program program, Settings settings) {
         this.program = program;
         this.settings = settings;
-        front = FrontEnd.optimise(program, settings, nanoseconds);
-        plan = new ModulePlan(program, settings);
+        front = Blame.phase("prepare", () -> FrontEnd.optimise(program, settings, nanoseconds));
+        plan = Blame.phase("plan", () -> new ModulePlan(program, settings));
         functions = new FunctionCode[plan.symbolCount()];
     }
 
     /** The phases that {@link Options#printAfter} takes here, besides the optimiser's. */
     public static List<String> printableNames() {
-        return FunctionCompiler.PRINTABLE;
+        return FunctionCompiler.printableNames();
     }
 
     /** Uses the program up. */
@@ -56,32 +56,30 @@ public final class NativeCompiler {
     }
 
     private Result compile(int partitions) {
-        Instrumentation added = settings.isInstrumented() ? new Instrumentation(program, settings.probes()) : null;
+        Instrumentation added = settings.isInstrumented()
+                ? Blame.phase("instrument", () -> new Instrumentation(program, settings.probes()))
+                : null;
         if (added == null) {
-            forEachSymbol((worker, symbol) -> functions[symbol] = worker.emit(worker.allocate(symbol)));
+            forEachSymbol((worker, symbol) -> functions[symbol] = worker.emit(worker.allocate()));
         } else if (settings.passes().isEmpty()) {
-            forEachSymbol((worker, symbol) ->
-                    functions[symbol] = worker.emit(worker.weave(added, added.open(symbol, worker.allocate(symbol)))));
+            forEachSymbol((worker, symbol) -> functions[symbol] = worker.emit(worker.weave(added, worker.open(added))));
         } else {
             compileAroundPasses(added);
         }
-        Image image = ImageBuilder.build(Arrays.asList(functions), plan, front.origins(), partitions, added);
+        Image image = Blame.phase(
+                "image", () -> ImageBuilder.build(Arrays.asList(functions), plan, front.origins(), partitions, added));
         return new Result(image, nanoseconds);
     }
 
     /** Machine passes see the whole program, so here alone all functions are held between two phases. */
     private void compileAroundPasses(Instrumentation added) {
         Workpiece[] pieces = new Workpiece[functions.length];
-        forEachSymbol((worker, symbol) -> pieces[symbol] = added.open(symbol, worker.allocate(symbol)));
-        for (int symbol = 0; symbol < pieces.length; symbol++) {
-            if (!plan.isSynthetic(symbol)) {
-                added.functions().add(pieces[symbol]);
-            }
-        }
+        forEachSymbol((worker, symbol) -> pieces[symbol] = worker.open(added));
+        List<Workpiece> defined = Arrays.asList(pieces)
+                .subList(program.importedFunctionCount(), program.functions().size());
         long start = System.nanoTime();
-        for (Instrumenter pass : settings.passes()) {
-            pass.run(added);
-        }
+        // What a pass throws is its author's to see, so no phase is blamed.
+        added.run(settings.passes(), defined);
         nanoseconds.put("machine passes", System.nanoTime() - start);
         forEachSymbol((worker, symbol) -> functions[symbol] = worker.emit(worker.weave(added, pieces[symbol])));
     }

@@ -1,6 +1,9 @@
 package dev.sinter.x64;
 
+import dev.sinter.ir.ssa.Body;
+import dev.sinter.opt.Level;
 import dev.sinter.opt.Options;
+import dev.sinter.opt.facts.Facts;
 import dev.sinter.x64.abi.Bounds;
 import dev.sinter.x64.instrument.Instrumenter;
 import dev.sinter.x64.instrument.ProbeChoice;
@@ -30,6 +33,16 @@ public record Settings(
 
     public Settings with(List<Instrumenter> machinePasses) {
         return new Settings(options, bounds, isInterruptible, probes, machinePasses);
+    }
+
+    /** Whether the optimiser runs first, and the phases may spend time on analyses. */
+    public boolean isThorough() {
+        return options.level().compareTo(Level.O2) >= 0;
+    }
+
+    /** What the level can afford to know of a body's values. */
+    public Facts factsOf(Body body) {
+        return isThorough() ? Facts.of(body) : Facts.local(body);
     }
 
     public boolean isInstrumented() {

@@ -186,10 +186,7 @@ final class Rewriter {
     }
 
     private RegisterClass classOf(int register) {
-        if (Registers.isVirtual(register)) {
-            return input.registerClass(register);
-        }
-        return register < Registers.XMM0 ? RegisterClass.INTEGER : RegisterClass.VECTOR;
+        return Registers.isVirtual(register) ? input.registerClass(register) : RegisterClass.ofPhysical(register);
     }
 
     private int readPlace(int operand) {

@@ -2,7 +2,6 @@ package dev.sinter.x64.bounds;
 
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
-import dev.sinter.opt.Level;
 import dev.sinter.opt.facts.Facts;
 import dev.sinter.x64.Settings;
 import dev.sinter.x64.expand.Builder;
@@ -17,13 +16,11 @@ import java.util.BitSet;
 public final class BoundsChecks {
     private final Program program;
     private final Settings settings;
-    private final boolean isQuick;
     private final BitSet checked = new BitSet();
 
     public BoundsChecks(Program program, Settings settings) {
         this.program = program;
         this.settings = settings;
-        isQuick = settings.options().level().compareTo(Level.O2) < 0;
         for (int memory = 0; memory < program.memories().size(); memory++) {
             checked.set(memory, !Memories.isGuarded(program, settings, memory));
         }
@@ -35,7 +32,7 @@ public final class BoundsChecks {
         }
         Builder out = new Builder(body);
         spellOutShortRanges(out);
-        Facts facts = isQuick ? Facts.local(body) : Facts.of(body);
+        Facts facts = settings.factsOf(body);
         new CheckWriter(program, settings, out).write(new CheckPlanner(program, checked, body, facts).plan());
     }
 

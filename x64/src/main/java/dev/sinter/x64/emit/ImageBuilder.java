@@ -1,5 +1,6 @@
 package dev.sinter.x64.emit;
 
+import dev.sinter.x64.Blame;
 import dev.sinter.x64.abi.Routine;
 import dev.sinter.x64.expand.ModulePlan;
 import dev.sinter.x64.image.CatalogueRow;
@@ -29,7 +30,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ImageBuilder {
     private static final int CONSTANT_BYTES = 16;
-    private static final int CATALOGUE_ROW_BYTES = 16;
     private static final byte BREAKPOINT = (byte) 0xcc;
 
     /** Code, and where it and its jump tables go. */
@@ -94,7 +94,7 @@ public final class ImageBuilder {
         ImageBuilder builder = new ImageBuilder(functions.size(), plan.catalogue(), origins, added);
         int[] sizes = new int[functions.size()];
         Arrays.setAll(sizes, symbol -> functions.get(symbol).size());
-        int reserved = builder.size + CATALOGUE_ROW_BYTES * plan.catalogue().size();
+        int reserved = builder.size + CatalogueRow.BYTES * plan.catalogue().size();
         int[] homes = Partitioner.assign(sizes, partitions, reserved, plan.initialiser());
         for (int partition = 0; partition < partitions; partition++) {
             if (partition > 0) {
@@ -115,7 +115,11 @@ public final class ImageBuilder {
         homes[Routines.COUNT + symbol] = parts.size() - 1;
         parts.getLast().pieces.add(new Piece(code, offset));
         symbols.add(new Symbol(name, offset, code.bytes.length, code.savedRegisters));
-        spans.add(symbol, offset, code);
+        try {
+            spans.add(symbol, offset, code);
+        } catch (RuntimeException | AssertionError | StackOverflowError fault) {
+            throw Blame.onFunction("image", name, fault);
+        }
         for (Instruments.Sled sled : code.sleds) {
             sleds.add(new Instruments.Sled(offset + sled.offset(), offset + sled.detour(), sled.function()));
         }
@@ -130,7 +134,7 @@ public final class ImageBuilder {
     private void endPartition() {
         if (parts.size() == 1) {
             offsets[Routines.COUNT + Routine.CATALOGUE.symbol()] =
-                    reserve(CATALOGUE_ROW_BYTES * catalogue.size(), Gaps.CACHE_LINE);
+                    reserve(CatalogueRow.BYTES * catalogue.size(), Gaps.CACHE_LINE);
         }
         Part part = parts.getLast();
         placeConstants(part);

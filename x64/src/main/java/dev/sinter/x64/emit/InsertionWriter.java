@@ -217,7 +217,7 @@ final class InsertionWriter {
         int offset = start;
         for (int rest = (int) registers; rest != 0; rest &= rest - 1) {
             int register = Integer.numberOfTrailingZeros(rest);
-            int bytes = register < Registers.XMM0 ? Long.BYTES : VECTOR_BYTES;
+            int bytes = RegisterClass.ofPhysical(register).bytes();
             encoder.encode(bytes == Long.BYTES ? forIntegers : forVectors, bytes, register, Operand.at(RSP, offset));
             offset += bytes;
         }

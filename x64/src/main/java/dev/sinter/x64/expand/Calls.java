@@ -65,7 +65,7 @@ final class Calls {
         int function = (int) body.immediate(call);
         Passing passing = plan.passingOf(function);
         if (function < plan.importCount()) {
-            return through(tables.reference(function), call, passing, true, true);
+            return through(tables.reference(function), call, passing, /* mayBeForeign= */ true, /* mayLeave= */ true);
         }
         long extra = flags(call, plan.usage().mayLeave(function));
         if (passing.passesArgumentsInSlots()) {

@@ -4,8 +4,11 @@ import dev.sinter.ir.ssa.Body;
 
 /** Expands the functions of one module, on one thread. */
 public final class Expander {
+    // What an expanded access has in the place of a memory: whence its address counts.
     public static final int AT_INSTANCE = 0;
     public static final int ABSOLUTE = 1;
+
+    /** The extra word of a call that may return in another instance. */
     public static final long CHANGES_INSTANCE = 1;
 
     private final ModulePlan plan;

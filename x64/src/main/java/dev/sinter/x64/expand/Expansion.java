@@ -5,8 +5,6 @@ import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.ir.ssa.Immediates;
 import dev.sinter.ir.ssa.Substitution;
 import dev.sinter.ir.text.ConstantExpression;
-import dev.sinter.opt.Level;
-import dev.sinter.opt.facts.Facts;
 import dev.sinter.wasm.code.Feature;
 import dev.sinter.wasm.code.Immediate;
 import dev.sinter.wasm.code.Opcode;
@@ -72,8 +70,7 @@ final class Expansion {
             }
         }
         if (!divisions.isEmpty()) {
-            boolean isQuick = plan.settings().options().level().compareTo(Level.O2) < 0;
-            Divisions.check(out, divisions, isQuick ? Facts.local(body) : Facts.of(body));
+            Divisions.check(out, divisions, plan.settings().factsOf(body));
         }
     }
 
@@ -139,8 +136,10 @@ final class Expansion {
             case MEMORY_SIZE -> memories.size(instruction);
             case MEMORY_GROW -> memories.grow(instruction);
             case MEMORY_FILL, MEMORY_COPY, MEMORY_INIT -> memories.updateRange(instruction);
-            case I32_TRUNC_F32_S, I32_TRUNC_F64_S, I64_TRUNC_F32_S, I64_TRUNC_F64_S -> truncate(instruction, true);
-            case I32_TRUNC_F32_U, I32_TRUNC_F64_U, I64_TRUNC_F32_U, I64_TRUNC_F64_U -> truncate(instruction, false);
+            case I32_TRUNC_F32_S, I32_TRUNC_F64_S, I64_TRUNC_F32_S, I64_TRUNC_F64_S ->
+                Truncation.checkSigned(out, instruction);
+            case I32_TRUNC_F32_U, I32_TRUNC_F64_U, I64_TRUNC_F32_U, I64_TRUNC_F64_U ->
+                Truncation.checkUnsigned(out, instruction);
             default -> {
                 if (opcode.feature() == Feature.RELAXED_SIMD) {
                     yield new RelaxedVectors(out).expand(instruction);
@@ -177,11 +176,6 @@ final class Expansion {
     private int drop(PassiveSegment segment) {
         segment.drop(out);
         return Body.NONE;
-    }
-
-    private int truncate(int instruction, boolean isSigned) {
-        Truncation.check(out, instruction, isSigned);
-        return instruction;
     }
 
     /** Every cycle of blocks has a retreating edge. A cycle of tail calls may have no frame that checks the stack. */

@@ -22,6 +22,7 @@ import dev.sinter.x64.abi.Descriptor;
 import dev.sinter.x64.abi.MemoryRecord;
 import dev.sinter.x64.abi.Routine;
 import dev.sinter.x64.abi.TableRecord;
+import dev.sinter.x64.image.CatalogueRow;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Objects;
 
@@ -30,10 +31,6 @@ import java.util.Objects;
  * it traps, and what earlier ones wrote stays; so do the functions that they put in an imported table.
  */
 final class Initialiser {
-    private static final int ROW_BYTES = 16;
-    private static final int ROW_CODE = 0;
-    private static final int ROW_ENTRY = 4;
-    private static final int ROW_TYPE = 8;
 
     private final ModulePlan plan;
     private final Program program;
@@ -72,13 +69,13 @@ final class Initialiser {
     private void makeDescriptors() {
         int catalogue = out.emit(Opcode.CODE_ADDRESS, I64, Routine.CATALOGUE.symbol(), 0);
         out.repeat(out.i64(plan.catalogue().size()), index -> {
-            int row = row(catalogue, index, ROW_BYTES);
+            int row = row(catalogue, index, CatalogueRow.BYTES);
             int descriptor = descriptor(index);
-            int code = relative(catalogue, row, ROW_CODE);
-            int entry = relative(catalogue, row, ROW_ENTRY);
+            int code = relative(catalogue, row, CatalogueRow.CODE);
+            int entry = relative(catalogue, row, CatalogueRow.ENTRY);
             out.store(descriptor, Descriptor.CODE, code);
             out.store(descriptor, Descriptor.INSTANCE, out.instance());
-            out.store(descriptor, Descriptor.TYPE, out.load(I64, row, ROW_TYPE));
+            out.store(descriptor, Descriptor.TYPE, out.load(I64, row, CatalogueRow.TYPE));
             out.store(
                     descriptor,
                     Descriptor.ENTRY,

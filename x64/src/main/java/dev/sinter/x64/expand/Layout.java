@@ -63,12 +63,12 @@ final class Layout {
         droppedElements = new int[program.elementSegmentCount()];
 
         placeMemories(0, Math.min(1, memories.length));
-        placeGlobals(true);
+        placeGlobals(/* mutable= */ true);
         placeMemories(1, memories.length);
         for (int table = 0; table < tables.length; table++) {
             tables[table] = reserve(ownsTable(table) ? TableRecord.BYTES : WORD, WORD);
         }
-        placeGlobals(false);
+        placeGlobals(/* mutable= */ false);
         importCells = reserve((long) WORD * program.importedFunctionCount(), WORD);
         tagCells = reserve((long) WORD * program.tags().size(), WORD);
         placeSegments();

@@ -18,11 +18,25 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses a module whose declarations native code has no form for. Its functions are judged as they are lifted. */
-final class Restrictions {
+public final class Restrictions {
     private final Program program;
 
     Restrictions(Program program) {
         this.program = program;
+    }
+
+    /** Whether native code has a form for the values of a type. */
+    public static boolean allows(int type) {
+        return !ValueType.isReference(type)
+                || type == ValueType.FUNCREF
+                || type == ValueType.EXTERNREF
+                || type == ValueType.EXNREF;
+    }
+
+    public static InputException unsupported(String subject, String feature) {
+        return new InputException(
+                subject + " uses " + feature + ", which Sinter does not compile to x86-64",
+                "build the module without it, or run it in another engine");
     }
 
     void check() {
@@ -79,10 +93,7 @@ final class Restrictions {
     }
 
     private void checkType(int type, String owner, int index) {
-        if (ValueType.isReference(type)
-                && type != ValueType.FUNCREF
-                && type != ValueType.EXTERNREF
-                && type != ValueType.EXNREF) {
+        if (!allows(type)) {
             throw unsupported("typed references (" + ValueType.text(type) + " in " + owner + " " + index + ")");
         }
     }
@@ -99,9 +110,7 @@ final class Restrictions {
     }
 
     private InputException unsupported(String feature) {
-        return new InputException(
-                subject() + " uses " + feature + ", which Sinter does not compile to x86-64",
-                "build the module without it, or run it in another engine");
+        return unsupported(subject(), feature);
     }
 
     InputException tooLarge(String cause) {

@@ -34,11 +34,19 @@ final class Truncation {
         lower = isSigned ? Math.min(belowLeast, -upper - 1) : -1;
     }
 
-    /** Writes the checks at the builder's position. */
-    static void check(Builder out, int instruction, boolean isSigned) {
-        Truncation truncation = new Truncation(out, instruction, isSigned);
-        truncation.learnFromBranchTo(out.body().block(instruction));
-        truncation.writeChecks();
+    /** Writes the checks at the builder's position, and returns the instruction, which stays. */
+    static int checkSigned(Builder out, int instruction) {
+        return new Truncation(out, instruction, /* isSigned= */ true).check(instruction);
+    }
+
+    static int checkUnsigned(Builder out, int instruction) {
+        return new Truncation(out, instruction, /* isSigned= */ false).check(instruction);
+    }
+
+    private int check(int instruction) {
+        learnFromBranchTo(body.block(instruction));
+        writeChecks();
+        return instruction;
     }
 
     private void learnFromBranchTo(int block) {

@@ -7,8 +7,7 @@ import java.util.List;
 
 /**
  * What it takes to walk the stack: the code cut into runs, each with one frame size and one chain of inlined functions
- * and lines.
- * A span lasts until the next starts. Frame sizes are exact at every instruction, prologues included.
+ * and lines. A span lasts until the next starts. Frame sizes are exact at every instruction, prologues included.
  *
  * @param starts ascending offsets in the code, from 0
  * @param frameSizes the bytes between rsp and the return address, or {@link #OUTERMOST}

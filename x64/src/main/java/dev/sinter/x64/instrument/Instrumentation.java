@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 /** What is being added to one program. Nothing depends on the threads, since only serial steps give out numbers. */
 public final class Instrumentation {
     /** Far more than a program has blocks, and few enough that their offsets fit an instruction. */
-    public static final int MOST_COUNTERS = 1 << 26;
+    private static final int MOST_COUNTERS = 1 << 26;
 
     private final Program program;
-    private final List<Workpiece> functions = new ArrayList<>();
+    private List<Workpiece> functions = List.of();
     private final List<Instruments.Callee> callees = new ArrayList<>();
     private final Map<String, Integer> cFunctions = new HashMap<>();
     private final List<Instruments.Counters> counters = new ArrayList<>();
@@ -52,7 +52,15 @@ public final class Instrumentation {
         return functions;
     }
 
-    /** Takes the code of any symbol. It is not among {@link #functions} until it is added there. */
+    /** Shows these functions to each pass in turn. */
+    public void run(List<Instrumenter> passes, List<Workpiece> defined) {
+        functions = List.copyOf(defined);
+        for (Instrumenter pass : passes) {
+            pass.run(this);
+        }
+    }
+
+    /** Takes the code of any symbol. */
     public Workpiece open(int symbol, AllocatedFunction function) {
         return new Workpiece(this, program, symbol, function);
     }

@@ -21,7 +21,7 @@ import java.util.Map;
  * {@link Instruction} share a name, and the operands choose among them.
  */
 public final class Mnemonics {
-    private static final Map<String, List<Instruction>> INSERTABLE = insertable();
+    private static final Map<String, List<Instruction>> INSERTABLE = findInsertable();
 
     private Mnemonics() {}
 
@@ -62,7 +62,7 @@ public final class Mnemonics {
     }
 
     /** None of them leaves the straight line, can trap, or touches a register that it does not name. */
-    private static Map<String, List<Instruction>> insertable() {
+    private static Map<String, List<Instruction>> findInsertable() {
         Map<String, List<Instruction>> rows = new HashMap<>();
         for (Instruction row : Instruction.values()) {
             boolean isSpelled = row == Instruction.MOVE_IMMEDIATE || row == Instruction.SET;
@@ -88,17 +88,6 @@ public final class Mnemonics {
             case TEST_RM, TEST_MR -> new int[] {FIRST, SECOND};
             case RVM, RMV -> new int[] {RESULT, FIRST, SECOND};
             case RVMR -> new int[] {RESULT, FIRST, SECOND, THIRD};
-        };
-    }
-
-    /** Whether a register in this slot is a vector register. */
-    public static boolean takesVector(Instruction row, int slot) {
-        return switch (row) {
-            case VMOVD_IN -> slot == RESULT;
-            case VMOVD_OUT, VMOVMSKPS, VMOVMSKPD, VPMOVMSKB, VPEXTRB, VPEXTRW, VPEXTRD, VCVTTSS2SI, VCVTTSD2SI ->
-                slot != RESULT;
-            case VPINSRB, VPINSRW, VPINSRD, VCVTSI2SS, VCVTSI2SD -> slot != SECOND;
-            default -> row.name().startsWith("V");
         };
     }
 }

@@ -13,13 +13,25 @@ import java.util.List;
 
 /** Somewhere to insert code. It refuses what could change the program's behaviour, or could not mean anything there. */
 public final class Place {
+    private enum Relation {
+        BEFORE("before"),
+        AFTER("after"),
+        ON_EDGE("on an edge from");
+
+        private final String text;
+
+        Relation(String text) {
+            this.text = text;
+        }
+    }
+
     private final Workpiece function;
     private final MachineFunction code;
 
     /** The instruction that it is before or after, or the terminator that it follows along an edge. */
     private final int anchor;
 
-    private final String relation;
+    private final Relation relation;
     private final long live;
 
     /** The registers that hold a value of the program's, whether or not the program will read it again. */
@@ -31,7 +43,7 @@ public final class Place {
     private Place(
             Workpiece function,
             int anchor,
-            String relation,
+            Relation relation,
             long live,
             long readable,
             List<Insertion> insertions,
@@ -48,25 +60,25 @@ public final class Place {
 
     public static Place before(Workpiece function, int at) {
         long live = function.live().before(at);
-        return new Place(function, at, "before", live, live, function.before(at), false);
+        return new Place(function, at, Relation.BEFORE, live, live, function.before(at), false);
     }
 
     public static Place after(Workpiece function, int at) {
         MachineFunction code = function.code();
         if (code.instruction(at).has(Trait.TERMINATES)) {
-            throw refusal(function, "after", at, "it ends its block; insert before it, or on the block's edges");
+            throw refusal(function, Relation.AFTER, at, "it ends its block; insert before it, or on the block's edges");
         }
         long live = function.live().before(at + 1);
         long operands = LiveRegisters.reads(code, at) & ~LiveRegisters.writes(code, at) & ~LiveRegisters.FLAGS;
         long readable = live | operands | LiveRegisters.bit(code.operand(at, MachineFunction.RESULT));
-        return new Place(function, at, "after", live, readable, function.after(at), false);
+        return new Place(function, at, Relation.AFTER, live, readable, function.after(at), false);
     }
 
     public static Place onEdge(Workpiece function, int block, int successor) {
         MachineFunction code = function.code();
         long live = function.live().before(code.start(code.successors(block)[successor]));
         return new Place(
-                function, code.end(block) - 1, "on an edge from", live, live, function.onEdge(block, successor), false);
+                function, code.end(block) - 1, Relation.ON_EDGE, live, live, function.onEdge(block, successor), false);
     }
 
     public long live() {
@@ -81,8 +93,8 @@ public final class Place {
         return refusal(function, relation, anchor, reason);
     }
 
-    private static IllegalArgumentException refusal(Workpiece function, String relation, int at, String reason) {
-        return new IllegalArgumentException("cannot insert " + relation + " '"
+    private static IllegalArgumentException refusal(Workpiece function, Relation relation, int at, String reason) {
+        return new IllegalArgumentException("cannot insert " + relation.text + " '"
                 + MachinePrinter.instruction(function.code(), at) + "' in " + function.name() + ": " + reason);
     }
 
@@ -92,7 +104,7 @@ public final class Place {
             throw refusal("the address is that of another instruction's access");
         }
         Argument address = Argument.Address.of(code, at);
-        if (relation.equals("after") && (address.reads() & LiveRegisters.writes(code, at)) != 0) {
+        if (relation == Relation.AFTER && (address.reads() & LiveRegisters.writes(code, at)) != 0) {
             throw refusal("it overwrites a register of its own address; take the address before it");
         }
         return address;

@@ -107,7 +107,7 @@ public final class Snippet {
         return switch (operand) {
             case Argument.Constant _ -> false;
             case Argument.InRegister(int register) ->
-                !(mayBeMemory && row.has(Trait.MEMORY_ONLY)) && isVector(register) == Mnemonics.takesVector(row, slot);
+                !(mayBeMemory && row.has(Trait.MEMORY_ONLY)) && isVector(register) == row.takesVector(slot);
             case Argument.Address _, Argument.Counter _ ->
                 mayBeMemory && (row == Instruction.LEA || (row.memoryBytes(size) > 0 && row.memoryBytes(size) <= 8));
         };

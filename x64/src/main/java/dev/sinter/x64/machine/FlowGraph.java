@@ -28,7 +28,7 @@ public final class FlowGraph {
     private final boolean[] isHot;
 
     public FlowGraph(MachineFunction code) {
-        this(code, true);
+        this(code, /* skipsJumps= */ true);
     }
 
     FlowGraph(MachineFunction code, boolean skipsJumps) {

@@ -20,6 +20,7 @@ import static dev.sinter.x64.machine.Trait.BYTE_SOURCE;
 import static dev.sinter.x64.machine.Trait.CALLS;
 import static dev.sinter.x64.machine.Trait.COMMUTES;
 import static dev.sinter.x64.machine.Trait.CONDITIONAL;
+import static dev.sinter.x64.machine.Trait.FROM_INTEGER;
 import static dev.sinter.x64.machine.Trait.IMM32;
 import static dev.sinter.x64.machine.Trait.IMM8;
 import static dev.sinter.x64.machine.Trait.MEMORY_ONLY;
@@ -31,6 +32,7 @@ import static dev.sinter.x64.machine.Trait.SHORTENS;
 import static dev.sinter.x64.machine.Trait.SIZED;
 import static dev.sinter.x64.machine.Trait.STORES;
 import static dev.sinter.x64.machine.Trait.TERMINATES;
+import static dev.sinter.x64.machine.Trait.TO_INTEGER;
 import static dev.sinter.x64.machine.Trait.VEX;
 import static dev.sinter.x64.machine.Trait.WRITES_FLAGS;
 import static dev.sinter.x64.machine.Trait.WRITES_RAX;
@@ -41,7 +43,8 @@ import dev.sinter.x64.abi.Status;
 /**
  * The instructions that code is made of. A row gives the encoding as the processor's manual writes it (prefixes, opcode,
  * and {@code /digit}), the {@link Form}, the {@link Trait}s, and how many bytes a memory operand covers: by default the
- * operand size, and 0 if there may be none. Rows with no encoding are the emitter's to spell.
+ * operand size, and 0 if there may be none. Rows with no encoding are the emitter's to spell. A name that starts with V
+ * is that of a vector instruction.
  */
 public enum Instruction {
     /** RESULT gets all of FIRST, which is of the same class. */
@@ -170,17 +173,17 @@ public enum Instruction {
     VMOVUPS("0f 10", RM, VEX, 16),
     VMOVUPS_STORE("0f 11", MR, VEX | STORES, 16),
     VMOVLHPS("0f 16", RVM, VEX, 0),
-    VMOVD_IN("66 0f 6e", RM, VEX | SIZED),
-    VMOVD_OUT("66 0f 7e", MR, VEX | SIZED),
-    VMOVMSKPS("0f 50", RM, VEX, 0),
-    VMOVMSKPD("66 0f 50", RM, VEX, 0),
-    VPMOVMSKB("66 0f d7", RM, VEX, 0),
-    VPEXTRB("66 0f 3a 14", MR, VEX | IMM8, 1),
-    VPEXTRW("66 0f 3a 15", MR, VEX | IMM8, 2),
-    VPEXTRD("66 0f 3a 16", MR, VEX | SIZED | IMM8),
-    VPINSRB("66 0f 3a 20", RVM, VEX | IMM8, 1),
-    VPINSRW("66 0f c4", RVM, VEX | IMM8, 2),
-    VPINSRD("66 0f 3a 22", RVM, VEX | SIZED | IMM8),
+    VMOVD_IN("66 0f 6e", RM, VEX | SIZED | FROM_INTEGER),
+    VMOVD_OUT("66 0f 7e", MR, VEX | SIZED | TO_INTEGER),
+    VMOVMSKPS("0f 50", RM, VEX | TO_INTEGER, 0),
+    VMOVMSKPD("66 0f 50", RM, VEX | TO_INTEGER, 0),
+    VPMOVMSKB("66 0f d7", RM, VEX | TO_INTEGER, 0),
+    VPEXTRB("66 0f 3a 14", MR, VEX | IMM8 | TO_INTEGER, 1),
+    VPEXTRW("66 0f 3a 15", MR, VEX | IMM8 | TO_INTEGER, 2),
+    VPEXTRD("66 0f 3a 16", MR, VEX | SIZED | IMM8 | TO_INTEGER),
+    VPINSRB("66 0f 3a 20", RVM, VEX | IMM8 | FROM_INTEGER, 1),
+    VPINSRW("66 0f c4", RVM, VEX | IMM8 | FROM_INTEGER, 2),
+    VPINSRD("66 0f 3a 22", RVM, VEX | SIZED | IMM8 | FROM_INTEGER),
     VINSERTPS("66 0f 3a 21", RVM, VEX | IMM8, 0),
     VPBROADCASTB("66 0f 38 78", RM, VEX, 1),
     VPBROADCASTW("66 0f 38 79", RM, VEX, 2),
@@ -255,10 +258,10 @@ public enum Instruction {
     VXORPS("0f 57", RVM, VEX | COMMUTES, 16),
     VUCOMISS("0f 2e", TEST_RM, VEX | WRITES_FLAGS, 4),
     VUCOMISD("66 0f 2e", TEST_RM, VEX | WRITES_FLAGS, 8),
-    VCVTSI2SS("f3 0f 2a", RVM, VEX | SIZED),
-    VCVTSI2SD("f2 0f 2a", RVM, VEX | SIZED),
-    VCVTTSS2SI("f3 0f 2c", RM, VEX | SIZED, 4),
-    VCVTTSD2SI("f2 0f 2c", RM, VEX | SIZED, 8),
+    VCVTSI2SS("f3 0f 2a", RVM, VEX | SIZED | FROM_INTEGER),
+    VCVTSI2SD("f2 0f 2a", RVM, VEX | SIZED | FROM_INTEGER),
+    VCVTTSS2SI("f3 0f 2c", RM, VEX | SIZED | TO_INTEGER, 4),
+    VCVTTSD2SI("f2 0f 2c", RM, VEX | SIZED | TO_INTEGER, 8),
     VCVTSS2SD("f3 0f 5a", RVM, VEX, 4),
     VCVTSD2SS("f2 0f 5a", RVM, VEX, 8),
     VCVTPS2PD("0f 5a", RM, VEX, 8),
@@ -378,6 +381,12 @@ public enum Instruction {
 
     public boolean has(int anyOfTraits) {
         return (traits & anyOfTraits) != 0;
+    }
+
+    /** Whether a register in this slot is a vector register. */
+    public boolean takesVector(int slot) {
+        boolean isInteger = slot == MachineFunction.RESULT ? has(TO_INTEGER) : slot == form.rm() && has(FROM_INTEGER);
+        return name().charAt(0) == 'V' && !isInteger;
     }
 
     /** The bytes that a memory operand covers at this operand size, or 0 if none is ever accessed. */

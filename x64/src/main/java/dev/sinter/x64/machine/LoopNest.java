@@ -53,7 +53,7 @@ public final class LoopNest {
 
     /** The loops of all the blocks, even of those that only jump. */
     public static LoopNest of(MachineFunction code) {
-        return new LoopNest(new FlowGraph(code, false));
+        return new LoopNest(new FlowGraph(code, /* skipsJumps= */ false));
     }
 
     /** The header of the loop around the one that a block heads, or {@link MachineFunction#NONE}. */

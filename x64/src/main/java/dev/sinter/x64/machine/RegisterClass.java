@@ -26,6 +26,11 @@ public enum RegisterClass {
         };
     }
 
+    /** The widest class that a physical register belongs to. */
+    public static RegisterClass ofPhysical(int register) {
+        return register < Registers.XMM0 ? INTEGER : VECTOR;
+    }
+
     /** The mask of those that can be allocated. */
     public int registers() {
         return registers;

@@ -39,6 +39,12 @@ public final class Trait {
     public static final int CALLS = 1 << 18;
     public static final int TERMINATES = 1 << 19;
 
+    /** A vector instruction whose result is in an integer register. */
+    public static final int TO_INTEGER = 1 << 20;
+
+    /** A vector instruction whose r/m operand is in an integer register. */
+    public static final int FROM_INTEGER = 1 << 21;
+
     public static final int ARITHMETIC = SIZED | BYTE_FORM | WRITES_FLAGS;
 
     private Trait() {}

@@ -5,7 +5,6 @@ import dev.sinter.ir.program.Entity;
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Locator;
 import dev.sinter.ir.program.Program;
-import dev.sinter.opt.Level;
 import dev.sinter.opt.Optimizer;
 import dev.sinter.opt.Options;
 import dev.sinter.opt.Target;
@@ -43,7 +42,7 @@ public final class FrontEnd {
         if (!settings.passes().isEmpty()) {
             lines.noteOffsets();
         }
-        if (options.level().compareTo(Level.O2) >= 0) {
+        if (settings.isThorough()) {
             nanoseconds.putAll(Optimizer.run(program, () -> new WasmCodec(program, true), options, Target.NATIVE)
                     .nanoseconds());
         }

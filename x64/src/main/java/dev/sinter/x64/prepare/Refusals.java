@@ -7,6 +7,7 @@ import dev.sinter.wasm.code.InstructionReader;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.type.ValueType;
+import dev.sinter.x64.expand.Restrictions;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Objects;
 
@@ -25,7 +26,8 @@ final class Refusals {
         while (in.hasMore()) {
             Opcode opcode = in.next();
             if (opcode.feature() == Feature.GARBAGE_COLLECTION) {
-                throw unsupported(function, "garbage collection or typed references (" + opcode + ")");
+                throw Restrictions.unsupported(
+                        subject(function), "garbage collection or typed references (" + opcode + ")");
             }
             switch (opcode.immediate()) {
                 case BLOCK_TYPE -> checkType(function, in.type());
@@ -37,18 +39,10 @@ final class Refusals {
     }
 
     private static void checkType(Function function, int type) {
-        if (ValueType.isReference(type)
-                && type != ValueType.FUNCREF
-                && type != ValueType.EXTERNREF
-                && type != ValueType.EXNREF) {
-            throw unsupported(function, "a reference type other than funcref, externref and exnref");
+        if (!Restrictions.allows(type)) {
+            throw Restrictions.unsupported(
+                    subject(function), "a reference type other than funcref, externref and exnref");
         }
-    }
-
-    private static InputException unsupported(Function function, String feature) {
-        return new InputException(
-                subject(function) + " uses " + feature + ", which Sinter does not compile to x86-64",
-                "build the module without it, or run it in another engine");
     }
 
     static InputException tooLarge(Function function) {

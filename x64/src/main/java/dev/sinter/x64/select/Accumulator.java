@@ -34,18 +34,18 @@ final class Accumulator {
         };
     }
 
-    /** Gives the operand with the quotient or the remainder. */
-    int divide(int instruction, boolean isSigned, boolean isRemainder) {
+    /** Gives the operand with what the division leaves in a register: the quotient in rax, or the remainder in rdx. */
+    int divide(int instruction, Instruction division, int result) {
         int size = Operands.sizeOf(body.type(instruction));
         builder.copyTo(Registers.RAX, builder.value(body.operand(instruction, 0), false), Operands.lowBytes(size));
-        if (isSigned) {
+        if (division == Instruction.IDIV) {
             builder.add(Instruction.CDQ, size, ABSENT, ABSENT, 0);
         } else {
             builder.copyTo(Registers.RDX, builder.constant(ValueType.I64, 0, 0), Operands.ALL_BITS);
         }
         int divisor = builder.value(body.operand(instruction, 1), true);
-        builder.add(isSigned ? Instruction.IDIV : Instruction.DIV, size, divisor, ABSENT, 0);
-        return builder.copyOf(isRemainder ? Registers.RDX : Registers.RAX);
+        builder.add(division, size, divisor, ABSENT, 0);
+        return builder.copyOf(result);
     }
 
     /** Gives the operand with the upper half of a product of 128 bits. */

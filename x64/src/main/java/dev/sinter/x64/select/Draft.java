@@ -65,7 +65,7 @@ final class Draft {
 
     RegisterClass classOf(int register) {
         if (Registers.isPhysical(register)) {
-            return register < Registers.XMM0 ? RegisterClass.INTEGER : RegisterClass.VECTOR;
+            return RegisterClass.ofPhysical(register);
         }
         int value = register - Registers.FIRST_VIRTUAL;
         return isTemporary(register) ? temporaries.get(value - body.valueCount()) : RegisterClass.of(body.type(value));

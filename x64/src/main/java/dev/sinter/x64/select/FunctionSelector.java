@@ -10,6 +10,7 @@ import dev.sinter.x64.abi.Status;
 import dev.sinter.x64.machine.Condition;
 import dev.sinter.x64.machine.Instruction;
 import dev.sinter.x64.machine.MachineFunction;
+import dev.sinter.x64.machine.Registers;
 
 /** The walk through one function, from its last instruction to its first. */
 final class FunctionSelector {
@@ -132,10 +133,10 @@ final class FunctionSelector {
                 draft.code().setCondition(trap(Instruction.TRAP_IF, value), condition);
             }
             case POLL -> draft.code().add(Instruction.POLL, 0);
-            case I32_DIV_S, I64_DIV_S -> builder.define(accumulator.divide(value, true, false));
-            case I32_DIV_U, I64_DIV_U -> builder.define(accumulator.divide(value, false, false));
-            case I32_REM_S, I64_REM_S -> builder.define(accumulator.divide(value, true, true));
-            case I32_REM_U, I64_REM_U -> builder.define(accumulator.divide(value, false, true));
+            case I32_DIV_S, I64_DIV_S -> builder.define(accumulator.divide(value, Instruction.IDIV, Registers.RAX));
+            case I32_DIV_U, I64_DIV_U -> builder.define(accumulator.divide(value, Instruction.DIV, Registers.RAX));
+            case I32_REM_S, I64_REM_S -> builder.define(accumulator.divide(value, Instruction.IDIV, Registers.RDX));
+            case I32_REM_U, I64_REM_U -> builder.define(accumulator.divide(value, Instruction.DIV, Registers.RDX));
             case I64_MUL_HIGH_S -> builder.define(accumulator.multiplyHigh(value, Instruction.IMUL_WIDE));
             case I64_MUL_HIGH_U -> builder.define(accumulator.multiplyHigh(value, Instruction.MUL_WIDE));
             case I32_ATOMIC_RMW_CMPXCHG,

@@ -16,26 +16,9 @@ final class Operands {
 
     /** The class of the register that it writes if it is given no address to write to; null if it writes none. */
     static @Nullable RegisterClass resultClass(Instruction instruction) {
-        return switch (instruction) {
-            case VECTOR_ZERO, VECTOR_ONES, VECTOR_CMOV -> RegisterClass.VECTOR;
-            case VMOVD_OUT, VMOVMSKPS, VMOVMSKPD, VPMOVMSKB, VPEXTRB, VPEXTRW, VPEXTRD, VCVTTSS2SI, VCVTTSD2SI ->
-                RegisterClass.INTEGER;
-            default -> {
-                Form form = instruction.form();
-                if (form == Form.BARE || form == Form.M || form == Form.TEST_RM || form == Form.TEST_MR) {
-                    yield null;
-                }
-                yield instruction.has(Trait.VEX) && (!instruction.has(Trait.SIZED) || isConversion(instruction))
-                        ? RegisterClass.VECTOR
-                        : RegisterClass.INTEGER;
-            }
-        };
-    }
-
-    private static boolean isConversion(Instruction instruction) {
-        return switch (instruction) {
-            case VMOVD_IN, VPINSRD, VCVTSI2SS, VCVTSI2SD -> true;
-            default -> false;
+        return switch (instruction.form()) {
+            case BARE, M, TEST_RM, TEST_MR -> null;
+            default -> instruction.takesVector(MachineFunction.RESULT) ? RegisterClass.VECTOR : RegisterClass.INTEGER;
         };
     }
 

@@ -9,17 +9,21 @@ import dev.sinter.x64.machine.Registers;
 import dev.sinter.x64.machine.Trait;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What passes are told of each instruction that they may insert is what a disassembler says. */
 class MnemonicsTest {
+    static Stream<Instruction> insertableRows() {
+        return EncoderTest.rows()
+                .filter(row -> Mnemonics.insertable(Mnemonics.of(row)).contains(row));
+    }
+
     @ParameterizedTest
-    @MethodSource("dev.sinter.x64.emit.EncoderTest#rows")
+    @MethodSource("insertableRows")
     void theNameAndTheKindsOfRegistersAreRight(Instruction row) {
-        if (!Mnemonics.insertable(Mnemonics.of(row)).contains(row)) {
-            return;
-        }
+
         Sketch sketch = new Sketch().add(row, 4, NONE, NONE, NONE).with(2);
         int[] slots = Mnemonics.slots(row);
         List<String> operands = new ArrayList<>();
@@ -28,7 +32,7 @@ class MnemonicsTest {
                 sketch.code.setAddress(0, Registers.RAX, NONE, 0, 0);
                 operands.add(".*\\[rax]");
             } else {
-                boolean isVector = Mnemonics.takesVector(row, slot);
+                boolean isVector = row.takesVector(slot);
                 sketch.code.setOperand(0, slot, 8 + slot + (isVector ? Registers.XMM0 : 0));
                 operands.add((isVector ? "xmm" : "r") + (8 + slot) + "[bwd]?");
             }

@@ -26,7 +26,7 @@ public final class Programs {
     }
 
     /** The functions have code as well as bodies. Whatever has a name that starts with {@code public} is exported. */
-    static ParsedProgram parse(String text) {
+    public static ParsedProgram parse(String text) {
         ParsedProgram parsed = Parser.parse("test.ssa", text);
         Program program = parsed.program();
         program.features().addAll(List.of(Feature.TAIL_CALL, Feature.REFERENCE_TYPES));

@@ -8,17 +8,14 @@ import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.text.ParsedProgram;
 import dev.sinter.ir.text.Parser;
 import dev.sinter.opt.Level;
-import dev.sinter.opt.Options;
-import dev.sinter.opt.rulebook.RuleBook;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.module.Export;
 import dev.sinter.wasm.type.ExternalType;
-import dev.sinter.x64.Settings;
 import dev.sinter.x64.abi.Bounds;
+import dev.sinter.x64.expand.Programs;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
 import java.util.SplittableRandom;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -76,8 +73,8 @@ class OriginsTest {
             parsed.bodies()
                     .forEach((index, body) -> program.functions().get(index).setCode(codec.lower(body)));
             program.exports().add(new Export("main", ExternalType.Kind.FUNCTION, FUNCTIONS));
-            Options options = new Options(level, 1, RuleBook.standard(), Set.of(), Set.of(), true, _ -> {});
-            front = FrontEnd.optimise(program, new Settings(options, Bounds.GUARD, false), new HashMap<>());
+
+            front = FrontEnd.optimise(program, Programs.settings(level, Bounds.GUARD, false), new HashMap<>());
             enter(program.exports().getFirst().index(), List.of());
         }
 

@@ -5,18 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
 import dev.sinter.opt.Level;
-import dev.sinter.opt.Options;
-import dev.sinter.opt.rulebook.RuleBook;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Feature;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.type.FunctionType;
-import dev.sinter.x64.Settings;
 import dev.sinter.x64.abi.Bounds;
+import dev.sinter.x64.expand.Programs;
 import java.util.HashMap;
 import java.util.HexFormat;
-import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -33,8 +30,8 @@ class RefusalsTest {
         addFunction(program, "00 0b");
         addFunction(program, code);
         program.setStart(1);
-        Options options = new Options(level, 1, RuleBook.standard(), Set.of(), Set.of(), true, _ -> {});
-        FrontEnd front = FrontEnd.optimise(program, new Settings(options, Bounds.GUARD, false), new HashMap<>());
+
+        FrontEnd front = FrontEnd.optimise(program, Programs.settings(level, Bounds.GUARD, false), new HashMap<>());
 
         assertThatThrownBy(() -> front.newPreparer().prepare(program.start().orElseThrow(), new StringBuilder()))
                 .isInstanceOf(InputException.class)

@@ -5,18 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sinter.ir.text.ParsedProgram;
 import dev.sinter.ir.text.Parser;
 import dev.sinter.opt.Level;
-import dev.sinter.opt.Options;
-import dev.sinter.opt.rulebook.RuleBook;
 import dev.sinter.x64.Settings;
 import dev.sinter.x64.abi.Bounds;
 import dev.sinter.x64.expand.Expander;
 import dev.sinter.x64.expand.ModulePlan;
+import dev.sinter.x64.expand.Programs;
 import dev.sinter.x64.machine.MachinePrinter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -60,8 +58,8 @@ class SelectorTest {
         ParsedProgram parsed = Parser.parse(name, text);
         Level level = text.contains("; level: O1\n") ? Level.O1 : Level.O2;
         if (text.contains("; passes: expand\n")) {
-            Options options = new Options(level, 1, RuleBook.standard(), Set.of(), Set.of(), false, _ -> {});
-            Settings settings = new Settings(options, Bounds.GUARD, false);
+
+            Settings settings = Programs.settings(level, Bounds.GUARD, false);
             parsed.bodies().values().forEach(new Expander(new ModulePlan(parsed.program(), settings))::expand);
         }
         StringBuilder printed = new StringBuilder();

@@ -17,6 +17,10 @@ import java.util.List;
 
 /** Links a {@link WasiCommand}'s image and the runtime with the system's C compiler. */
 public final class Executable {
+    private static final String REMEDY = "set CC to a compiler for Linux on x86-64 that has the C library's headers";
+    private static final String PASS_REMEDY = REMEDY
+            + "; a C function that a machine pass calls must be among its plugin's Sinter-Sources, under a name that nothing else has";
+
     private final List<String> compiler;
     private final List<String> folders;
     private final boolean namesFunctions;
@@ -58,7 +62,7 @@ public final class Executable {
             }
             command.addAll(additions.isEmpty() ? List.of() : List.of("-O2", "-lm"));
             command.addAll(namesFunctions ? List.of() : List.of("-s"));
-            run(command, executable);
+            run(command, executable, program.needsCallees() || !additions.isEmpty() ? PASS_REMEDY : REMEDY);
             return Files.readAllBytes(executable);
         } catch (IOException cause) {
             throw new InputException(
@@ -76,7 +80,7 @@ public final class Executable {
         return out.append("NULL};\n").toString();
     }
 
-    private void run(List<String> command, Path executable) throws IOException {
+    private void run(List<String> command, Path executable, String remedy) throws IOException {
         String name = "the C compiler '" + String.join(" ", compiler) + "'";
         Process process;
         try {
@@ -94,8 +98,7 @@ public final class Executable {
                     name
                             + (status == 0 ? " wrote no executable" : " failed with status " + status)
                             + ("\n" + messages.indent(2)).stripTrailing(),
-                    "set CC to a compiler for Linux on x86-64 that has the C library's headers; a C function that a"
-                            + " machine pass calls must be among its plugin's Sinter-Sources, under a name that nothing else has");
+                    remedy);
         }
     }
 

@@ -9,8 +9,12 @@ import dev.sinter.x64.image.Image;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 
-/** The object files of a module, one for each partition, and the header that C and C++ programs use them through. */
-public record NativeObject(List<byte[]> objects, byte[] header) {
+/**
+ * The object files of a module, one for each partition, and the header that C and C++ programs use them through.
+ *
+ * @param needsCallees whether machine passes have inserted calls of C functions, which the link must supply
+ */
+public record NativeObject(List<byte[]> objects, byte[] header, boolean needsCallees) {
     public static final int MAX_PARTITIONS = 1024;
 
     /** {@code module} is the file that the image was compiled from. */
@@ -25,7 +29,9 @@ public record NativeObject(List<byte[]> objects, byte[] header) {
                 objects.length,
                 threads,
                 partition -> objects[partition] = Blame.phase("object", () -> writer.write(partition)));
-        return new NativeObject(List.of(objects), header.text().getBytes(StandardCharsets.UTF_8));
+        boolean needsCallees =
+                image.instruments() != null && !image.instruments().callees().isEmpty();
+        return new NativeObject(List.of(objects), header.text().getBytes(StandardCharsets.UTF_8), needsCallees);
     }
 
     /** Whether a file's content is such a header. */

@@ -1,15 +1,13 @@
 package dev.sinter.opt;
 
+import dev.sinter.ir.program.CodeWalk;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.program.ProgressListener;
 import dev.sinter.ir.program.Workers;
 import dev.sinter.ir.ssa.BodyCodec;
 import dev.sinter.wasm.code.Code;
-import dev.sinter.wasm.io.InputException;
-import dev.sinter.wasm.validate.CodeValidator;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrays;
-import java.util.Objects;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 
@@ -31,23 +29,19 @@ public record Compilation(
         IntConsumer done = progress.overFunctions(pass, program);
         Workers.forEachWithState(order.length, threads, () -> {
             BodyCodec codec = codecs.get();
+            CodeWalk.Visitor visitor = (function, code) -> task.run(function, code, codec);
             return position -> {
-                run(pass, task, order[position], codec);
+                run(pass, order[position], visitor);
                 done.accept(order[position]);
             };
         });
     }
 
-    private void run(String pass, Task task, int function, BodyCodec codec) {
+    private void run(String pass, int function, CodeWalk.Visitor visitor) {
         try {
-            task.run(
-                    function,
-                    Objects.requireNonNull(program.functions().get(function).code()),
-                    codec);
-        } catch (InputException e) {
-            throw CodeValidator.within(e, "function " + nameOf(function));
-        } catch (RuntimeException e) {
-            throw new PassFailure(pass, "function " + nameOf(function), e);
+            CodeWalk.visit(program, function, visitor);
+        } catch (CodeWalk.Fault fault) {
+            throw new PassFailure(pass, fault);
         }
     }
 
@@ -66,10 +60,5 @@ public record Compilation(
             order[i] = (int) keys.getLong(i);
         }
         return order;
-    }
-
-    String nameOf(int function) {
-        String name = program.functions().get(function).name();
-        return name == null ? Integer.toString(function) : name;
     }
 }

@@ -1,6 +1,5 @@
 package dev.sinter.opt;
 
-import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.BodyCodec;
@@ -47,8 +46,7 @@ public final class Finisher {
      * @throws Budget.Exhausted if that would take too long
      */
     public Body finish(int index) {
-        Function function = program.functions().get(index);
-        Code code = Objects.requireNonNull(function.code());
+        Code code = Objects.requireNonNull(program.functions().get(index).code());
         FunctionType signature = program.functionType(index);
         phases.start(index);
         try {
@@ -58,8 +56,8 @@ public final class Finisher {
             return body;
         } catch (Budget.Exhausted e) {
             throw e;
-        } catch (RuntimeException e) {
-            throw new PassFailure(phases.current(), "function " + function.name(), e);
+        } catch (RuntimeException | AssertionError | StackOverflowError e) {
+            throw phases.failure(e);
         }
     }
 

@@ -29,7 +29,6 @@ final class FunctionOptimizer {
     /** The code for a function or its variant, and what was asked to be printed on the way. */
     record Result(Fate fate, Code code, String dump) {}
 
-    private final Compilation compilation;
     private final Program program;
     private final Context context;
     private final Plan plan;
@@ -43,7 +42,7 @@ final class FunctionOptimizer {
     private final Phases phases;
 
     FunctionOptimizer(Compilation compilation, Context context, Plan plan, List<Pipeline.Step> steps, Options options) {
-        this.compilation = compilation;
+
         this.program = compilation.program();
         this.context = context;
         this.plan = plan;
@@ -67,21 +66,27 @@ final class FunctionOptimizer {
             return new Result(Fate.INLINED, input, "");
         }
         phases.start(function);
+        try {
+            Result result = improveWithinBudget(function, input);
+            phases.end();
+            return result;
+        } catch (RuntimeException | AssertionError | StackOverflowError e) {
+            throw phases.failure(e);
+        }
+    }
+
+    private Result improveWithinBudget(int function, Code input) {
         Tailor tailor = new Tailor(plan, function, codec);
         try {
             return improve(function, input, tailor);
         } catch (Budget.Exhausted e) {
+            phases.skipToLast();
             return result(Fate.TOO_LARGE, plan.variant(function) == function ? input : lower(tailor.forwarder()));
-        } catch (RuntimeException e) {
-            throw new PassFailure(phases.current(), "function " + compilation.nameOf(function), e);
-        } finally {
-            phases.end();
         }
     }
 
     private Result improve(int function, Code input, Tailor tailor) {
-        Body body = options.streams() ? stream(function, input) : tailor.lift();
-
+        Body body = options.streams() ? codec.lift(program.functionType(function), input, rewriters) : tailor.lift();
         body.setDistinctParameters(program.functions().get(function).promises().distinctParameters());
         phases.end(body);
         boolean isTailored = tailor.prepare(body);
@@ -97,10 +102,6 @@ final class FunctionOptimizer {
         boolean isComparable = !isTailored && !context.goal().isNative() && !input.declaresSlots();
         boolean isWorse = isComparable && size > largestAcceptable(codec.size(input));
         return isWorse ? result(Fate.KEPT, input) : result(Fate.OPTIMISED, output);
-    }
-
-    private Body stream(int function, Code input) {
-        return codec.lift(program.functionType(function), input, rewriters);
     }
 
     private Code lower(Body body) {

@@ -1,5 +1,6 @@
 package dev.sinter.opt;
 
+import dev.sinter.ir.program.CodeWalk;
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.program.Workers;
@@ -27,6 +28,7 @@ public final class Optimizer {
     private final Compilation compilation;
     private final Program program;
     private final Options options;
+    private final HandlerTypes handlerTypes = new HandlerTypes();
     private final Map<String, Long> nanoseconds = new LinkedHashMap<>();
 
     private Optimizer(Program program, Supplier<BodyCodec> codecs, Options options, Target target) {
@@ -101,8 +103,8 @@ public final class Optimizer {
     public static void prepare(Program program, Supplier<BodyCodec> codecs, Options options) {
         Optimizer optimizer = new Optimizer(program, codecs, options, Target.WASM);
         optimizer.validate();
-        BareIndices.relocate(optimizer.compilation);
-        HandlerTypes.declare(program);
+        optimizer.blaming(Pipeline.RELOCATE, () -> BareIndices.relocate(optimizer.compilation));
+        optimizer.declareHandlerTypes();
     }
 
     private Statistics run(List<Pipeline.ProgramStep> ending) {
@@ -147,12 +149,16 @@ public final class Optimizer {
                 "validate", (function, code, codec) -> codec.validate(program.functionType(function), code));
     }
 
+    private void declareHandlerTypes() {
+        blaming(HandlerTypes.NAME, () -> handlerTypes.declare(compilation));
+    }
+
     private List<Fate> run(Round round) {
         runEach(round.before());
-        HandlerTypes.declare(program);
+        declareHandlerTypes();
         Survey survey = new Survey(program);
         if (options.level() != Level.O1) {
-            timed("survey", () -> survey.make(compilation));
+            timed(Survey.NAME, () -> survey.make(compilation));
         }
         Plan plan = new Plan(survey, compilation.goal());
         for (Pipeline.PlanStep step : round.plan()) {
@@ -165,17 +171,10 @@ public final class Optimizer {
         for (Pipeline.Step step : round.steps()) {
             note(step.name());
         }
-        plan.declareVariants();
-        return optimiseFunctions(
-                round.steps(),
-                plan,
-                new Context(
-                        program,
-                        compilation.goal(),
-                        options.rules(),
-                        survey.effects(),
-                        survey.heap(),
-                        options.skipped()));
+        blaming(FunctionOptimizer.TAILOR, plan::declareVariants);
+        Context context = new Context(
+                program, compilation.goal(), options.rules(), survey.effects(), survey.heap(), options.skipped());
+        return optimiseFunctions(round.steps(), plan, context);
     }
 
     private void runEach(List<Pipeline.ProgramStep> steps) {
@@ -198,14 +197,21 @@ public final class Optimizer {
     private void timed(String pass, Runnable work) {
         options.progress().show(pass, 0);
         long start = System.nanoTime();
+        blaming(pass, work);
+        nanoseconds.put(pass, nanoseconds.getOrDefault(pass, 0L) + System.nanoTime() - start);
+    }
+
+    /** Runs work on the whole program, whose faults are to name a pass. */
+    private void blaming(String pass, Runnable work) {
         try {
             work.run();
         } catch (InputException | PassFailure e) {
             throw e;
-        } catch (RuntimeException e) {
+        } catch (CodeWalk.Fault fault) {
+            throw new PassFailure(pass, fault);
+        } catch (RuntimeException | AssertionError | StackOverflowError e) {
             throw new PassFailure(pass, "the whole program", e);
         }
-        nanoseconds.put(pass, nanoseconds.getOrDefault(pass, 0L) + System.nanoTime() - start);
     }
 
     /** Workers read each other's input, so the new code waits until they are all done. */

@@ -1,5 +1,6 @@
 package dev.sinter.opt;
 
+import dev.sinter.ir.program.CodeWalk;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.text.Printer;
@@ -37,8 +38,19 @@ final class Phases {
         phaseStart = System.nanoTime();
     }
 
-    String current() {
+    private String current() {
         return names.get(phase);
+    }
+
+    /** Blames the current phase and function. */
+    PassFailure failure(Throwable cause) {
+        return new PassFailure(current(), CodeWalk.describe(program, function), cause);
+    }
+
+    /** Gives up all phases but the last. */
+    void skipToLast() {
+        end();
+        phase = names.size() - 1;
     }
 
     /** Runs steps, each of which is a phase. */

@@ -56,8 +56,7 @@ final class IrreducibleLoops {
                 runs.add(new IntArrayList());
             }
             runEnds[parent] = end > rank ? Math.max(runEnds[parent], end) : runEnds[parent];
-            // The results that such a block receives cannot pass a header. It is no entry of its own, in what compilers
-            // write.
+            // The results that a block receives cannot pass a header. Compilers make no such block an entry.
             if (rank <= runEnds[parent] && !Handlers.receivesResults(body, block)) {
                 runs.get(currentRuns[parent]).add(block);
             }

@@ -101,9 +101,7 @@ final class StackForwarding {
             }
             case Step.DROP -> pop(1, position);
             case Step.CONTROL -> visitControl(listing.item(steps[position]), position);
-            default -> {
-                pushResults(position, pop(body.operandCount(value), position));
-            }
+            default -> pushResults(position, pop(body.operandCount(value), position));
         }
     }
 

@@ -142,8 +142,7 @@ final class Frame {
 
     /** Takes the edge that the current switch picks. */
     void followCase() {
-        long index = Math.min(unsignedOperand(0), body.caseCount(current) - 1);
-        follow(body.caseSuccessor(current, (int) index));
+        follow(body.successorFor(current, (int) operand(0).low()));
     }
 
     /** All arguments are read before any parameter is written, since a loop may pass its parameters to each other. */

@@ -1,6 +1,9 @@
 package dev.sinter.ir.program;
 
 import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.code.InstructionReader;
+import dev.sinter.wasm.code.Opcode;
+import it.unimi.dsi.fastutil.ints.IntArrays;
 import org.jspecify.annotations.Nullable;
 
 /** A function of a program: imported, or defined by code that passes may replace. */
@@ -89,6 +92,21 @@ public final class Function {
 
     public void setCode(Code code) {
         this.code = code;
+    }
+
+    /** Decodes its code, if it has any. */
+    public boolean hasInstruction(Opcode opcode) {
+        if (code == null) {
+            return false;
+        }
+        InstructionReader in = new InstructionReader(code);
+        in.readLocals(IntArrays.EMPTY_ARRAY);
+        while (in.hasMore()) {
+            if (in.next() == opcode) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The input file that defined it, or the function that it is a variant of; null if it has no one such file. */

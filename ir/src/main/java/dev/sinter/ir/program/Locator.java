@@ -85,12 +85,7 @@ public final class Locator {
 
     /** Leaves the program as if it had never had debug information. */
     public static void forget(Program program) {
-        for (Function function : program.functions()) {
-            Code code = function.code();
-            if (code != null) {
-                function.setCode(code.with(Provenance.NONE));
-            }
-        }
+        CodeWalk.replaceEach(program, code -> code.with(Provenance.NONE));
         program.sources().clear();
         program.markLocated();
     }

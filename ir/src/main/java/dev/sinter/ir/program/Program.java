@@ -2,7 +2,6 @@ package dev.sinter.ir.program;
 
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Feature;
-import dev.sinter.wasm.code.InstructionReader;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.code.Relocations;
@@ -21,7 +20,6 @@ import dev.sinter.wasm.type.GlobalType;
 import dev.sinter.wasm.type.MemoryType;
 import dev.sinter.wasm.type.TableType;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
-import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumSet;
@@ -323,16 +321,8 @@ public final class Program implements Declarations {
     /** Whether any function has such an instruction. It decodes them all. */
     public boolean hasInstruction(Opcode opcode) {
         for (Function function : functions) {
-            Code code = function.code();
-            if (code == null) {
-                continue;
-            }
-            InstructionReader in = new InstructionReader(code);
-            in.readLocals(IntArrays.EMPTY_ARRAY);
-            while (in.hasMore()) {
-                if (in.next() == opcode) {
-                    return true;
-                }
+            if (function.hasInstruction(opcode)) {
+                return true;
             }
         }
         return false;

@@ -206,11 +206,8 @@ public final class Renumbering {
             function.renumber(
                     heir(IndexSpace.TYPE, function.typeIndex()),
                     content == Function.NO_FUNCTION ? content : heir(IndexSpace.FUNCTION, content));
-            Code code = function.code();
-            if (code != null) {
-                function.setCode(retarget(code));
-            }
         }
+        CodeWalk.replaceEach(program, this::retarget);
     }
 
     private void retargetEntities() {

@@ -25,7 +25,7 @@ public final class Workers {
 
     /**
      * Runs tasks 0 to {@code count - 1}, starting them in order. Each thread takes one consumer from the supplier. If
-     * tasks fail, this throws what the lowest-numbered of them threw, so the fate does not depend on the threads.
+     * tasks fail, this throws what the lowest-numbered of them threw, so the outcome does not depend on the threads.
      */
     public static void forEachWithState(int count, int threads, Supplier<? extends IntConsumer> tasks) {
         Workers workers = new Workers(count);

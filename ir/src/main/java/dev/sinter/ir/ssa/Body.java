@@ -289,22 +289,28 @@ public final class Body {
 
     /** Removes the parameters of a reachable block that {@code keep} rejects, with their arguments on its edges. */
     public void retainParameters(int block, IntPredicate keep) {
-        ControlFlow shape = flow();
-        for (int i = 0; i < shape.predecessorCount(block); i++) {
-            retain(arguments[shape.incomingEdge(block, i)], parameters[block], keep);
-        }
+        boolean losesAny = false;
         for (int i = 0; i < parameterCount(block); i++) {
             if (!keep.test(parameter(block, i))) {
                 blocks[parameter(block, i)] = NONE;
+                losesAny = true;
             }
         }
-        retain(parameters[block], parameters[block], keep);
+        if (!losesAny) {
+            return;
+        }
+        ControlFlow shape = flow();
+        for (int i = 0; i < shape.predecessorCount(block); i++) {
+            retain(arguments[shape.incomingEdge(block, i)], block);
+        }
+        retain(parameters[block], block);
     }
 
-    private void retain(int list, int keys, IntPredicate keep) {
+    /** Keeps the elements whose counterparts among a block's parameters still belong to it. */
+    private void retain(int list, int block) {
         int kept = 0;
-        for (int i = 0; i < lists.size(keys); i++) {
-            if (keep.test(lists.get(keys, i))) {
+        for (int i = 0; i < parameterCount(block); i++) {
+            if (blocks[parameter(block, i)] == block) {
                 lists.set(list, kept++, lists.get(list, i));
             }
         }

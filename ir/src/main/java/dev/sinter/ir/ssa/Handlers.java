@@ -27,7 +27,7 @@ public final class Handlers {
     public static final int STEPS_PER_EDGE = 16;
 
     /** What is known of callees where nothing is. */
-    public static final IntPredicate ANY_CALL_THROWS = _ -> true;
+    static final IntPredicate ANY_CALL_THROWS = _ -> true;
 
     private Handlers() {}
 
@@ -84,7 +84,7 @@ public final class Handlers {
         return body.opcode(tuple).isTryCall() ? body.first(body.successor(body.block(tuple), 0)) : body.next(tuple);
     }
 
-    public static boolean isResultOf(Body body, int instruction, int tuple) {
+    private static boolean isResultOf(Body body, int instruction, int tuple) {
         return body.opcode(instruction) == Opcode.RESULT && body.operand(instruction, 0) == tuple;
     }
 

@@ -38,7 +38,7 @@ public final class LiveBlocks {
         writeStamps[flow.rank(block)] = stamp;
     }
 
-    public boolean isWriter(int block) {
+    boolean isWriter(int block) {
         return writeStamps[flow.rank(block)] == stamp;
     }
 

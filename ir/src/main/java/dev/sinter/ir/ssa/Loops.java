@@ -35,8 +35,10 @@ public final class Loops {
     /** Walks backwards from the header's back edges. Inner loops are known already and are crossed in one step. */
     private void discover(ControlFlow flow, int header, int[] outermost, IntArrayList pending) {
         for (int i = 0; i < flow.predecessorCount(header); i++) {
-            if (flow.dominators().dominates(header, flow.predecessor(header, i))) {
-                pending.add(flow.predecessor(header, i));
+            int latch = flow.predecessor(header, i);
+            // The ranks spare a body without cycles its dominators.
+            if (flow.rank(latch) >= flow.rank(header) && flow.dominators().dominates(header, latch)) {
+                pending.add(latch);
                 innermost[header] = header;
                 sizes[header] = 1;
             }

@@ -7,18 +7,19 @@ import it.unimi.dsi.fastutil.ints.IntArrays;
 public final class Substitution {
     private final Body body;
 
-    /** One more than each value's replacement, so that zero means none. */
-    private int[] replacements;
+    /** One more than each value's replacement, so that zero means none. Many passes replace nothing. */
+    private int[] replacements = IntArrays.EMPTY_ARRAY;
 
     private final IntArrayList replaced = new IntArrayList();
 
     public Substitution(Body body) {
         this.body = body;
-        this.replacements = new int[body.valueCount()];
     }
 
     public void replace(int value, int replacement) {
-        replacements = IntArrays.grow(replacements, value + 1);
+        if (value >= replacements.length) {
+            replacements = IntArrays.grow(replacements, body.valueCount());
+        }
         replacements[value] = replacement + 1;
         replaced.add(value);
     }

@@ -81,13 +81,16 @@ public final class Variables {
 
     /** Adds the block parameters and replaces every placeholder. */
     public void finish() {
-        Resolver resolver = new Resolver();
+        Resolver resolver = null;
         for (int variable = 0; variable < types.size(); variable++) {
             if (isAwaited[variable]) {
+                resolver = resolver == null ? new Resolver() : resolver;
                 resolver.resolve(variable);
             }
         }
-        resolver.substitution.apply();
+        if (resolver != null) {
+            resolver.substitution.apply();
+        }
     }
 
     /** The state for one variable at a time. A loop writes it if the loop's stamp is current. */

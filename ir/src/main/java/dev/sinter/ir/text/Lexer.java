@@ -12,7 +12,6 @@ import java.util.function.IntPredicate;
 /** Cuts text into tokens. Comments and blank lines leave none, and every other line ends in a {@link Kind#LINE_END}. */
 final class Lexer {
     private static final String PUNCTUATION = "(){}[],:=|";
-    private static final String BYTE_ORDER_MARK = "\ufeff";
 
     private final String file;
     private final List<Token> tokens = new ArrayList<>();
@@ -26,7 +25,7 @@ final class Lexer {
 
     static List<Token> tokens(String file, String text) {
         Lexer lexer = new Lexer(file);
-        text.substring(text.startsWith(BYTE_ORDER_MARK) ? 1 : 0).lines().forEachOrdered(lexer::readLine);
+        text.lines().forEachOrdered(lexer::readLine);
         lexer.tokens.add(new Token(Kind.FILE_END, "", lexer.lineNumber + 1, 1));
         return lexer.tokens;
     }

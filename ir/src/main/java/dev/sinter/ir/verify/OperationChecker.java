@@ -240,7 +240,6 @@ final class OperationChecker {
                                 || (immediate >= 0
                                         && immediate < declarations.types().size()),
                         "names no heap type");
-
             case TYPE_AND_TABLE ->
                 require(
                         subtyping.matches(declarations.tableType((int) extra).element(), ValueType.FUNCREF),

@@ -87,9 +87,8 @@ class TextFormTest {
     }
 
     @Test
-    void aByteOrderMarkAndCarriageReturnsChangeNothing() {
-        assertThat(reprint("\ufeff" + EVERYTHING.replace("\n", " \r\n\r\n").strip()))
-                .isEqualTo(EVERYTHING);
+    void carriageReturnsAndBlankLinesChangeNothing() {
+        assertThat(reprint(EVERYTHING.replace("\n", " \r\n\r\n").strip())).isEqualTo(EVERYTHING);
     }
 
     @Test

@@ -118,7 +118,6 @@ public final class IndexOrder {
                 }
             }
         }
-
         renumbering.arrange(IndexSpace.GLOBAL, busiestFirst(IndexSpace.GLOBAL, fixed));
     }
 

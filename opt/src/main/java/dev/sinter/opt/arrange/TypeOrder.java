@@ -1,5 +1,6 @@
 package dev.sinter.opt.arrange;
 
+import dev.sinter.ir.program.CodeWalk;
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.program.Program;
@@ -14,7 +15,6 @@ import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 
@@ -72,14 +72,16 @@ public final class TypeOrder {
             count(program.tagTypeIndex(tag));
         }
         mapHeapTypes(this::count);
-        mapCode((code, _) -> {
-            for (int i = 0; i < code.relocations().count(); i++) {
-                if (code.relocations().type(i) == RelocationType.TYPE_INDEX_LEB) {
-                    count(code.relocations().target(i));
-                }
+        mapCode(this::countRelocations, this::countRelocations);
+    }
+
+    private Code countRelocations(Code code) {
+        for (int i = 0; i < code.relocations().count(); i++) {
+            if (code.relocations().type(i) == RelocationType.TYPE_INDEX_LEB) {
+                count(code.relocations().target(i));
             }
-            return code;
-        });
+        }
+        return code;
     }
 
     private void placeGroups() {
@@ -134,17 +136,11 @@ public final class TypeOrder {
         program.elementSegments()
                 .replaceAll(segment -> new ElementSegment(
                         segment.mode(), ValueType.renumbered(segment.type(), mapping), segment.items()));
-        mapCode((code, hasLocals) -> code.withHeapTypes(mapping, hasLocals));
+        mapCode(body -> body.withHeapTypes(mapping, true), expression -> expression.withHeapTypes(mapping, false));
     }
 
-    private void mapCode(BiFunction<Code, Boolean, Code> mapping) {
-        for (Function function : program.functions()) {
-            Code code = function.code();
-            if (code != null) {
-                function.setCode(mapping.apply(code, true));
-            }
-        }
-        UnaryOperator<Code> expressions = code -> mapping.apply(code, false);
+    private void mapCode(UnaryOperator<Code> bodies, UnaryOperator<Code> expressions) {
+        CodeWalk.replaceEach(program, bodies);
         program.globals().replaceAll(global -> global.mapCode(expressions));
         program.tables().replaceAll(table -> table.mapCode(expressions));
         program.elementSegments().replaceAll(segment -> segment.mapCode(expressions));

@@ -5,7 +5,6 @@ import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Immediates;
 import dev.sinter.ir.ssa.Substitution;
-import dev.sinter.opt.prune.Exposure;
 import dev.sinter.opt.prune.Offsets;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.RelocationType;
@@ -29,12 +28,12 @@ public final class DirectCalls {
     /** The functions in each table, by index; null if they may change or are not known. */
     private final @Nullable Long2IntMap[] tables;
 
-    private DirectCalls(Program program, Exposure exposure) {
-        this.program = program;
-        subtyping = Subtyping.settled(program.types());
+    private DirectCalls(Survey survey) {
+        program = survey.program();
+        subtyping = program.hasTypedReferences() ? survey.heap().subtyping() : Subtyping.settled(program.types());
         tables = new Long2IntMap[program.tables().size()];
         for (int table = 0; table < tables.length; table++) {
-            tables[table] = exposure.isClosed(table) ? new Long2IntOpenHashMap() : null;
+            tables[table] = survey.exposure().isClosed(table) ? new Long2IntOpenHashMap() : null;
         }
         for (ElementSegment segment : program.elementSegments()) {
             if (segment.mode() instanceof SegmentMode.Active mode) {
@@ -45,7 +44,7 @@ public final class DirectCalls {
 
     /** Reads the tables, for the calls to be changed once the passes have found which indices are constant. */
     public static void enable(Plan plan) {
-        plan.directCalls = new DirectCalls(plan.survey.program(), plan.survey.exposure());
+        plan.directCalls = new DirectCalls(plan.survey);
     }
 
     private void apply(ElementSegment segment, SegmentMode.Active mode) {

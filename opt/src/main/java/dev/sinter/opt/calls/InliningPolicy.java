@@ -1,5 +1,6 @@
 package dev.sinter.opt.calls;
 
+import dev.sinter.ir.program.CodeWalk;
 import dev.sinter.ir.program.Promises;
 import dev.sinter.opt.Level;
 import java.util.ArrayList;
@@ -65,15 +66,17 @@ public final class InliningPolicy {
 
     public static void choose(Plan plan) {
         InliningPolicy policy = new InliningPolicy(plan);
+        CodeWalk.Visitor settler = (function, _) -> policy.settle(function);
         for (int function : plan.survey.calleesFirst()) {
-            Summary summary = plan.survey.summary(function);
-            if (summary != null) {
-                policy.settle(function, summary);
-            }
+            CodeWalk.visit(plan.survey.program(), function, settler);
         }
     }
 
-    private void settle(int caller, Summary summary) {
+    private void settle(int caller) {
+        Summary summary = survey.summary(caller);
+        if (summary == null) {
+            return;
+        }
         List<CallSite> chosen = new ArrayList<>(0);
         int allowance = summary.size + (plan.goal.isNative() ? NATIVE_FREE_GROWTH : FREE_GROWTH);
         hasLoops.set(caller, summary.hasLoops);

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The summaries of all functions, and the call graph that they make. */
 public final class Survey {
+    public static final String NAME = "survey";
+
     /** The bodies of this much code stay in SSA form for the passes, and the rest are lifted again. It bounds memory. */
     private static final int MAX_BYTES_HELD = 2 << 20;
 
@@ -36,6 +38,7 @@ public final class Survey {
     private final BitSet isPrivate = new BitSet();
     private @Nullable Exposure exposure;
     private Effects effects;
+    private @Nullable Heap heap;
 
     /** A survey that knows nothing yet, under which a plan changes nothing. */
     public Survey(Program program) {
@@ -52,9 +55,10 @@ public final class Survey {
 
     /** Lifts and summarises the functions in parallel. */
     public void make(Compilation compilation) {
-        compilation.forEachFunction("survey", this::summarise);
+        compilation.forEachFunction(NAME, this::summarise);
         findCallers();
         effects = Effects.solve(program, footprints, exposure);
+        heap = program.hasTypedReferences() ? Heap.solve(program, fieldWrites) : null;
     }
 
     private void summarise(int function, Code code, BodyCodec codec) {
@@ -100,11 +104,9 @@ public final class Survey {
         return effects;
     }
 
-    /** What they put in structures. It is worked out on each call. */
+    /** What they put in structures. */
     public Heap heap() {
-        return program.hasTypedReferences() && exposure != null
-                ? Heap.solve(program, fieldWrites)
-                : Heap.unknown(program);
+        return heap != null ? heap : Heap.unknown(program);
     }
 
     Program program() {

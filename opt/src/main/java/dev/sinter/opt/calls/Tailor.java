@@ -16,6 +16,7 @@ import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -110,7 +111,7 @@ public final class Tailor {
 
     /** The calls of functions that have a variant, and the returns if they lose their value. */
     private int[] usersOfDroppedPorts(Body body) {
-        if (plan.dropped.isEmpty()) {
+        if (!mayUseDroppedPorts()) {
             return IntArrays.EMPTY_ARRAY;
         }
         IntArrayList found = new IntArrayList();
@@ -126,6 +127,20 @@ public final class Tailor {
             }
         }
         return found.toIntArray();
+    }
+
+    /** The summary tells, unless other bodies bring their calls. A call that becomes direct reaches no variant. */
+    private boolean mayUseDroppedPorts() {
+        if (!plan.inlined.get(function).isEmpty()) {
+            return !plan.dropped.isEmpty();
+        }
+        List<CallSite> calls = plan.survey.calls(function);
+        for (int i = 0; i < calls.size(); i++) {
+            if (hasVariant(calls.get(i).callee())) {
+                return true;
+            }
+        }
+        return plan.dropsResult(function);
     }
 
     private boolean hasVariant(int index) {

@@ -11,7 +11,7 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
  * that they use, until no loop's parameter needs more than its returning arguments were told. They then hold by
  * induction: a run in which every value is right in its needed bits has the same effects.
  */
-public final class DemandedBits {
+final class DemandedBits {
     private static final int NONE = Body.NONE;
 
     /** After this many sweeps, all bits of every returning argument are needed, which takes just one more. */
@@ -26,7 +26,7 @@ public final class DemandedBits {
         needs = new long[body.valueCount()];
     }
 
-    public static DemandedBits of(Body body) {
+    static DemandedBits of(Body body) {
         DemandedBits demanded = new DemandedBits(body);
         int sweeps = 0;
         do {
@@ -36,7 +36,7 @@ public final class DemandedBits {
     }
 
     /** The bits of an integer that may matter, sign-extended if it has 32. */
-    public long need(int value) {
+    long need(int value) {
         return needs[value];
     }
 

@@ -9,6 +9,7 @@ import dev.sinter.wasm.code.Immediate;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.RelocationType.Base;
 import dev.sinter.wasm.code.Traits;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns an access at an index plus a constant, such as an array's address, into one at the index with the constant as
@@ -20,13 +21,12 @@ public final class IndexFolder {
     private final Body body;
     private final Program program;
     private final Facts facts;
-    private final int[] uses;
+    private int @Nullable [] uses;
 
     private IndexFolder(Body body, Program program) {
         this.body = body;
         this.program = program;
         facts = Facts.of(body);
-        uses = Uses.count(body);
     }
 
     public static void run(Body body, Program program) {
@@ -43,9 +43,8 @@ public final class IndexFolder {
     /** Folding pays only if the sum then goes. */
     private void visit(int access) {
         int sum = body.operand(access, 0);
-        if (body.opcode(sum) != Opcode.I32_ADD
-                || uses[sum] > 1
-                || Immediates.symbol(body.extra(access)) != Immediates.NO_SYMBOL) {
+        if (body.opcode(sum) != Opcode.I32_ADD || Immediates.symbol(body.extra(access)) != Immediates.NO_SYMBOL) {
+
             return;
         }
         int side = body.opcode(body.operand(sum, 1)).has(Traits.CONSTANT) ? 1 : 0;
@@ -53,10 +52,18 @@ public final class IndexFolder {
         int index = body.operand(sum, 1 - side);
         long offset = body.immediate(access) + body.immediate(constant);
         long room = body.immediate(constant) < 0 || offset > Integer.MAX_VALUE ? 0 : room(access, constant, offset);
-        if (room > 0 && highest(index, body.block(access)) < room) {
+        if (room > 0 && hasOneUse(sum) && highest(index, body.block(access)) < room) {
             body.setOperand(access, 0, index);
             body.setImmediates(access, offset, body.extra(access) | body.extra(constant));
         }
+    }
+
+    /** The uses are those from before the first fold. */
+    private boolean hasOneUse(int sum) {
+        if (uses == null) {
+            uses = Uses.count(body);
+        }
+        return uses[sum] == 1;
     }
 
     private long highest(int index, int block) {

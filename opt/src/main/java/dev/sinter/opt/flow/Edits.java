@@ -68,7 +68,7 @@ public final class Edits {
     }
 
     /** Moves all that a block computes to the end of another, before its terminator. */
-    public static void moveContents(Body body, int from, int to) {
+    static void moveContents(Body body, int from, int to) {
         while (body.first(from) != body.last(from)) {
             body.moveBefore(body.last(to), body.first(from));
         }
@@ -90,7 +90,6 @@ public final class Edits {
         body.setCurrentLocation(body.location(body.last(body.source(first))));
         int block = body.addBlock();
         int jump = appendJump(body, block, target);
-
         for (int i = 0; i < body.parameterCount(target); i++) {
             body.addArgument(jump, body.addParameter(block, body.type(body.parameter(target, i))));
         }

@@ -5,6 +5,7 @@ import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.ir.ssa.Uses;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
+import it.unimi.dsi.fastutil.ints.IntArrays;
 
 /** Sends edges straight past blocks that do nothing but jump on. */
 final class EmptyBlocks {
@@ -12,7 +13,7 @@ final class EmptyBlocks {
     private final Parameters parameters;
     private final ControlFlow flow;
 
-    /** For a block's parameter, its uses other than as arguments of that block's own jump. */
+    /** For a block's parameter, its uses other than as arguments of that block's own jump. Counted only if needed. */
     private final int[] otherUses;
 
     private final boolean[] isBypassed;
@@ -24,7 +25,7 @@ final class EmptyBlocks {
         this.body = body;
         parameters = new Parameters(body);
         flow = body.flow();
-        otherUses = Uses.count(body);
+        otherUses = mayBypassParameters() ? Uses.count(body) : IntArrays.EMPTY_ARRAY;
         isBypassed = new boolean[body.blockCount()];
         inheritsConstants = new boolean[body.blockCount()];
     }
@@ -46,13 +47,22 @@ final class EmptyBlocks {
         pass.moveConstants();
     }
 
+    private boolean mayBypassParameters() {
+        for (int block : flow.order()) {
+            if (block != Body.ENTRY && body.parameterCount(block) > 0 && onlyJumps(block)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Whether the block has only constants and a jump, and nothing after it uses its parameters. */
     private boolean isEmpty(int block) {
-        if (body.opcode(body.last(block)) != Opcode.JUMP || !hasOnlyConstants(block)) {
+        if (!onlyJumps(block)) {
             return false;
         }
         int edge = body.edge(block, 0);
-        for (int i = 0; i < body.argumentCount(edge); i++) {
+        for (int i = 0; body.parameterCount(block) > 0 && i < body.argumentCount(edge); i++) {
             otherUses[body.argument(edge, i)] -= body.block(body.argument(edge, i)) == block ? 1 : 0;
         }
         for (int i = 0; i < body.parameterCount(block); i++) {
@@ -63,12 +73,13 @@ final class EmptyBlocks {
         return !flow.isRetreating(flow.incomingEdge(block, flow.predecessorCount(block) - 1));
     }
 
-    private boolean hasOnlyConstants(int block) {
+    /** Constants aside. */
+    private boolean onlyJumps(int block) {
         int instruction = body.first(block);
         while (body.opcode(instruction).has(Traits.CONSTANT)) {
             instruction = body.next(instruction);
         }
-        return instruction == body.last(block);
+        return body.opcode(instruction) == Opcode.JUMP;
     }
 
     /** Leaves the constants to the only predecessor. Where there are several, a block with constants stays for them. */

@@ -49,7 +49,9 @@ public final class JumpThreader {
     }
 
     public static void run(Body body, Goal goal) {
-        new JumpThreader(body, goal).threadAll();
+        if (body.flow().order().length > 1) {
+            new JumpThreader(body, goal).threadAll();
+        }
     }
 
     private void threadAll() {

@@ -15,7 +15,6 @@ import java.util.List;
 
 /** Replaces a body's stack slots by places in one frame below the stack pointer. */
 public final class FrameBuilder {
-
     /** With this, the offsets of accesses stay within 32 bits. */
     private static final long MAX_FOLDED_OFFSET = Integer.MAX_VALUE;
 

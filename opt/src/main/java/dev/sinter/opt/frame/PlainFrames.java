@@ -1,6 +1,6 @@
 package dev.sinter.opt.frame;
 
-import dev.sinter.ir.program.Function;
+import dev.sinter.ir.program.CodeWalk;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Constants;
 import dev.sinter.ir.ssa.StackSlots;
@@ -58,13 +58,12 @@ public final class PlainFrames {
             return;
         }
         // A function with several results may need a new type, so this takes one thread.
-        for (int index = 0; index < program.functions().size(); index++) {
-            Function function = program.functions().get(index);
-            Code code = function.code();
-            if (code != null && code.declaresSlots()) {
-                function.setCode(new PlainFrames(program, program.functionType(index), code).rewrite());
+        CodeWalk.forEach(program, (function, code) -> {
+            if (code.declaresSlots()) {
+                Code framed = new PlainFrames(program, program.functionType(function), code).rewrite();
+                program.functions().get(function).setCode(framed);
             }
-        }
+        });
         program.setHasStackSlots(false);
     }
 

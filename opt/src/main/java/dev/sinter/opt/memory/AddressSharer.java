@@ -63,7 +63,7 @@ public final class AddressSharer {
         IntArrayList accesses = new IntArrayList();
         for (int block : flow.dominators().preorder()) {
             for (int value = body.first(block); value != NONE; value = body.next(value)) {
-                if (Origins.isPlainAccess(body.opcode(value))
+                if (body.opcode(value).isLoadOrStore()
                         && Immediates.memory(body.extra(value)) == 0
                         && Immediates.base(body.extra(value)) == RelocationType.Base.ZERO
                         && !body.opcode(body.operand(value, 0)).has(Traits.CONSTANT)) {

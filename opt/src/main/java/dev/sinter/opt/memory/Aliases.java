@@ -55,7 +55,7 @@ final class Aliases {
     @Nullable
     Place place(int instruction) {
         Opcode opcode = body.opcode(instruction);
-        if (Origins.isPlainAccess(opcode)) {
+        if (opcode.isLoadOrStore()) {
             return placeOfAccess(instruction, opcode.width());
         }
         if (opcode.immediate() != Immediate.GLOBAL || origins.isStackPointerAccess(instruction)) {

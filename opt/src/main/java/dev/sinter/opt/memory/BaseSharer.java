@@ -48,7 +48,7 @@ public final class BaseSharer {
         BaseSharer pass = new BaseSharer(body, program);
         for (int block : body.flow().order()) {
             for (int instruction = body.first(block); instruction != NONE; instruction = body.next(instruction)) {
-                if (Origins.isPlainAccess(body.opcode(instruction))) {
+                if (body.opcode(instruction).isLoadOrStore()) {
                     pass.visit(instruction);
                 }
             }

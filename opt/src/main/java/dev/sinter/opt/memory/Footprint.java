@@ -1,5 +1,6 @@
 package dev.sinter.opt.memory;
 
+import dev.sinter.ir.program.CodeWalk;
 import dev.sinter.ir.program.DataObject;
 import dev.sinter.ir.program.DataSymbol;
 import dev.sinter.ir.program.Function;
@@ -74,7 +75,7 @@ public final class Footprint {
     /** The footprint of a function that is known by its bytes alone, or that has none. */
     static Footprint ofOpaque(int index, Program program) {
         Function function = program.functions().get(index);
-        Code code = function.code();
+
         Footprint footprint = new Footprint();
         footprint.reads = Regions.ALL;
         boolean onlyReads = function.importName() != null && function.promises().has(Promises.WRITES_NO_MEMORY);
@@ -84,7 +85,7 @@ public final class Footprint {
         footprint.mayThrow = true;
         footprint.mayLoop = true;
         footprint.mayReturn = true;
-        if (code != null) {
+        CodeWalk.visit(program, index, (_, code) -> {
             footprint.leak(code.relocations(), program);
             InstructionReader in = new InstructionReader(code);
             in.readLocals(program.functionType(index).parameters());
@@ -92,7 +93,7 @@ public final class Footprint {
                 Opcode opcode = in.next();
                 footprint.noteGlobal(opcode, in.index());
             }
-        }
+        });
         return footprint;
     }
 
@@ -156,7 +157,7 @@ public final class Footprint {
         for (int i = 0; opcode.has(Traits.TERMINATES) && i < body.successorCount(block); i++) {
             mayLoop |= body.flow().isRetreating(body.edge(block, i));
         }
-        if (Origins.isPlainAccess(opcode)) {
+        if (opcode.isLoadOrStore()) {
             addAccess(body, instruction, origins.target(instruction), program);
         } else if (opcode.concernsSlots()) {
             note(globals, program.stackPointer().orElseThrow(), READ | WRITTEN);

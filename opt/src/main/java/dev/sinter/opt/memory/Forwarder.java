@@ -86,7 +86,7 @@ public final class Forwarder {
         int lastOperand = count == 0 ? NONE : body.operand(instruction, count - 1);
         substitution.applyToOperands(instruction);
         Opcode opcode = body.opcode(instruction);
-        if (Origins.isPlainAccess(opcode)) {
+        if (opcode.isLoadOrStore()) {
             if (!Bytes.isDirect(opcode)) {
                 return NONE;
             }

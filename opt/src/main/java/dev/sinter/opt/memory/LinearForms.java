@@ -15,7 +15,6 @@ import java.util.List;
  * values with the same sum lie a constant apart however each was computed.
  */
 final class LinearForms {
-
     /** How many operations are seen through for one value. */
     private static final int MAX_OPERATIONS = 10;
 

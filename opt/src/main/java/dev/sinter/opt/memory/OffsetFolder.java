@@ -57,7 +57,7 @@ public final class OffsetFolder {
     }
 
     private void visit(int instruction) {
-        if (Origins.isPlainAccess(body.opcode(instruction))) {
+        if (body.opcode(instruction).isLoadOrStore()) {
             visitAccess(instruction);
         } else if (Addresses.isStep(body, instruction) && isRoot(body.operand(instruction, 0))) {
             int root = body.operand(instruction, 0);

@@ -11,7 +11,6 @@ import dev.sinter.ir.ssa.Negations;
 import dev.sinter.ir.ssa.StackSlots;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.RelocationType;
-import dev.sinter.wasm.code.Traits;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.BitSet;
 import java.util.Objects;
@@ -104,11 +103,6 @@ final class Origins {
         return program.conventions().contains(Convention.PRIVATE_STACK_FRAME)
                 ? program.stackPointer().orElse(NONE)
                 : NONE;
-    }
-
-    /** Whether the operation is a load or store that is not atomic. */
-    static boolean isPlainAccess(Opcode opcode) {
-        return opcode.width() != 0 && (opcode.traits() == Traits.LOADS || opcode.traits() == Traits.STORES);
     }
 
     /** Whether the origin means something in this body alone, as all but data objects do. */
@@ -287,7 +281,7 @@ final class Origins {
     }
 
     private void visitEffect(int instruction, Opcode opcode) {
-        if (isPlainAccess(opcode)) {
+        if (opcode.isLoadOrStore()) {
             int address = body.operand(instruction, 0);
             targets[instruction] = findTarget(instruction, origins[address], offsets[address]);
             leakOperands(instruction, 1);

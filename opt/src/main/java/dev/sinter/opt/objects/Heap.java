@@ -70,7 +70,8 @@ public final class Heap {
         return heap;
     }
 
-    Subtyping subtyping() {
+    /** It covers the types that the program had when this was made. */
+    public Subtyping subtyping() {
         return subtyping;
     }
 

@@ -1,5 +1,6 @@
 package dev.sinter.opt.prune;
 
+import dev.sinter.ir.program.CodeWalk;
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.program.Renumbering;
@@ -46,7 +47,7 @@ final class Congruence {
     static int[] classes(Program program) {
         Congruence congruence = new Congruence(program.functions().size());
         congruence.groupByShape(program);
-        congruence.noteCalls(program);
+        CodeWalk.forEach(program, congruence::noteCalls);
         while (!congruence.stale.isEmpty()) {
             if (congruence.fuel < 0) {
                 return Renumbering.identity(program.functions().size());
@@ -63,14 +64,19 @@ final class Congruence {
             outlines.addTo(outline(function), 1);
         }
         Map<Shape, Integer> known = new HashMap<>();
+        CodeWalk.Visitor matcher = (index, code) -> {
+            Integer existing =
+                    known.putIfAbsent(new Shape(program, program.functionTypeIndex(index), code), classCount);
+            classes[index] = existing == null ? classCount : existing;
+        };
         for (int index = 0; index < classes.length; index++) {
-            Function function = program.functions().get(index);
-            Code code = function.code();
-            Integer existing = code == null || outlines.get(outline(function)) == 1
-                    ? null
-                    : known.putIfAbsent(new Shape(program, function.typeIndex(), code), classCount);
-            classes[index] = existing == null ? classCount++ : existing;
-            sizes[classes[index]]++;
+            classes[index] = classCount;
+            if (outlines.get(outline(program.functions().get(index))) > 1) {
+                CodeWalk.visit(program, index, matcher);
+            }
+            if (sizes[classes[index]]++ == 0) {
+                classCount++;
+            }
         }
     }
 
@@ -81,23 +87,20 @@ final class Congruence {
     }
 
     /** A function that is alone in its class stays so, and its calls do not matter. */
-    private void noteCalls(Program program) {
-        for (int index = 0; index < classes.length; index++) {
-            Code code = program.functions().get(index).code();
-            if (code == null || sizes[classes[index]] == 1) {
-                continue;
-            }
-            IntArrayList targets = new IntArrayList();
-            for (int i = 0; i < code.relocations().count(); i++) {
-                if (Shape.isCall(code, i)) {
-                    targets.add(code.relocations().target(i));
-                    callersOf(code.relocations().target(i)).add(index);
-                }
-            }
-            callees[index] = targets.toIntArray();
-            fuel += VISITS_PER_CALL * (1L + targets.size());
-            markStale(index);
+    private void noteCalls(int function, Code code) {
+        if (sizes[classes[function]] == 1) {
+            return;
         }
+        IntArrayList targets = new IntArrayList();
+        for (int i = 0; i < code.relocations().count(); i++) {
+            if (Shape.isCall(code, i)) {
+                targets.add(code.relocations().target(i));
+                callersOf(code.relocations().target(i)).add(function);
+            }
+        }
+        callees[function] = targets.toIntArray();
+        fuel += VISITS_PER_CALL * (1L + targets.size());
+        markStale(function);
     }
 
     private IntArrayList callersOf(int function) {

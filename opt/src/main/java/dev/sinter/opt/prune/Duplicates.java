@@ -18,7 +18,6 @@ import java.util.BitSet;
  * address is taken leaves a {@linkplain Function#standIn stand-in}, so that the two addresses still differ.
  */
 public final class Duplicates {
-
     private Duplicates() {}
 
     public static void fold(Compilation compilation) {
@@ -47,11 +46,14 @@ public final class Duplicates {
         BitSet addressed = program.addressTakenFunctions();
         int[] originals = originals(classes, exposure, addressed);
         for (int index = 0; index < originals.length; index++) {
+            if (index == originals[index]) {
+                continue;
+            }
             Function original = program.functions().get(originals[index]);
-            original.setPromises(original.promises()
-                    .sharedWith(program.functions().get(index).promises()));
-            if (index != originals[index] && (favoursSize || !exposure.escapes(index))) {
-                shareAnnotations(original, program.functions().get(index), program.sources());
+            Function duplicate = program.functions().get(index);
+            original.setPromises(original.promises().sharedWith(duplicate.promises()));
+            if (favoursSize || !exposure.escapes(index)) {
+                shareAnnotations(original, duplicate, program.sources());
             }
         }
         if (favoursSize) {

@@ -1,5 +1,6 @@
 package dev.sinter.opt.prune;
 
+import dev.sinter.ir.program.CodeWalk;
 import dev.sinter.ir.program.DataObject;
 import dev.sinter.ir.program.DataSymbol;
 import dev.sinter.ir.program.Function;
@@ -50,6 +51,8 @@ final class Reachability {
 
     /** What is live and has yet to be visited: pairs of a space and an index. */
     private final IntArrayList unvisited = new IntArrayList();
+
+    private final CodeWalk.Visitor follower = (_, code) -> follow(code);
 
     Reachability(Program program) {
         if (!program.isFullyRelocated()) {
@@ -163,7 +166,7 @@ final class Reachability {
             case TYPE, MEMORY -> {}
             case FUNCTION -> {
                 reach(IndexSpace.TYPE, program.functionTypeIndex(index));
-                follow(program.functions().get(index).code());
+                CodeWalk.visit(program, index, follower);
             }
             case GLOBAL -> follow(program.globals().get(index).initializer());
             case TAG -> reach(IndexSpace.TYPE, program.tagTypeIndex(index));
@@ -246,7 +249,6 @@ final class Reachability {
                 open(target);
             } else if (space == IndexSpace.FUNCTION && code.follows(Opcode.REF_FUNC, i)) {
                 escaping.set(target);
-
             } else if (space == IndexSpace.DATA) {
                 namesDataSegment = true;
             }

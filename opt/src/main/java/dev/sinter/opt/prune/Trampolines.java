@@ -1,6 +1,6 @@
 package dev.sinter.opt.prune;
 
-import dev.sinter.ir.program.Function;
+import dev.sinter.ir.program.CodeWalk;
 import dev.sinter.ir.program.Program;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Feature;
@@ -18,17 +18,12 @@ final class Trampolines {
 
     /** {@code originals} gives, for each function, itself or an identical one that is its own original. */
     static void make(Program program, int[] originals) {
-        for (int index = 0; index < originals.length; index++) {
-            Function function = program.functions().get(index);
-            Code code = function.code();
-            if (code == null) {
-                continue;
-            }
-            Code shorter = originals[index] == index ? code : trampoline(program, originals[index]);
+        CodeWalk.forEach(program, (function, code) -> {
+            Code shorter = originals[function] == function ? code : trampoline(program, originals[function]);
             boolean saves =
                     shorter.bytes().length() + LEAST_SAVING <= code.bytes().length();
-            function.setCode(saves ? shorter : callingOriginals(code, originals));
-        }
+            program.functions().get(function).setCode(saves ? shorter : callingOriginals(code, originals));
+        });
     }
 
     /** A tail call, where there are any, so that a loop of them through a table still needs no stack. */

@@ -1,5 +1,6 @@
 package dev.sinter.opt.share;
 
+import dev.sinter.ir.program.CodeWalk;
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
 import dev.sinter.wasm.code.Code;
@@ -122,11 +123,8 @@ final class Merger {
 
     /** Works on relocations alone, and so on any caller. */
     void redirectCalls() {
-        for (Function function : program.functions()) {
-            Code code = function.code();
-            if (code != null && !detours.isEmpty()) {
-                function.setCode(redirectCalls(code));
-            }
+        if (!detours.isEmpty()) {
+            CodeWalk.replaceEach(program, this::redirectCalls);
         }
     }
 

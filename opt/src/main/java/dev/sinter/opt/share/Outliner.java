@@ -7,7 +7,6 @@ import dev.sinter.opt.Compilation;
 import dev.sinter.wasm.code.Code;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntList;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Turns repeated stretches of code into calls of new functions. Each round also sees the functions of those before. */
@@ -32,10 +31,10 @@ public final class Outliner {
         }
     }
 
-    /** Tells whether it outlined anything. Searches use the prices that the round began with, whatever their order. */
+    /** Tells whether it outlined anything. */
     private static boolean round(Compilation compilation, Keys.Constants constants) {
         Program program = compilation.program();
-        Prices first = new Prices(compilation);
+
         Prices prices = new Prices(compilation);
         Carriers carriers = new Carriers(program);
         int count = program.functions().size();
@@ -48,7 +47,7 @@ public final class Outliner {
                     searches.length,
                     threads,
                     i -> searches[i] =
-                            search(new Vocabulary(program, first), batch.getInt(i), batch.getInt(i + 1), constants));
+                            search(new Vocabulary(program, prices), batch.getInt(i), batch.getInt(i + 1), constants));
             for (Search search : searches) {
                 new Selection(program, prices, carriers, search.flow).outline(search.repeats);
             }
@@ -77,14 +76,7 @@ public final class Outliner {
     }
 
     private static Search search(Vocabulary vocabulary, int start, int end, Keys.Constants constants) {
-        List<Decoded> part = new ArrayList<>();
-        for (int function = start; function < end; function++) {
-            Decoded decoded = vocabulary.decode(function);
-            if (decoded != null) {
-                part.add(decoded);
-            }
-        }
-        LocalFlow flow = new LocalFlow(new Listing(part));
+        LocalFlow flow = new LocalFlow(new Listing(vocabulary.decode(start, end)));
         return new Search(flow, RepeatFinder.find(flow, constants));
     }
 }

@@ -31,6 +31,9 @@ final class Prices {
     /** For each group, the use counts of its members. An empty place counts as no use. */
     private final IntHeapPriorityQueue[] groups = new IntHeapPriorityQueue[GROUP_SIZES.length];
 
+    /** For each group, the uses of its least busy member before any function was added. */
+    private final int[] firstThresholds = new int[GROUP_SIZES.length];
+
     Prices(Compilation compilation) {
         Program program = compilation.program();
         codec = compilation.codecs().get();
@@ -40,6 +43,9 @@ final class Prices {
         }
         for (int count : uses) {
             rank(count);
+        }
+        for (int group = 0; group < groups.length; group++) {
+            firstThresholds[group] = groups[group].firstInt();
         }
         for (DefinedType type : program.types()) {
             if (type.isPlain() && type.composite() instanceof FunctionType signature) {
@@ -71,11 +77,11 @@ final class Prices {
         return codec.size(code);
     }
 
-    /** One call of a function that the program had when these prices were made. */
+    /** One call of a function that the program had when these prices were made. Additions do not change it. */
     int ofCall(int function) {
         int size = 2;
-        for (IntHeapPriorityQueue group : groups) {
-            size += uses[function] < group.firstInt() ? 1 : 0;
+        for (int threshold : firstThresholds) {
+            size += uses[function] < threshold ? 1 : 0;
         }
         return size;
     }

@@ -1,5 +1,6 @@
 package dev.sinter.opt.share;
 
+import dev.sinter.ir.program.CodeWalk;
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
 import dev.sinter.wasm.code.Code;
@@ -10,7 +11,6 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -86,8 +86,13 @@ final class Selection {
                 turns.add(new Turn(turn.repeat(), bid.merit(), turn.number()));
             }
         }
-        for (int function = 0; function < listing.functions.size(); function++) {
-            rewrite(listing.functions.get(function), listing.start(function), listing.start(function + 1));
+        for (int member = 0; member < listing.functions.size(); member++) {
+            Decoded function = listing.functions.get(member);
+            int start = listing.start(member);
+            int end = listing.start(member + 1);
+            if (!isFree(start, end)) {
+                CodeWalk.visit(program, function.function(), (_, old) -> rewrite(function, old, start, end));
+            }
         }
     }
 
@@ -156,14 +161,10 @@ final class Selection {
         }
     }
 
-    private void rewrite(Decoded function, int start, int end) {
-        if (isFree(start, end)) {
-            return;
-        }
+    private void rewrite(Decoded function, Code old, int start, int end) {
         Splicer out = Splicer.withLocals(
                 function.locals(), program.functionType(function.function()).parameters().length);
-        Function owner = program.functions().get(function.function());
-        Code old = Objects.requireNonNull(owner.code());
+
         long[] locations = locations(old, end - start);
         Provenance.Builder stretches = new Provenance.Builder();
         for (int position = start; position < end; position++) {
@@ -176,7 +177,8 @@ final class Selection {
                 out.copy(listing.at[position]);
             }
         }
-        owner.setCode(out.finish().with(stretches.build(old.provenance().calls())));
+        Code code = out.finish().with(stretches.build(old.provenance().calls()));
+        program.functions().get(function.function()).setCode(code);
     }
 
     /** That of each instruction. */

@@ -50,9 +50,8 @@ public final class SimilarFunctions {
     private Collection<List<Decoded>> byShape() {
         Vocabulary vocabulary = new Vocabulary(program, prices);
         Map<Shape, List<Decoded>> byShape = new LinkedHashMap<>();
-        for (int function = 0; function < program.functions().size(); function++) {
-            Decoded decoded = vocabulary.decode(function);
-            if (decoded != null && Family.hasRoom(decoded, program.functionType(function))) {
+        for (Decoded decoded : vocabulary.decode(0, program.functions().size())) {
+            if (Family.hasRoom(decoded, program.functionType(decoded.function()))) {
                 byShape.computeIfAbsent(shape(decoded), _ -> new ArrayList<>()).add(decoded);
             }
         }

@@ -1,5 +1,6 @@
 package dev.sinter.opt.share;
 
+import dev.sinter.ir.program.CodeWalk;
 import dev.sinter.ir.program.Program;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Feature;
@@ -36,13 +37,22 @@ final class Vocabulary {
         this.prices = prices;
     }
 
-    /** A function's instructions; null if it has no code, or uses exceptions or garbage collection. */
-    @Nullable
-    Decoded decode(int function) {
-        Code code = program.functions().get(function).code();
-        if (code == null) {
-            return null;
+    /** The functions in a range, less those that have no code, or use exceptions or garbage collection. */
+    List<Decoded> decode(int start, int end) {
+        List<Decoded> functions = new ArrayList<>();
+        CodeWalk.Visitor decoder = (function, code) -> {
+            Decoded decoded = decode(function, code);
+            if (decoded != null) {
+                functions.add(decoded);
+            }
+        };
+        for (int function = start; function < end; function++) {
+            CodeWalk.visit(program, function, decoder);
         }
+        return functions;
+    }
+
+    private @Nullable Decoded decode(int function, Code code) {
         Relocations relocations = code.relocations();
         int origin = code.bytes().start();
         ByteReader bytes = code.bytes().reader();

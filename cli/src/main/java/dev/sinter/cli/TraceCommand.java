@@ -24,7 +24,6 @@ import picocli.CommandLine.Parameters;
 final class TraceCommand {
     private static final String TRACE = "A file from 'sinter run --trace' or SINTER_TRACE.";
 
-
     @Command(
             name = "report",
             description = "Print the calls, times and percentiles of each function.",

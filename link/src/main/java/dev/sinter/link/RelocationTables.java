@@ -26,6 +26,7 @@ import dev.sinter.wasm.module.Section;
 import dev.sinter.wasm.module.Sections;
 import dev.sinter.wasm.module.WasmModule;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,18 +67,19 @@ final class RelocationTables {
                 linking.addSegment(section.name(), section.alignment(), section.isThreadLocal());
             }
         }
-        for (Definition definition : definitions) {
+        // Of several names for one thing, relocations get one that other files can see.
+        for (Definition definition : definitions.stream()
+                .sorted(Comparator.comparing(one -> one.entry().isLocal()))
+                .toList()) {
             ObjectSymbol entry = definition.entry();
             if (entry.type().kind() == Kind.DATA) {
                 DataSymbol place =
                         new DataSymbol.InObject(entry.name(), definition.index(), entry.offset(), entry.size());
                 dataSymbols.put(place, addData(entry, place));
             } else {
-                // Of several names for one thing, relocations get one that other files can see.
-                memberSymbols.merge(
+                memberSymbols.putIfAbsent(
                         new Member(entry.type().kind(), definition.index()),
-                        linking.addSymbol(entry, definition.index()),
-                        (earlier, own) -> entry.isLocal() ? earlier : own);
+                        linking.addSymbol(entry, definition.index()));
             }
         }
     }

@@ -1,48 +1,52 @@
 package dev.sinter.api;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sinter.wasm.io.InputException;
 import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Something that the command line would have printed. The wording is for people, and may change between releases.
- *
- * @param message the place and the cause, on one line or several
- * @param hint what to do about it, if Sinter knows
- */
-public record Diagnostic(Severity severity, String message, Optional<String> hint) {
+/** Something that the command line would have printed. The wording is for people, and may change between releases. */
+public final class Diagnostic {
     /** What a diagnostic means for the link. */
     public enum Severity {
         /** It stopped the step in which it arose. */
         ERROR,
+        /** The step went on, but its result may not be what was meant. */
         WARNING,
-        /** A trace, a dump or figures that a flag asked for. */
+        /** A trace, a dump or figures that a flag asked for, or a plugin's note. */
         NOTE
     }
 
-    public Diagnostic {
-        requireNonNull(severity);
-        requireNonNull(message);
-        requireNonNull(hint);
+    private final Severity severity;
+    private final String message;
+    private final @Nullable String hint;
+
+    Diagnostic(Severity severity, String text) {
+        int split = severity == Severity.NOTE ? -1 : text.lastIndexOf(InputException.HINT);
+        this.severity = severity;
+        this.message = split < 0 ? text.stripTrailing() : text.substring(0, split);
+        this.hint = split < 0 ? null : text.substring(split + InputException.HINT.length());
     }
 
-    static Diagnostic of(Severity severity, String text) {
-        int hint = severity == Severity.NOTE ? -1 : text.lastIndexOf(InputException.HINT);
-        return hint < 0
-                ? new Diagnostic(severity, text.stripTrailing(), Optional.empty())
-                : new Diagnostic(
-                        severity,
-                        text.substring(0, hint),
-                        Optional.of(text.substring(hint + InputException.HINT.length())));
+    /** What it means for the link. */
+    public Severity severity() {
+        return severity;
+    }
+
+    /** The place and the cause, on one line or several. */
+    public String message() {
+        return message;
+    }
+
+    /** What to do about it, if Sinter knows. */
+    public Optional<String> hint() {
+        return Optional.ofNullable(hint);
     }
 
     /** As the command line prints it, less the leading {@code sinter:}. */
     @Override
     public String toString() {
-        String text =
-                hint.map(remedy -> InputException.withHint(message, remedy)).orElse(message);
+        String text = hint == null ? message : InputException.withHint(message, hint);
         return severity.name().toLowerCase(Locale.ROOT) + ": " + text;
     }
 }

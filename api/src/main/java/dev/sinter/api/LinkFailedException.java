@@ -10,7 +10,7 @@ public final class LinkFailedException extends RuntimeException {
     LinkFailedException(InputException fault) {
         super(fault.getMessage());
         errors = fault.messages().stream()
-                .map(text -> Diagnostic.of(Diagnostic.Severity.ERROR, text))
+                .map(text -> new Diagnostic(Diagnostic.Severity.ERROR, text))
                 .toList();
     }
 

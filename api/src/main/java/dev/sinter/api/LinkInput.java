@@ -68,6 +68,7 @@ public final class LinkInput {
         }
     }
 
+    /** What diagnostics call it: the path that it was read from, or the name that it was given. */
     public String name() {
         return content.name();
     }

@@ -104,12 +104,6 @@ public final class LinkSession implements AutoCloseable {
         change("preserve " + requireNonNull(symbol), request -> request.preserve(symbol));
     }
 
-    /** The inputs that it has taken over, in the order of the link. */
-    public synchronized List<LinkInput> inputs() {
-        require(state != State.CLOSED, "list its inputs");
-        return requireNonNull(request).inputs();
-    }
-
     /** Runs the passes of a level, which replaces any among the flags. */
     public synchronized void optimise(Level level) {
         optimiseWith(level.flag(), List.of());

@@ -11,12 +11,12 @@ final class Log implements Job.Messages {
 
     @Override
     public void warn(String message) {
-        diagnostics.add(Diagnostic.of(Severity.WARNING, message));
+        diagnostics.add(new Diagnostic(Severity.WARNING, message));
     }
 
     @Override
     public void print(String text) {
-        diagnostics.add(Diagnostic.of(Severity.NOTE, text));
+        diagnostics.add(new Diagnostic(Severity.NOTE, text));
     }
 
     @Override

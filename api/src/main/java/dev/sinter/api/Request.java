@@ -16,7 +16,7 @@ final class Request {
 
     private final List<String> flags;
     private final LinkOptions flagsAlone;
-    private final List<LinkInput> handles = new ArrayList<>();
+
     private final List<LinkOptions.Input> inputs = new ArrayList<>();
     private final Set<String> preserved = new LinkedHashSet<>();
     private @Nullable LinkInput base;
@@ -43,10 +43,6 @@ final class Request {
         return flagsAlone.optimisation();
     }
 
-    List<LinkInput> inputs() {
-        return List.copyOf(handles);
-    }
-
     void setBase(LinkInput input) {
         if (base != null) {
             throw new IllegalStateException("the session has a base already: " + base);
@@ -56,14 +52,14 @@ final class Request {
             throw new IllegalStateException(closed(input, rival));
         }
         inputs.addFirst(input.handOver(true));
-        handles.addFirst(input);
+
         base = input;
     }
 
     private @Nullable String whatNeedsMerging() {
         List<LinkOptions.Input> named = flagsAlone.inputs().files();
-        if (!handles.isEmpty() || named.size() > 1) {
-            return handles.isEmpty() ? named.get(1).name() : handles.getFirst().name();
+        if (!inputs.isEmpty() || named.size() > 1) {
+            return (inputs.isEmpty() ? named.get(1) : inputs.getFirst()).name();
         }
         return preserved.isEmpty()
                 ? flagsAlone.steps().mergingFlag()
@@ -76,7 +72,6 @@ final class Request {
         }
         requireUnmerged(input.name());
         inputs.add(input.handOver(false));
-        handles.add(input);
     }
 
     void preserve(String symbol) {

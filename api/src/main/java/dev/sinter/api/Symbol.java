@@ -1,18 +1,11 @@
 package dev.sinter.api;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Set;
 
-/**
- * A name that an input defines or refers to.
- *
- * @param name as the linker sees it, and so perhaps mangled
- * @param file the input's name, or {@code archive(member)}
- */
-public record Symbol(String name, Kind kind, Set<Attribute> attributes, String file) {
+/** A name that an input defines or refers to. Immutable. */
+public final class Symbol {
     /** What a symbol stands for. */
     public enum Kind {
         FUNCTION,
@@ -40,16 +33,47 @@ public record Symbol(String name, Kind kind, Set<Attribute> attributes, String f
         KEPT,
         /** It belongs to a group of which the link takes the first copy. */
         COMDAT,
+        /** Data to which nothing may write. */
         READ_ONLY,
+        /** Data of which each thread has its own copy. */
         THREAD_LOCAL
     }
 
-    public Symbol {
-        requireNonNull(name);
-        requireNonNull(kind);
-        requireNonNull(file);
-        Set<Attribute> ordered = EnumSet.noneOf(Attribute.class);
-        ordered.addAll(attributes);
-        attributes = Collections.unmodifiableSet(ordered);
+    private final String name;
+    private final Kind kind;
+    private final Set<Attribute> attributes = EnumSet.noneOf(Attribute.class);
+    private final String file;
+
+    Symbol(String name, Kind kind, Set<Attribute> attributes, String file) {
+        this.name = name;
+        this.kind = kind;
+        this.attributes.addAll(attributes);
+        this.file = file;
+    }
+
+    /** As the linker sees it, and so perhaps mangled. */
+    public String name() {
+        return name;
+    }
+
+    /** What it stands for. */
+    public Kind kind() {
+        return kind;
+    }
+
+    /** In the order of their declaration. A plain, visible definition has none. */
+    public Set<Attribute> attributes() {
+        return Collections.unmodifiableSet(attributes);
+    }
+
+    /** The input's name, or {@code archive(member)}. */
+    public String file() {
+        return file;
+    }
+
+    /** For people. The form may change. */
+    @Override
+    public String toString() {
+        return kind + " " + name + " " + attributes;
     }
 }

@@ -4,7 +4,7 @@ import dev.sinter.ir.program.History;
 import dev.sinter.ir.program.PluginChoices;
 import dev.sinter.wasm.io.InputException;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -48,9 +48,7 @@ public final class Selection {
         for (String option : choices.options()) {
             checkOption(option);
         }
-        List<PluginJar> waiting = new ArrayList<>(running.values());
-        waiting.sort(Comparator.comparing(PluginJar::wouldBeLast));
-        arrange(waiting);
+        arrange(running.values());
     }
 
     /** One for each plugin of the catalogue. */
@@ -180,14 +178,9 @@ public final class Selection {
         }
     }
 
-    /** Where their wishes leave the order free, plugins run by name, and those that would be last after the others. */
-    private void arrange(List<PluginJar> waiting) {
-        List<PluginJar> order = new ArrayList<>();
-        while (!waiting.isEmpty()) {
-            order.add(firstFree(waiting));
-            waiting.remove(order.getLast());
-        }
-        for (PluginJar plugin : order.reversed()) {
+    /** Gives each plugin its point. One that has asked for none is late, unless it must precede one that is early. */
+    private void arrange(Collection<PluginJar> byName) {
+        for (PluginJar plugin : order(byName).reversed()) {
             if (plugin.point() == PluginJar.Point.MACHINE) {
                 machine.addFirst(plugin);
                 continue;
@@ -203,6 +196,22 @@ public final class Selection {
             }
             (successor != null || plugin.point() == PluginJar.Point.EARLY ? early : late).addFirst(plugin);
         }
+    }
+
+    /** Where their wishes leave the order free, plugins run by name, and those that would be last after the others. */
+    private static List<PluginJar> order(Collection<PluginJar> byName) {
+        List<PluginJar> waiting = new ArrayList<>();
+        List<PluginJar> yielding = new ArrayList<>();
+        for (PluginJar plugin : byName) {
+            (plugin.wouldBeLast() ? yielding : waiting).add(plugin);
+        }
+        waiting.addAll(yielding);
+        List<PluginJar> order = new ArrayList<>();
+        while (!waiting.isEmpty()) {
+            order.add(firstFree(waiting));
+            waiting.remove(order.getLast());
+        }
+        return order;
     }
 
     private static PluginJar firstFree(List<PluginJar> waiting) {

@@ -17,7 +17,6 @@ import dev.sinter.link.Linker;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.options.Stripping;
 import dev.sinter.link.output.Assembler;
-import dev.sinter.link.output.DeclaredReferences;
 import dev.sinter.link.saved.MergedProgram;
 import dev.sinter.link.saved.ProgramFile;
 import dev.sinter.opt.Optimizer;
@@ -25,14 +24,11 @@ import dev.sinter.opt.prune.Exposure;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
-import dev.sinter.wasm.module.ElementSegment;
 import dev.sinter.wasm.module.ModuleWriter;
 import dev.sinter.wasm.module.SegmentMode;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.validate.CodeValidator;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
@@ -138,29 +134,6 @@ public final class Workbench {
         return exposure;
     }
 
-    /** The functions that something other than a call or an export names. */
-    public BitSet addressedFunctions() {
-        prepare();
-        BitSet addressed = new BitSet();
-        program.addressTakenFunctions().stream()
-                .map(program::slotContent)
-                .filter(content -> content >= 0)
-                .forEach(addressed::set);
-        List<@Nullable Code> codes = new ArrayList<>();
-        program.functions().forEach(function -> codes.add(function.code()));
-        program.globals().forEach(global -> codes.add(global.initializer()));
-        program.tables().forEach(table -> codes.add(table.initializer()));
-        for (ElementSegment segment : program.elementSegments()) {
-            switch (segment.items()) {
-                case ElementSegment.Functions(int[] indices) ->
-                    Arrays.stream(indices).forEach(addressed::set);
-                case ElementSegment.Expressions(List<Code> items) -> codes.addAll(items);
-            }
-        }
-        codes.forEach(code -> DeclaredReferences.mark(code, addressed, true));
-        return addressed;
-    }
-
     /** Null if the function has no code, or none that SSA can hold in reasonable time. */
     public @Nullable Body lift(int function) {
         prepare();
@@ -227,12 +200,9 @@ public final class Workbench {
     }
 
     public int addFunction(@Nullable String name, FunctionType signature, @Nullable ImportName importName) {
-        edit().functions().add(new Function(name, typeIndex(signature), importName));
+        int type = edit().typeIndexFor(signature);
+        program.functions().add(new Function(name, type, importName));
         return program.functions().size() - 1;
-    }
-
-    int typeIndex(FunctionType signature) {
-        return edit().typeIndexFor(signature);
     }
 
     /** Its segments go with it. All code is verified again, since any may have used it. */

@@ -14,6 +14,7 @@ public final class Access {
         this.at = at;
     }
 
+    /** How many it touches. */
     public int bytes() {
         return piece.accessedBytes(at);
     }

@@ -15,11 +15,16 @@ public final class Counters {
         this.length = length;
     }
 
+    /** How many there are. */
     public int length() {
         return length;
     }
 
-    /** One of them, as an operand in memory. */
+    /**
+     * One of them, as an operand in memory.
+     *
+     * @throws IndexOutOfBoundsException if there is no such counter
+     */
     public Operand get(int index) {
         int displacement = first.displacement() + Long.BYTES * Objects.checkIndex(index, length);
         return new Given("a counter", site -> new Argument.Counter(first(site).base(), displacement), null);

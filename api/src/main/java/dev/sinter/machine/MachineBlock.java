@@ -16,10 +16,6 @@ public final class MachineBlock {
         this.index = index;
     }
 
-    public MachineFunction function() {
-        return function;
-    }
-
     /** Its place among its function's blocks. */
     public int index() {
         return index;

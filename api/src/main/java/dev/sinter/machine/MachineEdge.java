@@ -16,10 +16,12 @@ public final class MachineEdge {
         this.successor = successor;
     }
 
+    /** The block that it leaves. */
     public MachineBlock source() {
         return new MachineBlock(function, source);
     }
 
+    /** The block that it enters. */
     public MachineBlock target() {
         return new MachineBlock(function, function.piece.code().successors(source)[successor]);
     }

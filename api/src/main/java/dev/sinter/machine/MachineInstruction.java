@@ -9,20 +9,11 @@ import dev.sinter.x64.machine.Trait;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One x86-64 instruction, or a few that belong together. Which ones a program gets changes between releases. */
 public final class MachineInstruction {
-    /**
-     * Where in the module an instruction came from.
-     *
-     * @param function the name of the function that it was written in
-     * @param offset that of a WebAssembly instruction in the module's file, as {@code wasm-objdump -d} prints it; none
-     *     if no one instruction is the cause
-     */
-    public record Position(String function, OptionalInt offset) {}
 
     private final MachineFunction function;
     private final Workpiece piece;
@@ -62,6 +53,7 @@ public final class MachineInstruction {
         return Register.among(LiveRegisters.bit(piece.result(at))).stream().findFirst();
     }
 
+    /** The registers whose values it, or later code, may read. */
     public Set<Register> liveBefore() {
         return Register.among(piece.live().before(at));
     }
@@ -76,21 +68,15 @@ public final class MachineInstruction {
         return piece.accessedBytes(at) == 0 ? Optional.empty() : Optional.of(new Access(piece, at));
     }
 
-    /** Its own position, and then that of each inlined call around it. */
+    /** Its own position, and then that of each inlined call around it. There is one at least. */
     public List<Position> positions() {
-        return piece.frames(at).stream()
-                .map(frame -> new Position(
-                        frame.function(),
-                        frame.position() < 0 ? OptionalInt.empty() : OptionalInt.of(frame.position())))
+        List<Position> positions = piece.frames(at).stream()
+                .map(frame -> new Position(frame.function(), frame.position()))
                 .toList();
+        return positions.isEmpty() ? List.of(new Position(function.name(), -1)) : positions;
     }
 
-    /** The first of its {@link #positions}. */
-    public Position position() {
-        List<Position> positions = positions();
-        return positions.isEmpty() ? new Position(function.name(), OptionalInt.empty()) : positions.getFirst();
-    }
-
+    /** The site just before it. */
     public Site before() {
         return new Site(function.program, Place.before(piece, at));
     }

@@ -13,10 +13,12 @@ public final class MachineLoop {
         this.header = header;
     }
 
+    /** The block at which each turn starts. */
     public MachineBlock header() {
         return new MachineBlock(function, header);
     }
 
+    /** The innermost other loop that holds it. */
     public Optional<MachineLoop> parent() {
         return function.loop(function.piece.loops().parent(header));
     }

@@ -169,6 +169,7 @@ public final class MachineProgram {
         invocation.user().notes().accept(requireNonNull(message));
     }
 
+    /** Gives the user a warning that has the plugin's name. */
     public void warn(String message) {
         invocation.user().warnings().accept(requireNonNull(message));
     }

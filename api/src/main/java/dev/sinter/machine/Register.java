@@ -43,6 +43,7 @@ public enum Register implements Operand {
 
     private static final Register[] ALL = values();
 
+    /** Whether it is one of {@link #XMM0} to {@link #XMM15}. */
     public boolean isVector() {
         return compareTo(XMM0) >= 0 && this != FLAGS;
     }

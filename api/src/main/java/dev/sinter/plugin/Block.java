@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Parameters, then instructions, of which the last and no other is a terminator. Blocks compare by identity. */
@@ -26,10 +25,10 @@ public final class Block {
         return id;
     }
 
+    /** The values that each edge into it supplies. The entry's are the function's. */
     public List<Value> parameters() {
-        return IntStream.range(0, body.ssa().parameterCount(id))
-                .mapToObj(i -> body.value(body.ssa().parameter(id, i)))
-                .toList();
+        return Snapshot.of(
+                body.ssa().parameterCount(id), i -> body.value(body.ssa().parameter(id, i)));
     }
 
     /** Adds a last parameter to any block but the entry. {@link Edge#redirect} must give each edge into it an argument. */
@@ -40,14 +39,14 @@ public final class Block {
         return body.value(body.edit().addParameter(id, type.code()));
     }
 
+    /** In order, with the terminator last. */
     public List<Value> instructions() {
         List<Value> instructions = new ArrayList<>();
-        for (int value = body.ssa().first(id); value >= 0; value = body.ssa().next(value)) {
-            instructions.add(body.value(value));
-        }
+        body.addInstructions(id, instructions);
         return Collections.unmodifiableList(instructions);
     }
 
+    /** Its last instruction, which jumps, returns, throws or traps, or is a {@code try_call}. */
     public Value terminator() {
         return body.value(body.ssa().last(id));
     }
@@ -69,9 +68,8 @@ public final class Block {
 
     /** The edges that leave it. A {@code branch} takes the first if its operand is not zero, and a {@code try_call} if it returns. */
     public List<Edge> outgoing() {
-        return IntStream.range(0, body.ssa().successorCount(id))
-                .mapToObj(i -> new Edge(body, body.ssa().edge(id, i)))
-                .toList();
+        return Snapshot.of(
+                body.ssa().successorCount(id), i -> new Edge(body, body.ssa().edge(id, i)));
     }
 
     // Analyses. They cover the blocks that the entry reaches, and are computed again after a change to blocks or edges.
@@ -79,9 +77,7 @@ public final class Block {
     /** The edges that enter it. */
     public List<Edge> incoming() {
         ControlFlow flow = flow();
-        return IntStream.range(0, flow.predecessorCount(id))
-                .mapToObj(i -> new Edge(body, flow.incomingEdge(id, i)))
-                .toList();
+        return Snapshot.of(flow.predecessorCount(id), i -> new Edge(body, flow.incomingEdge(id, i)));
     }
 
     /** The nearest other block through which every path to this one leads. The entry has none. */

@@ -7,7 +7,6 @@ import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,9 +26,21 @@ public final class Body {
     /** By value, the instructions that have used it at some time. Made on demand. */
     private @Nullable List<IntArrayList> users;
 
-    Body(Members members, dev.sinter.ir.ssa.Body ssa) {
+    private Body(Members members, dev.sinter.ir.ssa.Body ssa) {
         this.members = members;
         this.ssa = ssa;
+    }
+
+    static Body lifted(Members members, dev.sinter.ir.ssa.Body ssa) {
+        Body body = new Body(members, ssa);
+        for (int block : ssa.flow().order()) {
+            for (int value = ssa.first(block); value >= 0; value = ssa.next(value)) {
+                if (MemoryAccess.hasSymbol(ssa, value)) {
+                    body.value(value).simplifyAccess();
+                }
+            }
+        }
+        return body;
     }
 
     static Body empty(Members members, FunctionType signature) {
@@ -105,6 +116,12 @@ public final class Body {
         }
     }
 
+    void addInstructions(int block, List<Value> list) {
+        for (int value = ssa().first(block); value >= 0; value = ssa.next(value)) {
+            list.add(value(value));
+        }
+    }
+
     private void endWithTrap(int block) {
         ssa.append(block, ssa.create(Opcode.UNREACHABLE, ValueType.VOID, 0, 0, 0));
     }
@@ -116,13 +133,16 @@ public final class Body {
 
     /** The blocks that the entry reaches, in reverse postorder: each comes after those that dominate it. */
     public List<Block> blocks() {
-        return Arrays.stream(ssa().flow().order()).mapToObj(this::block).toList();
+        int[] order = ssa().flow().order();
+        return Snapshot.of(order.length, i -> block(order[i]));
     }
 
     /** The instructions of all those blocks, in that order. */
     public List<Value> instructions() {
         List<Value> all = new ArrayList<>();
-        blocks().forEach(block -> all.addAll(block.instructions()));
+        for (int block : ssa().flow().order()) {
+            addInstructions(block, all);
+        }
         return Collections.unmodifiableList(all);
     }
 

@@ -16,16 +16,26 @@ import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.ValueType;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
-/** Adds instructions before one instruction, wherever that moves. They have its {@linkplain Value#source source}. Operands' types are checked by {@link Function#setBody}. */
+/**
+ * Adds instructions before one instruction, wherever that moves. They have its {@linkplain Value#source source}.
+ * Operands' types are checked by {@link Function#setBody}.
+ *
+ * <p>{@link #jump}, {@link #branch}, {@link #switchOn}, {@link #returnWith} and {@link #trap} need the builder to stand
+ * before a terminator. They replace that, and the builder then stands before the new one.
+ */
 public final class Builder {
-    private static final Map<String, Opcode> OPCODES =
-            Arrays.stream(Opcode.values()).collect(Collectors.toMap(Opcode::text, opcode -> opcode));
+    private static final Map<String, Opcode> OPCODES = new HashMap<>();
+
+    static {
+        for (Opcode opcode : Opcode.values()) {
+            OPCODES.put(opcode.text(), opcode);
+        }
+    }
 
     private final Body body;
     private Value position;
@@ -107,10 +117,12 @@ public final class Builder {
         return typed(opcode, index, opcode == Opcode.MEMORY_COPY ? index : 0, operands);
     }
 
+    /** Reads a global. */
     public Value get(Global global) {
         return typed(Opcode.GLOBAL_GET, global.indexIn(body.members), 0);
     }
 
+    /** Writes a mutable global. */
     public void set(Global global, Value value) {
         typed(Opcode.GLOBAL_SET, global.indexIn(body.members), 0, value);
     }
@@ -137,6 +149,11 @@ public final class Builder {
         return symbol(body.members.symbols().startOf(data.indexIn(body.members)), offset);
     }
 
+    /**
+     * An address that layout will decide.
+     *
+     * @throws IllegalStateException if the program is a finished module
+     */
     public Value addressOf(Landmark landmark) {
         if (body.members.bench.program().isLaidOut()) {
             throw new IllegalStateException("a finished module has no landmarks");
@@ -177,15 +194,15 @@ public final class Builder {
         return builder;
     }
 
-    // Each of these replaces the terminator before which the builder stands. The builder then stands before the new
-    // one.
+    // Terminators.
 
+    /** Goes on at a block, with an argument for each of its parameters. */
     public void jump(Block target, Value... arguments) {
         terminate(Opcode.JUMP);
         addEdge(target).redirect(target, arguments);
     }
 
-    /** {@link Edge#redirect} gives the edges arguments, if their targets have parameters. */
+    /** Goes one of two ways. {@link Edge#redirect} gives the edges arguments, if their targets have parameters. */
     public void branch(Value condition, Block ifNotZero, Block ifZero) {
         terminate(Opcode.BRANCH, condition);
         addEdge(ifNotZero);
@@ -194,32 +211,33 @@ public final class Builder {
 
     /** A {@code switch} whose {@link Value#cases} lead where these edges do, with their arguments. */
     public void switchOn(Value selector, List<Edge> cases) {
-        List<Edge> edges = cases.stream().distinct().toList();
-        if (edges.isEmpty()) {
+        if (cases.isEmpty()) {
             throw new IllegalArgumentException("a switch needs a case");
         }
-        Map<Edge, Integer> positions = new HashMap<>();
-        edges.forEach(edge -> positions.put(edge, positions.size()));
+        Map<Edge, Integer> edges = new LinkedHashMap<>();
+        int[] successors = new int[cases.size()];
+        for (int i = 0; i < successors.length; i++) {
+            edges.putIfAbsent(cases.get(i), edges.size());
+            successors[i] = requireNonNull(edges.get(cases.get(i)));
+        }
         int block = terminate(Opcode.UNREACHABLE);
         var ssa = body.edit();
-        int terminator = ssa.createSwitch(
-                selector.idIn(body),
-                cases.stream()
-                        .mapToInt(edge -> requireNonNull(positions.get(edge)))
-                        .toArray());
+        int terminator = ssa.createSwitch(selector.idIn(body), successors);
         ssa.remove(position.idIn(body));
         ssa.append(block, terminator);
         position = body.value(terminator);
         body.noteUse(selector.idIn(body), terminator);
-        for (Edge edge : edges) {
+        for (Edge edge : edges.keySet()) {
             addEdge(edge.target()).redirect(edge.target(), edge.arguments().toArray(Value[]::new));
         }
     }
 
+    /** Returns a value for each of the function's results. */
     public void returnWith(Value... results) {
         terminate(Opcode.RETURN, results);
     }
 
+    /** Ends the block with {@code unreachable}. */
     public void trap() {
         terminate(Opcode.UNREACHABLE);
     }

@@ -26,7 +26,7 @@ public final class Context {
         Workbench bench = invocation.bench();
         Level level = Level.valueOf("O" + Character.toUpperCase(invocation.level()));
         List<String> passes = List.copyOf(bench.program().history().passes());
-        Program result = ((Plugin) invocation.plugin()).run(context.wrap(bench), level, passes, context);
+        Program result = invocation.plugin().run(context.wrap(bench), level, passes, context);
         if (!context.programs.contains(result)) {
             throw new IllegalStateException("it must return its program, or one from copy or read");
         }
@@ -82,6 +82,7 @@ public final class Context {
         invocation.user().notes().accept(requireNonNull(message));
     }
 
+    /** Gives the user a warning that has the plugin's name. */
     public void warn(String message) {
         invocation.user().warnings().accept(requireNonNull(message));
     }

@@ -25,6 +25,7 @@ public final class Data extends Member {
                 .name();
     }
 
+    /** In bytes. */
     public int size() {
         return object().bytes().length();
     }
@@ -34,6 +35,7 @@ public final class Data extends Member {
         return object().bytes().toArray();
     }
 
+    /** Whether its compiler promised that nothing writes to it. See {@link Assumption#READ_ONLY_DATA}. */
     public boolean isReadOnly() {
         return object().has(DataObject.READ_ONLY);
     }

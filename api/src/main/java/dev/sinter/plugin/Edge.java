@@ -1,7 +1,6 @@
 package dev.sinter.plugin;
 
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A way from one block to another, with an argument for each parameter of its target. */
@@ -14,18 +13,20 @@ public final class Edge {
         this.id = id;
     }
 
+    /** The block that it leaves. */
     public Block source() {
         return body.block(body.ssa().source(id));
     }
 
+    /** The block that it enters. */
     public Block target() {
         return body.block(body.ssa().target(id));
     }
 
+    /** What it gives to its target's parameters, in their order. */
     public List<Value> arguments() {
-        return IntStream.range(0, body.ssa().argumentCount(id))
-                .mapToObj(i -> body.value(body.ssa().argument(id, i)))
-                .toList();
+        return Snapshot.of(
+                body.ssa().argumentCount(id), i -> body.value(body.ssa().argument(id, i)));
     }
 
     /** Gives it another target, or other arguments. */

@@ -3,6 +3,7 @@ package dev.sinter.plugin;
 import dev.sinter.ir.interpret.LinkTimeRun;
 import dev.sinter.ir.interpret.Unknowable;
 import dev.sinter.ir.program.DataObject;
+import dev.sinter.ir.program.Renumbering;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
@@ -32,7 +33,8 @@ public final class Evaluation {
 
         /** The functions that it ran. */
         public List<Function> functions() {
-            return called.stream().mapToObj(members.functions()::get).toList();
+            int[] indices = Renumbering.members(called);
+            return Snapshot.of(indices.length, i -> members.functions().get(indices[i]));
         }
 
         /** About how many bytes its data adds to the output, where runs of zeros take none. */
@@ -85,13 +87,17 @@ public final class Evaluation {
                 case "strlen" -> LinkTimeRun.Routine.STRING_LENGTH;
                 default -> null;
             };
-            Signature expected = routine == LinkTimeRun.Routine.STRING_LENGTH
-                    ? Signature.of(address)
-                    : Signature.of(address, routine == LinkTimeRun.Routine.FILL ? Type.I32 : address, address);
-            if (routine != null && function.signature().equals(expected.returning(address))) {
+            if (routine != null && hasSignatureOf(routine, function.signature(), address)) {
                 routines.put(function.index(), routine);
             }
         }
+    }
+
+    private static boolean hasSignatureOf(LinkTimeRun.Routine routine, Signature signature, Type address) {
+        List<Type> parameters = routine == LinkTimeRun.Routine.STRING_LENGTH
+                ? List.of(address)
+                : List.of(address, routine == LinkTimeRun.Routine.FILL ? Type.I32 : address, address);
+        return signature.parameters().equals(parameters) && signature.results().equals(List.of(address));
     }
 
     /** Gives no outcome to later calls that touch this variable, as its first value is not the one that they would see. */

@@ -6,6 +6,8 @@ import dev.sinter.ir.verify.InvalidBodyException;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.module.Export;
 import dev.sinter.wasm.type.ExternalType;
+import it.unimi.dsi.fastutil.ints.IntList;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -40,10 +42,12 @@ public final class Function extends Member {
         return importedAs().map(Import::name).orElse("func[" + index() + "]");
     }
 
+    /** What it takes and gives. */
     public Signature signature() {
         return Signature.of(members.bench.program().functionType(index()));
     }
 
+    /** Its names for the host, or empty if the program defines it. */
     public Optional<Import> importedAs() {
         return Optional.ofNullable(definition().importName()).map(name -> new Import(name.module(), name.field()));
     }
@@ -53,13 +57,14 @@ public final class Function extends Member {
         return Optional.ofNullable(definition().origin());
     }
 
+    /** Whether it is among the program's {@linkplain Program#exports exports}. */
     public boolean isExported() {
         return members.isExported(ExternalType.Kind.FUNCTION, index());
     }
 
     /** Whether something other than a call names it: code or data that holds its address, or a table. */
     public boolean isAddressTaken() {
-        return members.isAddressTaken(index());
+        return members.uses().isAddressed(index());
     }
 
     /** Whether it is exported, kept or the start function, or the host may get at a reference to it. */
@@ -72,6 +77,12 @@ public final class Function extends Member {
     public Set<Member> references() {
         members.bench.prepare();
         return members.targets(definition().code());
+    }
+
+    /** The functions that have it among their {@link #references}, in the program's order. */
+    public List<Function> users() {
+        IntList users = members.uses().usersOf(index());
+        return Snapshot.of(users.size(), i -> members.functions().get(users.getInt(i)));
     }
 
     /** Tells the optimiser that it is seldom called, and is not to be inlined. */
@@ -93,10 +104,8 @@ public final class Function extends Member {
      * is too large.
      */
     public Optional<Body> body() {
-        Optional<Body> body = Optional.ofNullable(members.bench.lift(index())).map(ssa -> new Body(members, ssa));
-
-        body.ifPresent(lifted -> lifted.instructions().forEach(Value::simplifyAccess));
-        return body;
+        var ssa = members.bench.lift(index());
+        return ssa == null ? Optional.empty() : Optional.of(Body.lifted(members, ssa));
     }
 
     /** A body for it, whose entry block takes the parameters and traps. */

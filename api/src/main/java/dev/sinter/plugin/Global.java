@@ -25,10 +25,12 @@ public final class Global extends Member {
         return Objects.requireNonNullElse(entity().name(), "global[" + index() + "]");
     }
 
+    /** That of its value. */
     public Type type() {
         return Type.of(entity().type().type());
     }
 
+    /** Whether code may {@linkplain Builder#set set} it. */
     public boolean isMutable() {
         return entity().type().mutable();
     }

@@ -1,6 +1,7 @@
 package dev.sinter.plugin;
 
-import dev.sinter.edit.Symbols;
+import dev.sinter.edit.DataSymbols;
+import dev.sinter.edit.FunctionUses;
 import dev.sinter.edit.Workbench;
 import dev.sinter.ir.program.DataSymbol;
 import dev.sinter.ir.program.IndexSpace;
@@ -9,7 +10,6 @@ import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.module.Export;
 import dev.sinter.wasm.type.ExternalType;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,8 +23,8 @@ final class Members {
     private final List<Global> globals = new ArrayList<>();
     private final List<Memory> memories = new ArrayList<>();
     private final List<Data> data = new ArrayList<>();
-    private @Nullable Symbols symbols;
-    private @Nullable BitSet addressTaken;
+    private @Nullable DataSymbols symbols;
+    private @Nullable FunctionUses uses;
     private @Nullable Set<Member> exportedData;
     private boolean isStale;
 
@@ -53,7 +53,7 @@ final class Members {
 
     synchronized void forgetReferences() {
         if (!bench.isInParallel()) {
-            addressTaken = null;
+            uses = null;
             exportedData = null;
         }
     }
@@ -98,22 +98,28 @@ final class Members {
         return data;
     }
 
-    Symbols symbols() {
+    DataSymbols symbols() {
         if (symbols == null) {
-            symbols = new Symbols(bench.program());
+            symbols = new DataSymbols(bench.program());
         }
         return symbols;
     }
 
-    synchronized boolean isAddressTaken(int function) {
-        if (addressTaken == null) {
-            addressTaken = bench.addressedFunctions();
+    synchronized FunctionUses uses() {
+        if (uses == null) {
+            bench.prepare();
+            uses = new FunctionUses(bench.program());
         }
-        return addressTaken.get(function);
+        return uses;
     }
 
     boolean isExported(ExternalType.Kind kind, int index) {
-        return bench.program().exports().stream().anyMatch(export -> export.kind() == kind && export.index() == index);
+        for (Export export : bench.program().exports()) {
+            if (export.kind() == kind && export.index() == index) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Null for a table or a tag. */

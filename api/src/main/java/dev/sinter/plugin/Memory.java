@@ -16,6 +16,7 @@ import java.util.Set;
 
 /** A linear memory. */
 public final class Memory extends Member {
+    /** The bytes in a page. */
     public static final int PAGE_SIZE = MemoryType.PAGE_SIZE;
 
     Memory(Members members, int index) {
@@ -35,14 +36,17 @@ public final class Memory extends Member {
         return Objects.requireNonNullElse(entity().name(), "memory[" + index() + "]");
     }
 
+    /** {@link Type#I32} or {@link Type#I64}. */
     public Type addressType() {
         return Type.of(limits().addressType());
     }
 
+    /** Whether the host supplies it. */
     public boolean isImported() {
         return entity().importName() != null;
     }
 
+    /** Whether several threads may use it. */
     public boolean isShared() {
         return limits().shared();
     }

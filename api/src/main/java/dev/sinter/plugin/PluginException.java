@@ -12,6 +12,7 @@ public final class PluginException extends RuntimeException {
         this.hint = requireNonNull(hint);
     }
 
+    /** What the user should do. */
     public String hint() {
         return hint;
     }

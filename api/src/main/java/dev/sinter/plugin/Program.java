@@ -21,6 +21,7 @@ import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.module.Export;
 import dev.sinter.wasm.type.ExternalType;
 import dev.sinter.wasm.type.GlobalType;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
@@ -32,6 +33,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The whole program: a link, whose addresses are still symbolic, or a finished module. Only {@link #forEachFunction} may
@@ -76,34 +78,48 @@ public final class Program {
                 || (!isLink() && bench.program().features().contains(Feature.EXCEPTIONS));
     }
 
+    /** Those that it defines or imports. */
     public List<Function> functions() {
-        return members.functions().stream()
-                .filter(function -> !function.isStandIn())
-                .toList();
+        List<Function> functions = new ArrayList<>(members.functions());
+        functions.removeIf(Function::isStandIn);
+        return Collections.unmodifiableList(functions);
     }
 
     /** The first function of this {@link Member#name}; or the one that it stands for, if {@code Sinter-Symbols} lists it. */
     public Optional<Function> function(String name) {
-        Optional<String> lent = bench().program().history().loans().stream()
-                .filter(loan -> loan.symbol().equals(name))
-                .map(History.Loan::member)
-                .findFirst();
+        String lent = memberLentAs(name);
+        String wanted = lent == null ? name : lent;
         BitSet kept = bench.program().kept(IndexSpace.FUNCTION);
-        return members.functions().stream()
-                .filter(function -> !function.isStandIn()
-                        && function.name().equals(lent.orElse(name))
-                        && (lent.isEmpty() || kept.get(function.index())))
-                .findFirst();
+        for (Function function : members.functions()) {
+            if (!function.isStandIn()
+                    && function.name().equals(wanted)
+                    && (lent == null || kept.get(function.index()))) {
+                return Optional.of(function);
+            }
+        }
+        return Optional.empty();
     }
 
+    private @Nullable String memberLentAs(String symbol) {
+        for (History.Loan loan : bench().program().history().loans()) {
+            if (loan.symbol().equals(symbol)) {
+                return loan.member();
+            }
+        }
+        return null;
+    }
+
+    /** Those that it defines or imports, in the order of their indices. */
     public List<Global> globals() {
         return List.copyOf(members.globals());
     }
 
+    /** In the order of their indices. A link's {@link Data} is in the first. */
     public List<Memory> memories() {
         return List.copyOf(members.memories());
     }
 
+    /** A link's variables, constants and strings. A finished module has none. */
     public List<Data> data() {
         return List.copyOf(members.data());
     }
@@ -146,6 +162,7 @@ public final class Program {
         return link().memory().initialSize() != 0 || link().memory().maximumSize() != 0;
     }
 
+    /** Whether the optimiser may rely on it: the inputs promise it, and no plugin has withdrawn it. */
     public boolean assumes(Assumption assumption) {
         return bench().program().conventions().contains(Convention.valueOf(assumption.name()));
     }
@@ -187,7 +204,9 @@ public final class Program {
         }
         CodeBuilder value = CodeBuilder.expression(type == Type.I64);
         value.address(firstValue);
-        bench().edit().globals().add(new Entity<>(name, new GlobalType(type.code(), true), null, value.finish()));
+        bench().edit()
+                .globals()
+                .add(new Entity<>(requireNonNull(name), new GlobalType(type.code(), true), null, value.finish()));
         members.refresh();
         return members.globals().getLast();
     }

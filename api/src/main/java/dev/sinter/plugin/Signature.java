@@ -1,11 +1,11 @@
 package dev.sinter.plugin;
 
 import dev.sinter.wasm.type.FunctionType;
-import java.util.Arrays;
 import java.util.List;
 
 /** The types that a function takes and gives. */
 public record Signature(List<Type> parameters, List<Type> results) {
+    /** Copies the lists. */
     public Signature {
         parameters = List.copyOf(parameters);
         results = List.copyOf(results);
@@ -26,7 +26,7 @@ public record Signature(List<Type> parameters, List<Type> results) {
     }
 
     private static List<Type> types(int[] codes) {
-        return Arrays.stream(codes).mapToObj(Type::of).toList();
+        return Snapshot.of(codes.length, i -> Type.of(codes[i]));
     }
 
     FunctionType type() {

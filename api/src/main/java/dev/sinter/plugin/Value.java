@@ -19,25 +19,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A block's parameter, or an instruction, which stands for its own result. Values compare by identity. */
 public final class Value {
     /** An address that lies {@code offset} bytes from the start of a link's data. */
     public record Place(Data data, long offset) {}
-
-    /**
-     * A load, store or atomic operation. It touches {@code size} bytes at the sum of its first operand, its offset and any
-     * data's address. That sum does not wrap around. The compiler expects it to be a multiple of the alignment.
-     */
-    public record Access(Memory memory, Optional<Data> data, long offset, int size, int alignment, boolean writes) {}
-
-    /** A variable on the stack, whose alignment is a power of two. */
-    public record Slot(long size, long alignment) {}
-
-    /** A line, from 1, of a function's source. If the line is not known it is 0, and the file is empty. */
-    public record SourceLine(String function, String file, int line) {}
 
     /** The least and the greatest that an integer can be, both unsigned. */
     public record Range(long least, long greatest) {}
@@ -68,10 +55,16 @@ public final class Value {
         return opcode().text();
     }
 
+    /** That of its result. */
     public Type type() {
         return Type.of(body.ssa().type(id));
     }
 
+    /**
+     * The block that has it.
+     *
+     * @throws IllegalStateException if it has been removed
+     */
     public Block block() {
         if (body.ssa().block(id) < 0) {
             throw new IllegalStateException(this + " has been removed");
@@ -81,11 +74,14 @@ public final class Value {
 
     /** In the order in which WebAssembly has them on its stack. */
     public List<Value> operands() {
-        return IntStream.range(0, body.ssa().operandCount(id))
-                .mapToObj(this::operand)
-                .toList();
+        return Snapshot.of(body.ssa().operandCount(id), this::operand);
     }
 
+    /**
+     * One of its {@link #operands}.
+     *
+     * @throws IndexOutOfBoundsException if it has no such operand
+     */
     public Value operand(int index) {
         return body.value(
                 body.ssa().operand(id, Objects.checkIndex(index, body.ssa().operandCount(id))));
@@ -199,32 +195,22 @@ public final class Value {
                 : Optional.empty();
     }
 
-    public Optional<Access> access() {
+    /** What it touches, if it is a load, a store or an atomic operation. */
+    public Optional<MemoryAccess> access() {
         if (!isAccess()) {
             return Optional.empty();
         }
-        Optional<Place> place = hasSymbol() ? symbol() : Optional.empty();
-        boolean onlyReads = opcode().text().contains("load") || opcode().text().startsWith("memory.atomic");
-        return Optional.of(new Access(
-                memories().getFirst(),
-                place.map(Place::data),
-                place.map(Place::offset).orElse(body.ssa().immediate(id)),
-                opcode().width(),
-                1 << Immediates.alignment(body.ssa().extra(id)),
-                !onlyReads));
+        Place place = MemoryAccess.hasSymbol(body.ssa(), id) ? symbol().orElse(null) : null;
+        return Optional.of(new MemoryAccess(body.ssa(), id, memories().getFirst(), place));
     }
 
     private boolean isAccess() {
-        return opcode().immediate() == Immediate.ACCESS || opcode().immediate() == Immediate.LANE_ACCESS;
+        return MemoryAccess.isOne(opcode());
     }
 
-    private boolean hasSymbol() {
-        return Immediates.symbol(body.ssa().extra(id)) != Immediates.NO_SYMBOL;
-    }
-
-    /** Moves a symbol that is no {@link Place} out of an access's offset, since {@link Access} could not show it. */
+    /** Moves a symbol that is no {@link Place} out of an access's offset, since {@link MemoryAccess} could not show it. */
     void simplifyAccess() {
-        if (isAccess() && hasSymbol() && symbol().isEmpty()) {
+        if (symbol().isEmpty()) {
             long extra = body.ssa().extra(id);
             Builder before = before();
             Value symbol = before.add(
@@ -238,9 +224,9 @@ public final class Value {
     }
 
     /** What a {@code stack.slot} reserves. Only bitcode has these, and only until the standard passes have run. */
-    public Optional<Slot> slot() {
+    public Optional<StackSlot> slot() {
         return opcode() == Opcode.STACK_SLOT
-                ? Optional.of(new Slot(StackSlots.size(body.ssa(), id), StackSlots.alignment(body.ssa(), id)))
+                ? Optional.of(new StackSlot(StackSlots.size(body.ssa(), id), StackSlots.alignment(body.ssa(), id)))
                 : Optional.empty();
     }
 
@@ -250,9 +236,7 @@ public final class Value {
             return List.of();
         }
         List<Edge> edges = edges();
-        return IntStream.range(0, body.ssa().caseCount(id))
-                .mapToObj(i -> edges.get(body.ssa().caseSuccessor(id, i)))
-                .toList();
+        return Snapshot.of(body.ssa().caseCount(id), i -> edges.get(body.ssa().caseSuccessor(id, i)));
     }
 
     /** What the analyses know of an integer in a block that it dominates, given the branches that lead there. */
@@ -322,6 +306,7 @@ public final class Value {
         return body.value(next).before();
     }
 
+    /** Replaces one of its {@link #operands} with a value of the same body. */
     public void setOperand(int index, Value operand) {
         body.edit().setOperand(id, Objects.checkIndex(index, body.ssa().operandCount(id)), operand.idIn(body));
         body.noteUse(operand.id, id);

@@ -79,7 +79,7 @@ final class RunCommand implements Commands.Action {
         for (String variable : variables) {
             addVariable(wasi, variable);
         }
-        try (CompiledModule module = compile(flags.job(console), caps.time().isPresent())) {
+        try (CompiledModule module = compile(flags.job(console), capFlags.seconds != null)) {
             return watchFlags.run(module, () -> run(module, wasi, caps, console), console);
         } catch (WasmException refusal) {
             throw new InputException("cannot run " + input + ": " + refusal.getMessage());

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.sinter.api.CompiledObjects;
 import dev.sinter.api.Diagnostic;
@@ -27,7 +28,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -159,11 +159,10 @@ class LinkSessionTest {
 
     @Test
     void theBaseComesFirstAndChoosesTheTarget() throws IOException {
-        try (LinkSession session = library()) {
-            assertThat(session.inputs())
-                    .extracting(LinkInput::name)
-                    .containsExactly(
-                            here.file("top.o").toString(), here.file("sides.a").toString());
+        try (LinkSession session = library("--trace")) {
+            session.saveProgram();
+            assertThat(session.diagnostics().getFirst().message())
+                    .startsWith(here.file("top.o").toString());
         }
         Path wide = here.compile("wide.c", "long wide(long *p) { return *p; }", "--target=wasm64");
         try (LinkSession session = LinkSession.create("--no-entry", "--export-all")) {
@@ -180,10 +179,9 @@ class LinkSessionTest {
         for (boolean isLazy : List.of(true, false)) {
             try (LinkSession session = LinkSession.create("--no-entry")) {
                 session.add(input("sides.a").setLazy(isLazy));
-                assertThat(LinkInput.of("saved", session.saveProgram())
-                                .symbols()
-                                .contains(new Symbol(
-                                        "spare", Symbol.Kind.FUNCTION, Set.of(Symbol.Attribute.EXPORTED), "saved")))
+                assertThat(LinkInput.of("saved", session.saveProgram()).symbols().stream()
+                                .anyMatch(symbol -> symbol.name().equals("spare")
+                                        && symbol.attributes().contains(Symbol.Attribute.EXPORTED)))
                         .isEqualTo(!isLazy);
             }
         }
@@ -244,7 +242,7 @@ class LinkSessionTest {
             misuse(() -> owner.add(left), "left.o belongs to a session already");
             misuse(() -> other.setBase(left), "left.o belongs to a session already");
             assertThat(left.symbols()).extracting(Symbol::name).containsExactly("left");
-            assertThat(owner.inputs()).containsExactly(left);
+
             misuse(other::saveProgram, "no inputs");
         }
     }
@@ -322,10 +320,10 @@ class LinkSessionTest {
             session.add(input("sides.a"));
             assertThat(top(session.compileModule())).isEqualTo(36);
             assertThat(session.diagnostics())
+                    .extracting(Diagnostic::severity, Diagnostic::message, Diagnostic::hint)
                     .containsExactly(
-                            new Diagnostic(Severity.WARNING, "unknown -z value: odd", Optional.empty()),
-                            new Diagnostic(
-                                    Severity.NOTE, here.file("top.o") + ": definition of top", Optional.empty()));
+                            tuple(Severity.WARNING, "unknown -z value: odd", Optional.empty()),
+                            tuple(Severity.NOTE, here.file("top.o") + ": definition of top", Optional.empty()));
         }
     }
 

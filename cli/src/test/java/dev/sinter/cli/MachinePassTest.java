@@ -3,6 +3,7 @@ package dev.sinter.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sinter.api.Level;
 import dev.sinter.machine.Access;
 import dev.sinter.machine.Assembly;
 import dev.sinter.machine.Callee;
@@ -14,6 +15,7 @@ import dev.sinter.machine.MachineLoop;
 import dev.sinter.machine.MachinePass;
 import dev.sinter.machine.MachineProgram;
 import dev.sinter.machine.Operand;
+import dev.sinter.machine.Position;
 import dev.sinter.machine.Register;
 import dev.sinter.machine.Site;
 import dev.sinter.runtime.CompileOptions;
@@ -82,7 +84,7 @@ class MachinePassTest {
         module = here.assemble("m.wasm", MODULE);
     }
 
-    private static CompiledModule compile(int level, MachinePass pass) throws IOException {
+    private static CompiledModule compile(Level level, MachinePass pass) throws IOException {
         return CompiledModule.compile(
                 module, CompileOptions.DEFAULT.withLevel(level).withPass(pass));
     }
@@ -117,15 +119,15 @@ class MachinePassTest {
     void positionsAreThoseOfTheFileThroughInlining() throws IOException {
         String listing =
                 here.run(Tools.peer("wasm-objdump"), "-d", module).succeeded().text();
-        List<MachineInstruction.Position> found = new ArrayList<>();
+        List<Position> found = new ArrayList<>();
 
         compile(
-                        3,
+                        Level.O3,
                         program -> found.addAll(
                                 accesses(function(program, "sum")).getFirst().positions()))
                 .close();
 
-        assertThat(found).extracting(MachineInstruction.Position::function).containsExactly("fetch", "sum");
+        assertThat(found).extracting(Position::function).containsExactly("fetch", "sum");
         assertThat(listing)
                 .containsPattern(
                         " %06x: .* i32.load 2 4".formatted(found.get(0).offset().orElseThrow()))
@@ -136,7 +138,7 @@ class MachinePassTest {
     @Test
     void countersOnBlocksAndEdgesAgreeWithTheLoops() throws IOException {
         Map<String, List<String>> incoming = new HashMap<>();
-        try (CompiledModule compiled = compile(1, program -> {
+        try (CompiledModule compiled = compile(Level.O1, program -> {
             MachineFunction sum = function(program, "sum");
             for (MachineLoop loop : sum.loops()) {
                 assertThat(loop.parent().isPresent()).isEqualTo(loop.depth() == 2);
@@ -170,7 +172,7 @@ class MachinePassTest {
     @Test
     void callsGetAddressesRegistersAndConstants() throws IOException {
         Collector collector = new Collector();
-        try (CompiledModule compiled = compile(1, program -> {
+        try (CompiledModule compiled = compile(Level.O1, program -> {
             Callee access = program.javaMethod(collector, "access");
             for (MachineInstruction each : accesses(function(program, "scale"))) {
                 Access made = each.access().orElseThrow();
@@ -193,7 +195,7 @@ class MachinePassTest {
 
     @Test
     void ownInstructionsReadTheFlagsAndIndexCounters() throws IOException {
-        try (CompiledModule compiled = compile(1, program -> {
+        try (CompiledModule compiled = compile(Level.O1, program -> {
             MachineInstruction branch = function(program, "sum").instructions().stream()
                     .filter(each -> each.mnemonic().matches("j(b|ae)"))
                     .findFirst()
@@ -216,7 +218,7 @@ class MachinePassTest {
     @Test
     void aSledRunsOnlyWhileItsFunctionIsSwitchedOn() throws IOException {
         try (CompiledModule compiled = compile(
-                1,
+                Level.O1,
                 program -> function(program, "fetch")
                         .blocks()
                         .getFirst()
@@ -234,7 +236,7 @@ class MachinePassTest {
 
     @Test
     void aTrapAmongInsertionsHasItsCallStack() throws IOException {
-        for (int level : List.of(0, 3)) {
+        for (Level level : List.of(Level.O0, Level.O3)) {
             try (CompiledModule compiled = compile(level, Meddling::everywhere)) {
                 assertThatThrownBy(() -> call(compiled, "sum", 1 << 20))
                         .isInstanceOfSatisfying(
@@ -249,7 +251,7 @@ class MachinePassTest {
         MethodHandle thrower =
                 MethodHandles.throwException(void.class, IOException.class).bindTo(new IOException("full"));
         try (CompiledModule compiled = compile(
-                        1,
+                        Level.O1,
                         program -> function(program, "fetch")
                                 .blocks()
                                 .getFirst()
@@ -334,7 +336,7 @@ class MachinePassTest {
     @MethodSource("unsafeInsertions")
     void anUnsafeInsertionIsRefusedWithTheReason(String reason, BiConsumer<MachineProgram, Site> insertion) {
         assertThatThrownBy(() -> compile(
-                        1,
+                        Level.O1,
                         program -> insertion.accept(
                                 program,
                                 function(program, "scale").blocks().getFirst().atStart())))

@@ -3,6 +3,7 @@ package dev.sinter.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sinter.api.Level;
 import dev.sinter.machine.MachineEdge;
 import dev.sinter.machine.MachineFunction;
 import dev.sinter.machine.MachineInstruction;
@@ -96,7 +97,7 @@ class NativeExceptionsTest {
             }
         };
         try (CompiledModule compiled = CompiledModule.compile(
-                module, CompileOptions.DEFAULT.withLevel(1).withPass(pass))) {
+                module, CompileOptions.DEFAULT.withLevel(Level.O1).withPass(pass))) {
             assertThatThrownBy(() -> new Wasi().run(compiled)).isInstanceOf(ThrownException.class);
             assertThat(compiled.counters()).containsOnlyKeys("between", "catcher");
             assertThat(compiled.counters().values())

@@ -3,6 +3,7 @@ package dev.sinter.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sinter.api.Level;
 import dev.sinter.runtime.CompileOptions;
 import dev.sinter.runtime.CompiledModule;
 import dev.sinter.runtime.Imports;
@@ -69,7 +70,7 @@ class ProbesTest {
 
     private static CompiledModule compile(ProbeOptions probes) throws IOException {
         return CompiledModule.compile(
-                module, CompileOptions.DEFAULT.withLevel(3).withProbes(probes));
+                module, CompileOptions.DEFAULT.withLevel(Level.O3).withProbes(probes));
     }
 
     @Test

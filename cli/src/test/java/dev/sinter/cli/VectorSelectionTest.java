@@ -2,6 +2,7 @@ package dev.sinter.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sinter.api.Level;
 import dev.sinter.codec.WasmCodec;
 import dev.sinter.ir.eval.Evaluator;
 import dev.sinter.ir.eval.Trap;
@@ -68,7 +69,7 @@ class VectorSelectionTest {
         String text = cases.stream().map(Case::text).collect(Collectors.joining("", "(module (memory 1)\n", ")"));
         byte[] bytes = Files.readAllBytes(new Workspace(folder).assemble("patterns.wasm", text));
         IntFunction<Callee> interpreted = interpret(Source.generated(bytes));
-        try (CompiledModule module = CompiledModule.compile(bytes, CompileOptions.DEFAULT.withLevel(0));
+        try (CompiledModule module = CompiledModule.compile(bytes, CompileOptions.DEFAULT.withLevel(Level.O0));
                 Instance instance = module.instantiate(new Imports())) {
             for (int i = 0; i < cases.size(); i++) {
                 compare(

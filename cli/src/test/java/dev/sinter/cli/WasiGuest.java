@@ -1,5 +1,6 @@
 package dev.sinter.cli;
 
+import dev.sinter.api.Level;
 import dev.sinter.runtime.Caps;
 import dev.sinter.runtime.CompileOptions;
 import dev.sinter.runtime.CompiledModule;
@@ -47,7 +48,7 @@ final class WasiGuest {
                 .succeeded();
         Workspace.sinter("compile", "-O1", module, "-o", executable).succeeded();
         compiled = CompiledModule.compile(
-                module, CompileOptions.DEFAULT.withLevel(1).withInterruptible(true));
+                module, CompileOptions.DEFAULT.withLevel(Level.O1).withInterruptible(true));
     }
 
     static synchronized WasiGuest get() throws IOException {

@@ -1,7 +1,7 @@
 package dev.sinter.runtime;
 
+import dev.sinter.runtime.store.Quota;
 import java.time.Duration;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link Store} may use. Immutable. */
@@ -67,23 +67,7 @@ public final class Caps {
         return new Caps(memoryBytes, tableBytes, stackBytes, time);
     }
 
-    /** Returns the memory cap, or {@link Long#MAX_VALUE} if there is none. */
-    public long memoryBytes() {
-        return memoryBytes;
-    }
-
-    /** Returns the table cap, or {@link Long#MAX_VALUE} if there is none. */
-    public long tableBytes() {
-        return tableBytes;
-    }
-
-    /** Returns the size of the stack. */
-    public long stackBytes() {
-        return stackBytes;
-    }
-
-    /** Returns the time cap. */
-    public Optional<Duration> time() {
-        return Optional.ofNullable(time);
+    Quota quota() {
+        return new Quota(memoryBytes, tableBytes, stackBytes, time);
     }
 }

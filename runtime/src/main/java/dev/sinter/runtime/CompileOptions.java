@@ -1,8 +1,8 @@
 package dev.sinter.runtime;
 
+import dev.sinter.api.Level;
 import dev.sinter.driver.MachinePasses;
 import dev.sinter.machine.MachinePass;
-import dev.sinter.opt.Level;
 import dev.sinter.opt.Options;
 import dev.sinter.opt.rulebook.RuleBook;
 import dev.sinter.x64.Settings;
@@ -18,12 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** How to compile a module. Immutable. */
 public final class CompileOptions {
-    /** Level 2, guard pages, all processors, not interruptible, and no cache, probes or passes. */
-    public static final CompileOptions DEFAULT = new CompileOptions(2, false, 0, false, null, null, List.of());
+    /** {@link Level#O2}, guard pages, all processors, not interruptible, and no cache, probes or passes. */
+    public static final CompileOptions DEFAULT = new CompileOptions(Level.O2, false, 0, false, null, null, List.of());
 
-    private static final List<Level> LEVELS = List.of(Level.O0, Level.O1, Level.O2, Level.O3);
-
-    private final int level;
+    private final Level level;
     private final boolean hasExplicitBounds;
     private final int threads;
     private final boolean isInterruptible;
@@ -32,7 +30,7 @@ public final class CompileOptions {
     private final List<Instrumenter> passes;
 
     private CompileOptions(
-            int level,
+            Level level,
             boolean hasExplicitBounds,
             int threads,
             boolean isInterruptible,
@@ -51,12 +49,10 @@ public final class CompileOptions {
         }
     }
 
-    /** Sets how hard to optimise, from 0 to 3, as {@code -O} does on the command line. */
-    public CompileOptions withLevel(int level) {
-        if (level < 0 || level >= LEVELS.size()) {
-            throw new IllegalArgumentException("the level must be from 0 to 3, not " + level);
-        }
-        return new CompileOptions(level, hasExplicitBounds, threads, isInterruptible, cache, probes, passes);
+    /** Sets how hard to optimise, and for what. */
+    public CompileOptions withLevel(Level level) {
+        return new CompileOptions(
+                Objects.requireNonNull(level), hasExplicitBounds, threads, isInterruptible, cache, probes, passes);
     }
 
     /**
@@ -106,8 +102,14 @@ public final class CompileOptions {
 
     Settings settings() {
         int workers = threads > 0 ? threads : Runtime.getRuntime().availableProcessors();
-        Options options =
-                new Options(LEVELS.get(level), workers, RuleBook.standard(), Set.of(), Set.of(), false, _ -> {});
+        Options options = new Options(
+                dev.sinter.opt.Level.valueOf(level.name()),
+                workers,
+                RuleBook.standard(),
+                Set.of(),
+                Set.of(),
+                false,
+                _ -> {});
         return new Settings(
                 options, hasExplicitBounds ? Bounds.EXPLICIT : Bounds.GUARD, isInterruptible, probes, passes);
     }

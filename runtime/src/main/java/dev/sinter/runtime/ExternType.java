@@ -4,6 +4,7 @@ import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The type of an import or export. */
 public sealed interface ExternType {
@@ -45,18 +46,42 @@ public sealed interface ExternType {
         }
     }
 
-    /**
-     * A memory's type.
-     *
-     * @param size in pages of 65,536 bytes
-     * @param isShared whether several stores, and so several threads, may use it
-     */
-    record Memory(Size size, boolean isShared) implements ExternType {
-        /** Checks that a shared memory has a maximum. */
-        public Memory {
+    /** A memory's type. It is no record, so that it can gain a size of page. */
+    final class Memory implements ExternType {
+        private final Size size;
+        private final boolean isShared;
+
+        /**
+         * Makes the type of a memory with pages of 65,536 bytes.
+         *
+         * @throws IllegalArgumentException if it is shared and has no maximum
+         */
+        public Memory(Size size, boolean isShared) {
             if (size.maximum().isEmpty() && isShared) {
                 throw new IllegalArgumentException("a shared memory needs a maximum");
             }
+            this.size = size;
+            this.isShared = isShared;
+        }
+
+        /** Returns its limits, in pages. */
+        public Size size() {
+            return size;
+        }
+
+        /** Returns whether several stores, and so several threads, may use it. */
+        public boolean isShared() {
+            return isShared;
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Memory that && size.equals(that.size) && isShared == that.isShared;
+        }
+
+        @Override
+        public int hashCode() {
+            return Objects.hash(size, isShared);
         }
 
         @Override

@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
 public final class Probes {
     /** What happened. Later releases may add kinds. */
     public enum Event {
+        /** A call begins. */
         ENTRY,
+        /** It returns. */
         EXIT,
         /** The function leaves by a tail call, and has no exit of its own. */
         TAIL_CALL,

@@ -41,7 +41,7 @@ public final class Store implements AutoCloseable {
      * @throws UnsupportedOperationException if this is not Linux on x86-64-v3
      */
     public Store(Caps caps) {
-        state = new NativeStore(caps, new Payloads(this));
+        state = new NativeStore(caps.quota(), new StoreFailures(this));
         values = new Values(this);
     }
 

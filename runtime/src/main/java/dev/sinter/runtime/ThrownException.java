@@ -65,8 +65,7 @@ public final class ThrownException extends WasmException {
             if (getStackTrace().length == 0) {
                 super.fillInStackTrace();
             }
-            CallStack.prepend(this, wasmStack);
-            CallStack.addLines(this, frames);
+            CallStack.prepend(this, frames);
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.sinter.runtime;
 
 import dev.sinter.ir.eval.Trap;
 import dev.sinter.runtime.code.CallStack;
+import dev.sinter.wasm.debug.SourceFrame;
 import java.util.List;
 
 /**
@@ -52,12 +53,12 @@ public final class TrapException extends WasmException {
     private final Kind kind;
     private final List<String> wasmStack;
 
-    /** A trap in the first of these functions. Its message is the one that the specification's tests give the cause. */
-    public TrapException(Kind kind, List<String> wasmStack) {
+    /** Its message is the one that the specification's tests give the cause. */
+    TrapException(Kind kind, List<SourceFrame> frames) {
         super(kind.text);
         this.kind = kind;
-        this.wasmStack = List.copyOf(wasmStack);
-        CallStack.prepend(this, wasmStack);
+        this.wasmStack = frames.stream().map(SourceFrame::function).toList();
+        CallStack.prepend(this, frames);
     }
 
     /** Returns the cause. */

@@ -28,8 +28,7 @@ public final class Wasi {
     public static final class ExitException extends RuntimeException {
         private final int code;
 
-        /** An exit with this code. */
-        public ExitException(int code) {
+        ExitException(int code) {
             super("the program exited with code " + code);
             this.code = code;
         }

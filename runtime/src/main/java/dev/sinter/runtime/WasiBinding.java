@@ -1,8 +1,10 @@
 package dev.sinter.runtime;
 
+import dev.sinter.runtime.wasi.Exit;
 import dev.sinter.runtime.wasi.Session;
 import dev.sinter.runtime.wasi.Setup;
 import dev.sinter.runtime.wasi.WasiFunction;
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
@@ -12,14 +14,19 @@ record WasiBinding(Setup setup, WasiFunction function) implements Binding {
 
     /** Starts the instance's session, unless another of its imports has. */
     void open(Instance instance, CompiledModule module) {
-        if (instance.wasi == null) {
-            boolean hasMemory = module.exports().get(MEMORY) instanceof ExternType.Memory;
+        if (instance.wasi != null) {
+            return;
+        }
+        boolean hasMemory = module.exports().get(MEMORY) instanceof ExternType.Memory;
+        try {
             instance.wasi = new Session(
                     setup,
                     instance.store().state,
                     () -> hasMemory ? instance.memory(MEMORY).segment() : MemorySegment.NULL);
-            instance.store().wasiSessions.add(instance.wasi);
+        } catch (IOException noFolder) {
+            throw new LinkException(String.valueOf(noFolder.getMessage()));
         }
+        instance.store().wasiSessions.add(instance.wasi);
     }
 
     @Override
@@ -29,7 +36,11 @@ record WasiBinding(Setup setup, WasiFunction function) implements Binding {
 
     @Override
     public void call(Instance caller, ImportedFunction imported) {
-        Objects.requireNonNull(caller.wasi).call(function);
+        try {
+            Objects.requireNonNull(caller.wasi).call(function);
+        } catch (Exit exit) {
+            throw new Wasi.ExitException(exit.code);
+        }
     }
 
     @Override

@@ -5,6 +5,7 @@ import static dev.sinter.runtime.Modules.result;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sinter.api.Level;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -81,7 +82,7 @@ class CacheTest {
         fill();
         run(star, CompileOptions.DEFAULT.withThreads(1));
         assertThat(entries()).hasSize(1);
-        run(star, CompileOptions.DEFAULT.withLevel(1));
+        run(star, CompileOptions.DEFAULT.withLevel(Level.O1));
         run(star, CompileOptions.DEFAULT.withExplicitBounds(true));
         run(star, CompileOptions.DEFAULT.withInterruptible(true));
         assertThat(run(Modules.assemble(MODULE.formatted("+")), CompileOptions.DEFAULT))

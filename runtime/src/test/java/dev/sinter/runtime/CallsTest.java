@@ -5,6 +5,7 @@ import static dev.sinter.runtime.Modules.result;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sinter.api.Level;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -12,7 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Calls from Java, in each of the three ways. */
 class CallsTest {
@@ -166,8 +167,8 @@ class CallsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {0, 1, 2, 3})
-    void everyLevelCompiles(int level) {
+    @EnumSource
+    void everyLevelCompiles(Level level) {
         CompileOptions options = CompileOptions.DEFAULT.withLevel(level).withThreads(2);
         try (CompiledModule module = CompiledModule.compile(Modules.assemble(ECHO), options);
                 Instance echo = module.instantiate(new Imports())) {

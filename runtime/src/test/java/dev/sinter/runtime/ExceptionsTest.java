@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.sinter.api.Level;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -56,7 +57,7 @@ class ExceptionsTest {
                     (call $open (call $unwrap (table.get $shelf (i32.const 1))))))))
             """;
 
-    private static final CompiledModule COMPILED = Modules.compile(MODULE, CompileOptions.DEFAULT.withLevel(1));
+    private static final CompiledModule COMPILED = Modules.compile(MODULE, CompileOptions.DEFAULT.withLevel(Level.O1));
 
     private final Store store = new Store();
     private Runnable visitor = () -> {};

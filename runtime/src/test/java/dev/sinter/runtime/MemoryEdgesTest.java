@@ -4,6 +4,7 @@ import static dev.sinter.runtime.Modules.assertTraps;
 import static dev.sinter.runtime.Modules.result;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sinter.api.Level;
 import dev.sinter.wasm.type.MemoryType;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -115,7 +116,7 @@ class MemoryEdgesTest {
     void theEdgeMovesWhoeverGrowsTheMemory(String declaration) {
         String limits = declaration.contains("i64") ? "i64 1" : "1";
         CompileOptions explicit = CompileOptions.DEFAULT.withExplicitBounds(true);
-        for (CompileOptions options : List.of(CompileOptions.DEFAULT, explicit.withLevel(1), explicit)) {
+        for (CompileOptions options : List.of(CompileOptions.DEFAULT, explicit.withLevel(Level.O1), explicit)) {
             try (Store store = new Store()) {
                 Instance host = Modules.instantiate(
                         store, "(module (memory (export \"memory\") " + limits + "))", new Imports());

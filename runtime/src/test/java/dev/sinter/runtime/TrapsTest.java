@@ -4,6 +4,7 @@ import static dev.sinter.runtime.Modules.assertTraps;
 import static dev.sinter.runtime.Modules.result;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sinter.api.Level;
 import dev.sinter.runtime.TrapException.Kind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,8 +34,8 @@ class TrapsTest {
             """;
 
     @ParameterizedTest
-    @CsvSource({"0, false", "1, true", "2, false", "2, true"})
-    void aTrapNamesItsCauseAndStack(int level, boolean hasExplicitBounds) {
+    @CsvSource({"O0, false", "O1, true", "O2, false", "O2, true"})
+    void aTrapNamesItsCauseAndStack(Level level, boolean hasExplicitBounds) {
         CompileOptions options = CompileOptions.DEFAULT.withLevel(level).withExplicitBounds(hasExplicitBounds);
         try (Store store = new Store();
                 CompiledModule libraryModule = Modules.compile(LIBRARY, options);

@@ -13,7 +13,9 @@ import dev.sinter.plugin.Value;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -33,18 +35,26 @@ public final class Formats implements Plugin {
         if (!context.isLast() || !program.assumes(Assumption.READ_ONLY_DATA)) {
             return program;
         }
-        Tracer tracer = new Tracer(program);
+        // A new body makes the program's analyses start again, so all tracing comes first.
+        Map<Function, BitSet> conversions = new LinkedHashMap<>();
+        Tracer tracer = new Tracer();
         for (Function function : program.functions()) {
-            String origin = function.origin().orElse("");
-            boolean scans = function.name().equals("vfscanf") && origin.endsWith("(vfscanf.o)");
-            if (scans || (function.name().equals("printf_core") && origin.endsWith("(vfprintf.o)"))) {
+            boolean scans = isFromLibrary(function, "vfscanf", "(vfscanf.o)");
+            if (scans || isFromLibrary(function, "printf_core", "(vfprintf.o)")) {
                 Optional<List<String>> formats = tracer.stringsAt(function, FORMAT_PARAMETER);
                 if (formats.isPresent()) {
-                    narrow(function, Conversions.in(formats.get(), scans));
+                    conversions.put(function, Conversions.in(formats.get(), scans));
                 }
             }
         }
+        for (Map.Entry<Function, BitSet> family : conversions.entrySet()) {
+            narrow(family.getKey(), family.getValue());
+        }
         return program;
+    }
+
+    private static boolean isFromLibrary(Function function, String name, String member) {
+        return function.origin().orElse("").endsWith(member) && function.name().equals(name);
     }
 
     private static void narrow(Function function, BitSet letters) {
@@ -84,9 +94,7 @@ public final class Formats implements Plugin {
         for (int i = 0; i < FLOATS.length(); i++) {
             isOn &= cases.get(FLOATS.charAt(i) - first).equals(floats);
         }
-        return isOn
-                && new HashSet<>(List.of(floats, cases.get('d' - first), cases.get('s' - first), cases.getLast()))
-                                .size()
-                        == 4;
+        List<Edge> ways = List.of(floats, cases.get('d' - first), cases.get('s' - first), cases.getLast());
+        return isOn && new HashSet<>(ways).size() == ways.size();
     }
 }

@@ -6,8 +6,6 @@ import dev.sinter.plugin.Body;
 import dev.sinter.plugin.Data;
 import dev.sinter.plugin.Edge;
 import dev.sinter.plugin.Function;
-import dev.sinter.plugin.Member;
-import dev.sinter.plugin.Program;
 import dev.sinter.plugin.Value;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
@@ -36,16 +34,10 @@ final class Tracer {
         }
     }
 
-    private final Program program;
-    private final Map<Member, List<Function>> referrers = new HashMap<>();
     private final Map<Function, Optional<Body>> bodies = new HashMap<>();
     private final Set<Object> seen = new HashSet<>();
     private final Deque<Parameter> pending = new ArrayDeque<>();
     private final List<String> strings = new ArrayList<>();
-
-    Tracer(Program program) {
-        this.program = program;
-    }
 
     /** Empty if it can be anything else. Each character is a byte. */
     Optional<List<String>> stringsAt(Function function, int position) {
@@ -69,7 +61,7 @@ final class Tracer {
                 || parameter.position >= callee.signature().parameters().size()) {
             return false;
         }
-        for (Function caller : referrersOf(callee)) {
+        for (Function caller : callee.users()) {
             if (!bodies.containsKey(caller)) {
                 bodies.put(caller, caller.body());
             }
@@ -86,18 +78,6 @@ final class Tracer {
             }
         }
         return true;
-    }
-
-    private List<Function> referrersOf(Function callee) {
-        for (Function function : referrers.isEmpty() ? program.functions() : List.<Function>of()) {
-            for (Member target : function.references()) {
-                if (target instanceof Function) {
-                    referrers.putIfAbsent(target, new ArrayList<>());
-                    requireNonNull(referrers.get(target)).add(function);
-                }
-            }
-        }
-        return referrers.getOrDefault(callee, List.of());
     }
 
     private boolean trace(Value argument, Function function, Body body) {

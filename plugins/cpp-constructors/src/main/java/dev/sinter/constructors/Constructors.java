@@ -4,12 +4,10 @@ import dev.sinter.api.Level;
 import dev.sinter.plugin.Assumption;
 import dev.sinter.plugin.Body;
 import dev.sinter.plugin.Context;
-import dev.sinter.plugin.Evaluation;
 import dev.sinter.plugin.Function;
 import dev.sinter.plugin.Member;
 import dev.sinter.plugin.Plugin;
 import dev.sinter.plugin.Program;
-import dev.sinter.plugin.Type;
 import dev.sinter.plugin.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,20 +33,16 @@ public final class Constructors implements Plugin {
 
     @Override
     public Program run(Program program, Level level, List<String> passesRun, Context context) {
-        Optional<Function> caller = program.function(CALLER)
-                .filter(function -> !function.references().isEmpty());
-        if (caller.isEmpty() || !startsAlone(program)) {
+        Optional<Function> found = program.function(CALLER);
+        if (found.isEmpty() || found.get().references().isEmpty() || !startsAlone(program)) {
             return program;
         }
-        Optional<List<Member>> earlier = usedBefore(caller.get(), program);
-        Optional<Body> body = caller.get().body();
+        Function caller = found.get();
+        Optional<List<Member>> earlier = usedBefore(caller);
+        Optional<Body> body = caller.body();
         if (earlier.isPresent() && body.isPresent() && body.get().blocks().size() == 1) {
-            evaluate(
-                    program,
-                    caller.get(),
-                    body.get(),
-                    earlier.get(),
-                    level == Level.OS || level == Level.OZ ? 0 : ALLOWANCE);
+            Trial trial = new Trial(program, caller, earlier.get());
+            trial.run(body.get(), level == Level.OS || level == Level.OZ ? 0 : ALLOWANCE);
         }
         return program;
     }
@@ -61,71 +55,41 @@ public final class Constructors implements Plugin {
     }
 
     /** What the entry names before it calls the constructors; empty unless they are called just once. */
-    private static Optional<List<Member>> usedBefore(Function constructors, Program program) {
-        List<Function> callers = usersOf(constructors, program);
+    private static Optional<List<Member>> usedBefore(Function constructors) {
+        List<Function> callers = constructors.users();
         if (callers.size() != 1 || constructors.isAddressTaken() || constructors.isExported()) {
             return Optional.empty();
         }
         Function entry = callers.getFirst();
-        List<Value> instructions = entry.body().map(Body::instructions).orElse(List.of());
-        List<Value> calls = instructions.stream()
-                .filter(value -> value.function().equals(Optional.of(constructors)))
-                .toList();
-        if (!ENTRIES.contains(entry.name())
-                || entry.isAddressTaken()
-                || !usersOf(entry, program).isEmpty()
-                || calls.size() != 1
-                || calls.getFirst().block().loop().isPresent()) {
+        Optional<Body> body = isCalledByHostAlone(entry) ? entry.body() : Optional.empty();
+        if (body.isEmpty()) {
             return Optional.empty();
         }
         List<Member> used = new ArrayList<>();
-        for (Value value : instructions.subList(0, instructions.indexOf(calls.getFirst()))) {
-            value.function().ifPresent(used::add);
-            value.place().map(Value.Place::data).ifPresent(used::add);
-            value.access().flatMap(Value.Access::data).ifPresent(used::add);
-        }
-        return Optional.of(used);
-    }
-
-    private static List<Function> usersOf(Function used, Program program) {
-        return program.functions().stream()
-                .filter(function -> function.references().contains(used))
-                .toList();
-    }
-
-    private static void evaluate(Program program, Function caller, Body body, List<Member> earlier, int allowance) {
-        Evaluation evaluation = program.newEvaluation();
-        Footprint footprint = new Footprint(program, evaluation);
-        footprint.forbid(earlier);
-        Optional<Heap> heap = Heap.offer(program, evaluation);
-        Set<Function> staying = footprint.functionsNeededWithout(caller);
-        boolean isChanged = false;
-        long balance = 0;
-        for (Value call : body.instructions()) {
-            if (!call.isCall()) {
-                continue;
-            }
-            Function constructor = call.function().orElseThrow();
-            Optional<Evaluation.Outcome> outcome =
-                    call.type() == Type.NONE ? evaluation.call(constructor) : Optional.empty();
-            List<Function> dying = outcome.map(Evaluation.Outcome::functions).orElse(List.of()).stream()
-                    .filter(function -> !staying.contains(function))
-                    .toList();
-            long gain = dying.stream().mapToLong(Function::size).sum()
-                    - outcome.map(Evaluation.Outcome::addedBytes).orElse(0L);
-            if (outcome.isPresent() && balance + gain + allowance >= 0) {
-                outcome.get().commit();
-                call.remove();
-                staying.addAll(dying);
-                balance += gain;
-                isChanged = true;
-            } else {
-                footprint.forbid(List.of(constructor));
+        List<Value> calls = new ArrayList<>();
+        for (Value value : body.get().instructions()) {
+            if (value.function().equals(Optional.of(constructors))) {
+                calls.add(value);
+            } else if (calls.isEmpty()) {
+                addNamed(value, used);
             }
         }
-        if (isChanged) {
-            caller.setBody(body);
-            heap.ifPresent(Heap::keepFromAllocator);
+        return calls.size() == 1 && calls.getFirst().block().loop().isEmpty() ? Optional.of(used) : Optional.empty();
+    }
+
+    private static boolean isCalledByHostAlone(Function function) {
+        return ENTRIES.contains(function.name())
+                && !function.isAddressTaken()
+                && function.users().isEmpty();
+    }
+
+    private static void addNamed(Value value, List<Member> members) {
+        if (value.function().isPresent()) {
+            members.add(value.function().get());
+        } else if (value.place().isPresent()) {
+            members.add(value.place().get().data());
+        } else if (value.access().isPresent() && value.access().get().data().isPresent()) {
+            members.add(value.access().get().data().get());
         }
     }
 }

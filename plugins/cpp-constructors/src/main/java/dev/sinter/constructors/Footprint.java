@@ -6,11 +6,10 @@ import dev.sinter.plugin.Function;
 import dev.sinter.plugin.Member;
 import dev.sinter.plugin.Program;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * What code that stays can reach. Objects are distinct, so that is what it names, and what those name in turn. A host other
@@ -24,16 +23,17 @@ final class Footprint {
     Footprint(Program program, Evaluation evaluation) {
         this.program = program;
         this.evaluation = evaluation;
-        List<Data> shown =
-                program.data().stream().filter(Data::isReachableFromOutside).toList();
-        shown.forEach(evaluation::forbid);
+        List<Data> shown = visibleAmong(program.data());
+        for (Data data : shown) {
+            evaluation.forbid(data);
+        }
         forbidVariables(walk(shown, new HashSet<>(program.functions())));
     }
 
     /** Keeps later evaluations from all the variables that these can reach. */
     void forbid(List<? extends Member> roots) {
         List<Member> found = walk(roots, reached);
-        if (found.stream().anyMatch(Footprint::callsOtherHost)) {
+        if (callsOtherHost(found)) {
             found.addAll(walk(visible(), reached));
         }
         forbidVariables(found);
@@ -47,39 +47,53 @@ final class Footprint {
         }
     }
 
-    private static boolean callsOtherHost(Member member) {
-        return member instanceof Function function
-                && function.importedAs()
-                        .filter(name -> !name.module().equals("wasi_snapshot_preview1"))
-                        .isPresent();
+    private static boolean callsOtherHost(List<Member> members) {
+        for (Member member : members) {
+            if (member instanceof Function function
+                    && function.importedAs().isPresent()
+                    && !function.importedAs().get().module().equals("wasi_snapshot_preview1")) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private List<Member> visible() {
-        return Stream.concat(program.functions().stream(), program.data().stream())
-                .filter(Member::isReachableFromOutside)
-                .map(Member.class::cast)
-                .toList();
+        List<Member> visible = new ArrayList<>(visibleAmong(program.functions()));
+        visible.addAll(visibleAmong(program.data()));
+        return visible;
     }
 
-    /** The functions that the program needs even if one of them calls nothing. */
-    Set<Function> functionsNeededWithout(Function function) {
-        return walk(visible(), new HashSet<>(Set.of(function))).stream()
-                .filter(Function.class::isInstance)
-                .map(Function.class::cast)
-                .collect(Collectors.toCollection(HashSet::new));
+    private static <T extends Member> List<T> visibleAmong(List<T> members) {
+        List<T> visible = new ArrayList<>();
+        for (T member : members) {
+            if (member.isReachableFromOutside()) {
+                visible.add(member);
+            }
+        }
+        return visible;
+    }
+
+    /** All else that the program needs even if one of its functions calls nothing. */
+    List<Member> neededWithout(Function function) {
+        return walk(visible(), new HashSet<>(Set.of(function)));
     }
 
     /** Adds all that the roots reach to a set, and returns what is new to it. */
     private static List<Member> walk(List<? extends Member> roots, Set<Member> known) {
         List<Member> found = new ArrayList<>();
-        roots.stream().filter(known::add).forEach(found::add);
+        addNew(roots, known, found);
         for (int i = 0; i < found.size(); i++) {
-            for (Member next : found.get(i).references()) {
-                if (known.add(next)) {
-                    found.add(next);
-                }
-            }
+            addNew(found.get(i).references(), known, found);
         }
         return found;
+    }
+
+    private static void addNew(Collection<? extends Member> members, Set<Member> known, List<Member> found) {
+        for (Member member : members) {
+            if (known.add(member)) {
+                found.add(member);
+            }
+        }
     }
 }

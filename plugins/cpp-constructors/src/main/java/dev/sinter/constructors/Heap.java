@@ -7,10 +7,10 @@ import dev.sinter.plugin.Evaluation;
 import dev.sinter.plugin.Function;
 import dev.sinter.plugin.Program;
 import dev.sinter.plugin.Value;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Serves {@code new} during the link from a variable of its own. Blocks there are never reused: {@code delete} learns to
@@ -33,30 +33,39 @@ final class Heap {
 
     /** Only the library's own operators are known to do nothing but call {@code malloc} and {@code free}. */
     static Optional<Heap> offer(Program program, Evaluation evaluation) {
-        List<Function> allocators = named(program, NEW);
-        List<Function> releasers = named(program, DELETE);
-        List<Function> free = named(program, Set.of("free"));
-        boolean areStandard = Stream.of(allocators, releasers, free, named(program, Set.of("malloc")))
-                .flatMap(List::stream)
-                .allMatch(function -> function.origin().orElse("").matches("(.*/)?libc(\\+\\+(abi)?)?\\.a\\(.*\\)"));
-        boolean freesByName = releasers.isEmpty()
-                || (free.size() == 1 && free.getFirst().body().isPresent());
+        List<Function> allocators = new ArrayList<>();
+        List<Function> releasers = new ArrayList<>();
+        List<Function> frees = new ArrayList<>();
+        for (Function function : program.functions()) {
+            String name = function.name();
+            if (NEW.contains(name)) {
+                allocators.add(function);
+            } else if (DELETE.contains(name)) {
+                releasers.add(function);
+            } else if (name.equals("free")) {
+                frees.add(function);
+            } else if (!name.equals("malloc")) {
+                continue;
+            }
+            if (!isStandard(function)) {
+                return Optional.empty();
+            }
+        }
         if (allocators.isEmpty()
-                || !areStandard
-                || !freesByName
                 || program.hasMemoryLimit()
-                || program.function("__wrap_malloc").isPresent()) {
+                || program.function("__wrap_malloc").isPresent()
+                || !(releasers.isEmpty()
+                        || (frees.size() == 1 && frees.getFirst().body().isPresent()))) {
             return Optional.empty();
         }
         Data blocks = program.addData("constructed.heap", new byte[0]);
         evaluation.allocateFrom(blocks, LIMIT, allocators, releasers);
-        return Optional.of(new Heap(blocks, free.stream().findFirst()));
+        return Optional.of(new Heap(blocks, frees.isEmpty() ? Optional.empty() : Optional.of(frees.getFirst())));
     }
 
-    private static List<Function> named(Program program, Set<String> names) {
-        return program.functions().stream()
-                .filter(function -> names.contains(function.name()))
-                .toList();
+    private static boolean isStandard(Function function) {
+        String origin = "/" + function.origin().orElse("");
+        return origin.contains("/libc.a(") || origin.contains("/libc++.a(") || origin.contains("/libc++abi.a(");
     }
 
     void keepFromAllocator() {

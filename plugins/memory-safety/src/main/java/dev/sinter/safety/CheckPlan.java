@@ -7,6 +7,7 @@ import dev.sinter.plugin.Body;
 import dev.sinter.plugin.Data;
 import dev.sinter.plugin.Function;
 import dev.sinter.plugin.Memory;
+import dev.sinter.plugin.MemoryAccess;
 import dev.sinter.plugin.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,7 +33,7 @@ final class CheckPlan {
      * @param offset from its group's base
      * @param size the bytes to check, from the first
      */
-    record Member(Value instruction, Value.Access access, long offset, int size) {}
+    record Member(Value instruction, MemoryAccess access, long offset, int size) {}
 
     /** Accesses near one base that certainly all happen if the first does, unless one of them faults. */
     static final class Group {
@@ -150,7 +151,7 @@ final class CheckPlan {
             int epoch = requireNonNull(firstEpochs.get(block));
             open.clear();
             for (Value instruction : block.instructions()) {
-                Optional<Value.Access> access = instruction.access();
+                Optional<MemoryAccess> access = instruction.access();
                 if (access.isPresent() && access.get().memory().equals(memory)) {
                     plan(instruction, access.get(), epoch);
                 } else if (!instruction.isPure() && instruction.global().isEmpty()) {
@@ -223,7 +224,7 @@ final class CheckPlan {
         return firsts;
     }
 
-    private void plan(Value instruction, Value.Access access, int epoch) {
+    private void plan(Value instruction, MemoryAccess access, int epoch) {
         boolean isLenient = readsAhead && !access.writes();
         if (isLenient && access.size() == VECTOR) {
             return;

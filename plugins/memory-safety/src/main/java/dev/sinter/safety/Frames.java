@@ -5,6 +5,7 @@ import dev.sinter.plugin.Body;
 import dev.sinter.plugin.Builder;
 import dev.sinter.plugin.Function;
 import dev.sinter.plugin.Global;
+import dev.sinter.plugin.StackSlot;
 import dev.sinter.plugin.Type;
 import dev.sinter.plugin.Value;
 import java.util.ArrayDeque;
@@ -122,7 +123,7 @@ final class Frames {
         long alignment = FrameLayout.ALIGNMENT;
         for (Value value :
                 slots.stream().sorted(Comparator.comparing(exposed::contains)).toList()) {
-            Value.Slot slot = value.slot().orElseThrow();
+            StackSlot slot = value.slot().orElseThrow();
             offsets.put(
                     value,
                     exposed.contains(value)

@@ -1,6 +1,7 @@
 package dev.sinter.safety;
 
 import dev.sinter.plugin.Body;
+import dev.sinter.plugin.MemoryAccess;
 import dev.sinter.plugin.Program;
 import dev.sinter.plugin.Value;
 import java.util.HashMap;
@@ -91,7 +92,7 @@ final class Origins {
         return offset < 0 ? 0 : Math.max(size - offset, 0);
     }
 
-    boolean proves(Value instruction, Value.Access access) {
+    boolean proves(Value instruction, MemoryAccess access) {
         Value address = instruction.operand(0);
         if (access.data().isPresent()) {
             return admits(bytesAt(access.data().get().size(), access.offset()), address, instruction, access);
@@ -115,7 +116,7 @@ final class Origins {
     }
 
     /** Whether an index is never too large for so many bytes. */
-    private static boolean admits(long bytes, Value index, Value instruction, Value.Access access) {
+    private static boolean admits(long bytes, Value index, Value instruction, MemoryAccess access) {
         if (bytes < access.size()) {
             return false;
         }

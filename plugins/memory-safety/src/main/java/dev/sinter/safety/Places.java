@@ -1,6 +1,7 @@
 package dev.sinter.safety;
 
 import dev.sinter.plugin.Function;
+import dev.sinter.plugin.SourceLine;
 import dev.sinter.plugin.Value;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,7 +14,7 @@ import java.util.Map;
 final class Places {
     private final int function;
     private final int shift;
-    private final Map<List<Value.SourceLine>, Integer> numbers = new LinkedHashMap<>();
+    private final Map<List<SourceLine>, Integer> numbers = new LinkedHashMap<>();
 
     Places(Support support, Function function) {
         this.function = support.id(function);
@@ -26,7 +27,7 @@ final class Places {
     }
 
     int entryFor(Value instruction) {
-        List<Value.SourceLine> source = instruction.source();
+        List<SourceLine> source = instruction.source();
         if (!source.isEmpty() && numbers.size() < -1 >>> shift) {
             numbers.putIfAbsent(source, numbers.size() + 1);
         }
@@ -34,7 +35,7 @@ final class Places {
     }
 
     /** In the order of their numbers. */
-    List<List<Value.SourceLine>> all() {
+    List<List<SourceLine>> all() {
         return List.copyOf(numbers.keySet());
     }
 }

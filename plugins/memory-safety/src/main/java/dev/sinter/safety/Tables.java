@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sinter.plugin.Data;
 import dev.sinter.plugin.Function;
-import dev.sinter.plugin.Value;
+import dev.sinter.plugin.SourceLine;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -108,17 +108,17 @@ final class Tables {
     }
 
     /** Adds the frames of each place, and then a list of where those start. */
-    private int places(List<List<Value.SourceLine>> places) {
+    private int places(List<List<SourceLine>> places) {
         byte[] list = new byte[places.size() * Integer.BYTES];
         ByteBuffer starts = littleEndian(list);
         places.forEach(place -> starts.putInt(frames(place)));
         return append(list);
     }
 
-    private int frames(List<Value.SourceLine> place) {
+    private int frames(List<SourceLine> place) {
         byte[] list = new byte[place.size() * FRAME_SIZE];
         ByteBuffer frames = littleEndian(list);
-        for (Value.SourceLine frame : place) {
+        for (SourceLine frame : place) {
             boolean isOwn = frames.remaining() == FRAME_SIZE;
             frames.putInt(isOwn ? 0 : text(frame.function()))
                     .putInt(text(frame.file()))

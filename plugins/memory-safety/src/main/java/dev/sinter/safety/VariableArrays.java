@@ -5,6 +5,7 @@ import dev.sinter.plugin.Builder;
 import dev.sinter.plugin.Edge;
 import dev.sinter.plugin.Function;
 import dev.sinter.plugin.Global;
+import dev.sinter.plugin.MemoryAccess;
 import dev.sinter.plugin.Value;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -62,7 +63,7 @@ final class VariableArrays {
 
     /** Code that is not optimised saves the pointer in its frame when an array's scope begins. */
     private static Stream<Value> reloads(Value user, Value top) {
-        Optional<Value.Access> store = user.access().filter(Value.Access::writes);
+        Optional<MemoryAccess> store = user.access().filter(MemoryAccess::writes);
         if (store.isEmpty() || !user.operands().getLast().equals(top)) {
             return Stream.empty();
         }

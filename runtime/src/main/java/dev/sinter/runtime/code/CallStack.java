@@ -56,26 +56,17 @@ public final class CallStack {
         }
     }
 
-    /** Starts a stack trace with these functions. */
-    public static void prepend(Throwable failure, List<String> functions) {
+    /** Starts a stack trace with these frames. */
+    public static void prepend(Throwable failure, List<SourceFrame> frames) {
         List<StackTraceElement> trace = new ArrayList<>();
-        for (String function : functions) {
-            trace.add(new StackTraceElement("wasm", function, null, -1));
+        for (SourceFrame frame : frames) {
+            trace.add(
+                    frame.line() > 0
+                            ? new StackTraceElement("wasm", frame.function(), frame.file(), frame.line())
+                            : new StackTraceElement("wasm", frame.function(), null, -1));
         }
         Collections.addAll(trace, failure.getStackTrace());
         failure.setStackTrace(trace.toArray(new StackTraceElement[0]));
-    }
-
-    /** Completes a stack trace that starts with these frames. */
-    public static void addLines(Throwable trap, List<SourceFrame> frames) {
-        StackTraceElement[] trace = trap.getStackTrace();
-        for (int i = 0; i < frames.size(); i++) {
-            SourceFrame frame = frames.get(i);
-            if (frame.line() > 0) {
-                trace[i] = new StackTraceElement(trace[i].getClassName(), frame.function(), frame.file(), frame.line());
-            }
-        }
-        trap.setStackTrace(trace);
     }
 
     public static @Nullable LoadedImage holder(Collection<LoadedImage> images, long address) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The sleds, counters and callees of an image in executable memory. Its image keeps that memory while they are used. */
 public final class LoadedInstruments {
-    private static final Probes.Event[] EVENTS = Probes.Event.values();
+    private static final EventKind[] KINDS = EventKind.values();
 
     private final Instruments instruments;
     private final Pages code;
@@ -134,7 +134,14 @@ public final class LoadedInstruments {
     }
 
     private static Probes.Event event(int kind) {
-        return kind == EventKind.UNWIND.ordinal() ? Probes.Event.UNWIND : EVENTS[kind];
+        return switch (KINDS[kind]) {
+            case ENTRY -> Probes.Event.ENTRY;
+            case EXIT -> Probes.Event.EXIT;
+            case TAIL_CALL -> Probes.Event.TAIL_CALL;
+            case UNWIND -> Probes.Event.UNWIND;
+            case CUSTOM, TRAP, CALL_IN, CALL_OVER ->
+                throw new IllegalArgumentException(KINDS[kind] + " has no function");
+        };
     }
 
     /** Tells that an exception has left the function that has a call at this offset, if its probes are on. */

@@ -93,7 +93,7 @@ final class HostCalls {
         int number = Raw.getInt(Raw.getLong(instance + Context.STORE) + StoreRecord.OWNER);
         NativeStore store = Objects.requireNonNull(stores[number]);
         try {
-            return request < 0 ? serve(store, instance, Service.of(request)) : callImport(store, instance, request);
+            return request < 0 ? provide(store, instance, Service.of(request)) : callImport(store, instance, request);
         } catch (Throwable thrown) {
             return store.unwindFor(thrown);
         }
@@ -108,7 +108,7 @@ final class HostCalls {
         return store.isOutOfTime() ? Statuses.OUT_OF_TIME : Status.OK;
     }
 
-    private static int serve(NativeStore store, long instance, Service service) throws Throwable {
+    private static int provide(NativeStore store, long instance, Service service) throws Throwable {
         return switch (service) {
             case INSERTED_CALL -> {
                 store.insertedCalls().serve(instance);

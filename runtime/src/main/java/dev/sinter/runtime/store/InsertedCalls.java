@@ -20,9 +20,9 @@ final class InsertedCalls {
     private final long storeRecord;
     private final Long2ObjectMap<LoadedInstruments> byRecord = new Long2ObjectOpenHashMap<>();
 
-    // Inserted code stands where the optimiser saw no call, so values are in registers and slots that a call would
-    // upset.
+    /** Inserted code stands where the optimiser saw no call, so a call into the store would upset its values. */
     private boolean isServing;
+
     private boolean wasReentered;
 
     InsertedCalls(NativeStore store, long storeRecord) {

@@ -1,9 +1,7 @@
 package dev.sinter.runtime.store;
 
-import dev.sinter.runtime.Caps;
 import dev.sinter.runtime.LimitException;
 import dev.sinter.runtime.ThrownException;
-import dev.sinter.runtime.TrapException;
 import dev.sinter.runtime.WasmException;
 import dev.sinter.runtime.code.CallStack;
 import dev.sinter.runtime.code.LoadedImage;
@@ -42,6 +40,7 @@ public final class NativeStore {
     private final Budget tableBudget;
     private final @Nullable Alarm alarm;
     private final ExceptionHeap heap;
+    private final Failures failures;
     private final Unwinder unwinder;
 
     private final List<Pages> mappings = new ArrayList<>();
@@ -57,10 +56,10 @@ public final class NativeStore {
     /** What the host is unwinding for. */
     private @Nullable Throwable thrown;
 
-    public NativeStore(Caps caps, Unwinder.Exceptions exceptions) {
+    public NativeStore(Quota quota, Failures failures) {
         Platform.require();
         long host = HostCalls.address();
-        long stackBytes = Context.STACK_SLACK + Pages.roundUp(caps.stackBytes());
+        long stackBytes = Context.STACK_SLACK + Pages.roundUp(quota.stackBytes());
         long usable = stackBytes + Pages.roundUp(StoreRecord.BYTES);
         Pages pages = map(Pages.SIZE + usable, Pages.Access.NONE);
         try {
@@ -71,11 +70,12 @@ public final class NativeStore {
         }
         stackLimit = pages.address() + Pages.SIZE + Context.STACK_SLACK;
         record = pages.address() + Pages.SIZE + stackBytes;
-        memoryBudget = new Budget(caps.memoryBytes());
-        tableBudget = new Budget(caps.tableBytes());
-        alarm = caps.time().isPresent() ? new Alarm(caps.time().get(), stackLimit) : null;
+        memoryBudget = new Budget(quota.memoryBytes());
+        tableBudget = new Budget(quota.tableBytes());
+        alarm = quota.time() == null ? null : new Alarm(quota.time(), stackLimit);
         heap = new ExceptionHeap(record, tableBudget);
-        unwinder = new Unwinder(this, record, exceptions);
+        this.failures = failures;
+        unwinder = new Unwinder(this, record, failures);
         number = HostCalls.register(this);
         Raw.putLong(record + StoreRecord.HOST, host);
         Raw.putLong(record + StoreRecord.STACK_POINTER, record);
@@ -260,11 +260,7 @@ public final class NativeStore {
                 images,
                 Raw.getLong(record + StoreRecord.TRAP_ADDRESS),
                 Raw.getLong(record + StoreRecord.TRAP_STACK_POINTER));
-        TrapException trap = new TrapException(
-                Statuses.kind(status, isOutOfTime()),
-                stack.stream().map(SourceFrame::function).toList());
-        CallStack.addLines(trap, stack);
-        return trap;
+        return failures.trap(Statuses.kind(status, isOutOfTime()), stack);
     }
 
     /** The one method for which the lock is not held. Returns whether the store was open. */

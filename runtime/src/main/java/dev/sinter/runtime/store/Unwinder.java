@@ -4,43 +4,27 @@ import dev.sinter.runtime.ThrownException;
 import dev.sinter.runtime.code.CallStack;
 import dev.sinter.runtime.code.LoadedImage;
 import dev.sinter.runtime.os.Raw;
-import dev.sinter.wasm.debug.SourceFrame;
 import dev.sinter.x64.abi.HostCall;
 import dev.sinter.x64.abi.Status;
 import dev.sinter.x64.abi.StoreRecord;
 import dev.sinter.x64.image.Spans;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
-import java.util.List;
 import java.util.Objects;
 
 /** Serves the exception in flight in one store: takes it to its landing, and makes it an object or the reverse. */
-public final class Unwinder {
-    /** The Java form of exceptions. */
-    public interface Exceptions {
-        /** The exception of this tag whose payload is in the slots. */
-        ThrownException read(long tag);
-
-        /** Puts the payload in the slots, and returns the tag. */
-        long write(ThrownException exception);
-
-        /** Whether its tag belongs to this store. */
-        boolean isOwn(ThrownException exception);
-
-        /** Notes that nothing has caught it on its way through these frames. */
-        void escape(ThrownException exception, List<SourceFrame> frames);
-    }
+final class Unwinder {
 
     private final NativeStore store;
     private final long record;
-    private final Exceptions exceptions;
+    private final Failures failures;
 
     /** An address in each frame that the exception in flight has reached, from where it was thrown. */
     private final LongArrayList trail = new LongArrayList(0);
 
-    Unwinder(NativeStore store, long record, Exceptions exceptions) {
+    Unwinder(NativeStore store, long record, Failures failures) {
         this.store = store;
         this.record = record;
-        this.exceptions = exceptions;
+        this.failures = failures;
     }
 
     /** {@link Service#CAPTURE}. */
@@ -54,7 +38,7 @@ public final class Unwinder {
     private ThrownException inFlight() {
         long reference = Raw.getLong(record + StoreRecord.EXCEPTION);
         return reference == 0
-                ? exceptions.read(Raw.getLong(record + StoreRecord.TAG))
+                ? failures.read(Raw.getLong(record + StoreRecord.TAG))
                 : store.heap().get(reference);
     }
 
@@ -64,13 +48,13 @@ public final class Unwinder {
             Raw.putLong(record + StoreRecord.EXCEPTION, reference);
             Raw.putLong(record + StoreRecord.LANDED, 0);
         }
-        Raw.putLong(record + StoreRecord.TAG, exceptions.write(store.heap().get(reference)));
+        Raw.putLong(record + StoreRecord.TAG, failures.write(store.heap().get(reference)));
         return Status.OK;
     }
 
     /** Takes what an imported function has thrown. */
     int throwFromHost(ThrownException exception) {
-        if (!exceptions.isOwn(exception)) {
+        if (!failures.isOwn(exception)) {
             throw exception;
         }
         restore(store.heap().add(exception));
@@ -134,7 +118,7 @@ public final class Unwinder {
     private ThrownException uncaught() {
         Raw.putLong(record + StoreRecord.LANDED, 0);
         ThrownException exception = inFlight();
-        exceptions.escape(exception, CallStack.at(store.images(), trail));
+        failures.escape(exception, CallStack.at(store.images(), trail));
         return exception;
     }
 }

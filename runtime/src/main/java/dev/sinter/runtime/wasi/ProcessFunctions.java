@@ -1,6 +1,5 @@
 package dev.sinter.runtime.wasi;
 
-import dev.sinter.runtime.Wasi;
 import java.lang.foreign.MemorySegment;
 
 /** Randomness, scheduling and the end of the program. */
@@ -32,7 +31,7 @@ final class ProcessFunctions {
 
     @SuppressWarnings("DoNotCallSuggester") // Unwinding is how a module exits.
     static void exit(Request call) {
-        throw new Wasi.ExitException(call.nextInt());
+        throw new Exit(call.nextInt());
     }
 
     /** A signal has its default action on the module alone, and never reaches the host. */
@@ -41,7 +40,7 @@ final class ProcessFunctions {
         switch (signal) {
             case NO_SIGNAL, PIPE, CHLD, CONT, URG, WINCH -> {}
             case STOP, TSTP, TTIN, TTOU -> throw new ErrnoException(Errno.ENOTSUP);
-            default -> throw new Wasi.ExitException(128 + signal);
+            default -> throw new Exit(128 + signal);
         }
     }
 }

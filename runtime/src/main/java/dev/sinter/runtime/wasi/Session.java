@@ -1,9 +1,9 @@
 package dev.sinter.runtime.wasi;
 
-import dev.sinter.runtime.LinkException;
 import dev.sinter.runtime.os.Foreign;
 import dev.sinter.runtime.os.Raw;
 import dev.sinter.runtime.store.NativeStore;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.charset.Charset;
@@ -23,8 +23,8 @@ public final class Session {
     private final NativeStore store;
     private final Supplier<MemorySegment> memory;
 
-    /** @throws LinkException if a folder cannot be opened */
-    public Session(Setup setup, NativeStore store, Supplier<MemorySegment> memory) {
+    /** @throws IOException if a folder cannot be opened */
+    public Session(Setup setup, NativeStore store, Supplier<MemorySegment> memory) throws IOException {
         this.store = store;
         this.memory = memory;
         arguments = new StringList(setup.arguments());
@@ -42,7 +42,7 @@ public final class Session {
         }
     }
 
-    private void addFolder(Kernel kernel, Setup.Folder folder) {
+    private void addFolder(Kernel kernel, Setup.Folder folder) throws IOException {
         try {
             int number = descriptors.freeNumber(DescriptorTable.STANDARD_STREAMS);
             long path = kernel.string(new String(folder.host().getBytes(FILE_NAMES), StandardCharsets.ISO_8859_1));
@@ -54,12 +54,16 @@ public final class Session {
         } catch (ErrnoException failure) {
             descriptors.closeAll(kernel);
             long message = Foreign.call(Foreign.find("strerror"), failure.errno, 0, 0);
-            throw new LinkException("cannot open the folder " + folder.host() + ": "
+            throw new IOException("cannot open the folder " + folder.host() + ": "
                     + Raw.view(message, MAX_MESSAGE_BYTES, Arena.global()).getString(0));
         }
     }
 
-    /** Calls a function, whose arguments are in the store's slots and whose result replaces the first. */
+    /**
+     * Calls a function, whose arguments are in the store's slots and whose result replaces the first.
+     *
+     * @throws Exit if the function ends the program
+     */
     public void call(WasiFunction function) {
         int errno = 0;
         try (Kernel kernel = new Kernel()) {

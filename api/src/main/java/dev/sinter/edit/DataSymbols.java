@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** The data symbols of a program, by what they stand for. Missing ones are added. Threads may share it once {@link #complete}. */
-public final class Symbols {
+public final class DataSymbols {
     private static final int NONE = -1;
 
     private final Program program;
@@ -20,7 +20,7 @@ public final class Symbols {
 
     private final Map<DataSymbol.Landmark, Integer> landmarks = new EnumMap<>(DataSymbol.Landmark.class);
 
-    public Symbols(Program program) {
+    public DataSymbols(Program program) {
         this.program = program;
         for (int symbol = program.dataSymbols().size() - 1; symbol >= 0; symbol--) {
             switch (program.dataSymbols().get(symbol)) {

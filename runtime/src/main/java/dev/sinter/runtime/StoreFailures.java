@@ -1,11 +1,16 @@
 package dev.sinter.runtime;
 
-import dev.sinter.runtime.store.Unwinder;
+import dev.sinter.runtime.store.Failures;
 import dev.sinter.wasm.debug.SourceFrame;
 import java.util.List;
 
-/** Moves exceptions between their Java form and a store's slots. */
-record Payloads(Store store) implements Unwinder.Exceptions {
+/** Makes a store's traps, and moves its exceptions between their Java form and its slots. */
+record StoreFailures(Store store) implements Failures {
+    @Override
+    public TrapException trap(TrapException.Kind kind, List<SourceFrame> frames) {
+        return new TrapException(kind, frames);
+    }
+
     @Override
     public ThrownException read(long address) {
         Tag tag = store.tagAt(address);

@@ -23,10 +23,11 @@ public final class DataSymbols {
     public DataSymbols(Program program) {
         this.program = program;
         for (int symbol = program.dataSymbols().size() - 1; symbol >= 0; symbol--) {
-            switch (program.dataSymbols().get(symbol)) {
-                case DataSymbol.InObject place when place.offset() == 0 -> starts.put(place.object(), symbol);
-                case DataSymbol.ByLayout fact -> landmarks.put(fact.landmark(), symbol);
-                default -> {}
+            DataSymbol meaning = program.dataSymbols().get(symbol);
+            if (meaning instanceof DataSymbol.InObject place && place.offset() == 0) {
+                starts.put(place.object(), symbol);
+            } else if (meaning instanceof DataSymbol.ByLayout fact) {
+                landmarks.put(fact.landmark(), symbol);
             }
         }
     }

@@ -85,7 +85,7 @@ public final class Data extends Member {
     }
 
     /**
-     * Adds zeros to its end. It then shares no bytes with other strings.
+     * Adds zeros to its end, in time that grows with its size. It then shares no bytes with other strings.
      *
      * @throws IllegalStateException if it is pinned
      */

@@ -75,7 +75,7 @@ public final class CompiledModule implements AutoCloseable {
      *
      * @throws CompileException if it is malformed or invalid, or uses a feature that has no native code
      * @throws UnsupportedOperationException if this is not Linux on x86-64-v3
-     * @throws UncheckedIOException if there is a cache, and it cannot be written
+     * @throws java.io.UncheckedIOException if there is a cache, and it cannot be written
      */
     public static CompiledModule compile(byte[] module, CompileOptions options) {
         // Bytes that changed after validation could make code that leaves its sandbox.
@@ -122,7 +122,7 @@ public final class CompiledModule implements AutoCloseable {
     /**
      * Adds its functions to {@code /tmp/perf-PID.map}, where Linux's {@code perf} looks for their names.
      *
-     * @throws UncheckedIOException if that cannot be written
+     * @throws java.io.UncheckedIOException if that cannot be written
      */
     public void writePerfMap() {
         image.writePerfMap();

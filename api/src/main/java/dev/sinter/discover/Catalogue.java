@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Catalogue {
     /** The system property in which the launcher names Sinter's own plugins. */
-    public static final String OWN = "sinter.plugins";
+    private static final String OWN = "sinter.plugins";
 
     private final List<Path> places = new ArrayList<>();
     private final List<PluginJar> plugins = new ArrayList<>();

@@ -116,11 +116,15 @@ public final class PluginJar {
         expectAmong("Targets", TARGETS);
         expectAmong("Levels", LinkOptions.Optimisation.LEVELS);
         expectAmong("Point", List.of("early", "late", "machine"));
-        List<String> forWasm = List.of("Targets", "Rules", "Libraries", "Symbols");
-        for (String attribute : point() == Point.MACHINE ? forWasm : List.of("Sources")) {
+        refuseWhatItsPointIgnores();
+    }
+
+    private void refuseWhatItsPointIgnores() {
+        boolean isMachine = point() == Point.MACHINE;
+        for (String attribute : isMachine ? List.of("Targets", "Rules", "Libraries", "Symbols") : List.of("Sources")) {
             if (!words(attribute).isEmpty() && !words(attribute).equals(List.of(NATIVE))) {
                 throw fault(
-                        "Sinter-" + attribute + " is " + (point() == Point.MACHINE ? "not" : "only")
+                        "Sinter-" + attribute + " is " + (isMachine ? "not" : "only")
                                 + " for a plugin with 'Sinter-Point: machine'",
                         "take it out of the manifest");
             }
@@ -170,7 +174,10 @@ public final class PluginJar {
     }
 
     List<String> targets() {
-        return point() == Point.MACHINE ? List.of(NATIVE) : words("Targets").isEmpty() ? WASM : words("Targets");
+        if (point() == Point.MACHINE) {
+            return List.of(NATIVE);
+        }
+        return words("Targets").isEmpty() ? WASM : words("Targets");
     }
 
     List<String> levels() {

@@ -19,11 +19,13 @@ class PluginGuideTest {
         here.write("manifest.txt", GUIDE.blocks("yaml").getFirst());
         here.compile("report.c", List.of("-O2"));
         GUIDE.runJar(here);
+        String option = "--plugin-option=coverage:file=app.o";
+        assertThat(GUIDE.blocks("sh").getFirst()).contains(option);
         List<?> link = List.of(
                 here.compile("app.c", List.of("-O0")),
                 "--plugin-path=" + here.file("coverage.jar"),
                 "--plugin=coverage",
-                "--plugin-option=coverage:file=app.o");
+                option);
 
         for (String level : List.of("-O0", "-O2", "-Oz")) {
             assertThat(Toolchain.linkCommand(link, level, List.of(), here.file("app.wasm"))

@@ -82,7 +82,7 @@ class PublicApiTest {
                 .toList();
         Map<String, Set<String>> members = new TreeMap<>();
         for (String row : rows) {
-            String[] cells = row.split("\\|");
+            String[] cells = row.split("\\|", -1);
             for (String type : codeIn(cells[1])) {
                 members.computeIfAbsent(type, _ -> new TreeSet<>()).addAll(codeIn(cells[3]));
             }

@@ -6,8 +6,7 @@ import java.util.Objects;
 
 /** A range of whole pages. They start as zeros, and take up memory only once they are written. */
 public record Pages(long address, long bytes) {
-    public static final int SHIFT = 12;
-    public static final int SIZE = 1 << SHIFT;
+    public static final int SIZE = 4096;
 
     private static final long MMAP = Foreign.find("mmap");
     private static final long MPROTECT = Foreign.find("mprotect");

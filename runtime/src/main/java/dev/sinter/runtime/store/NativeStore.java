@@ -179,7 +179,7 @@ public final class NativeStore {
         }
     }
 
-    public NativeInstance instanceAt(long address) {
+    NativeInstance instanceAt(long address) {
         return instances.get(Raw.getInt(address + Context.OWNER));
     }
 

@@ -9,9 +9,9 @@ import java.util.concurrent.locks.ReentrantLock;
 
 /** The threads that wait on a memory's addresses. Those on one address wake in the order in which they came. */
 final class Waiters {
-    static final int WOKEN = 0;
-    static final int NOT_EQUAL = 1;
-    static final int TIMED_OUT = 2;
+    private static final int WOKEN = 0;
+    private static final int NOT_EQUAL = 1;
+    private static final int TIMED_OUT = 2;
 
     private final ReentrantLock lock = new ReentrantLock();
 

@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
 /** What one of the module's descriptors refers to: a descriptor of the host's, or a Java stream. */
 final class OpenFile {
     static final int APPEND = 1;
-    static final int DSYNC = 2;
+    private static final int DSYNC = 2;
     static final int NONBLOCK = 4;
-    static final int RSYNC = 8;
-    static final int SYNC = 16;
+    private static final int RSYNC = 8;
+    private static final int SYNC = 16;
     static final int ALL_FLAGS = 31;
 
     private static final int NO_HOST = -1;

@@ -25,6 +25,7 @@ public final class Data extends Member {
                 .name();
     }
 
+    /** In bytes. */
     public int size() {
         return object().bytes().length();
     }
@@ -34,6 +35,7 @@ public final class Data extends Member {
         return object().bytes().toArray();
     }
 
+    /** Whether its compiler promised that nothing writes to it. See {@link Assumption#READ_ONLY_DATA}. */
     public boolean isReadOnly() {
         return object().has(DataObject.READ_ONLY);
     }
@@ -83,7 +85,7 @@ public final class Data extends Member {
     }
 
     /**
-     * Adds zeros to its end. It then shares no bytes with other strings.
+     * Adds zeros to its end, in time that grows with its size. It then shares no bytes with other strings.
      *
      * @throws IllegalStateException if it is pinned
      */

@@ -3,6 +3,7 @@ package dev.sinter.api;
 import static java.util.Objects.requireNonNull;
 
 import dev.sinter.driver.Job;
+import dev.sinter.driver.NativeJob;
 import dev.sinter.driver.Stages;
 import dev.sinter.elf.NativeObject;
 import dev.sinter.elf.header.Prefix;
@@ -69,7 +70,7 @@ public final class ObjectOptions {
         Source file = new Source(prefix.text() + ".wasm", module);
         Settings settings =
                 new Settings(job.options(level.flag()), hasExplicitBounds ? Bounds.EXPLICIT : Bounds.GUARD, false);
-        Image image = job.compile(job.loadForHost(file, namesFunctions, Stages.NONE), settings, partitions);
+        Image image = NativeJob.forHost(job, file, namesFunctions, Stages.NONE).compile(settings, partitions);
         return NativeObject.of(
                 image, file.name(), prefix, namesFunctions, settings.options().threads());
     }

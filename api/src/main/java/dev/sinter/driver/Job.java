@@ -1,11 +1,9 @@
 package dev.sinter.driver;
 
 import dev.sinter.discover.Occasion.Purpose;
-import dev.sinter.discover.PluginJar;
 import dev.sinter.discover.Selection;
 import dev.sinter.edit.Passes;
 import dev.sinter.edit.Workbench;
-import dev.sinter.elf.WasiCommand;
 import dev.sinter.ir.program.Locator;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.program.ProgressListener;
@@ -30,17 +28,11 @@ import dev.sinter.wasm.module.ModuleWriter;
 import dev.sinter.wasm.module.WasmModule;
 import dev.sinter.wasm.sourcemap.SourceMap;
 import dev.sinter.x64.NativeCompiler;
-import dev.sinter.x64.Settings;
-import dev.sinter.x64.image.Image;
-import dev.sinter.x64.image.Instruments;
-import dev.sinter.x64.instrument.Instrumenter;
-import dev.sinter.x64.instrument.ProbeChoice;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -65,15 +57,10 @@ public final class Job {
     private final Passes passes;
     private final Improver improver;
     private final List<Report.Timing> phases = new ArrayList<>();
+    private final List<Consumer<Program>> adjustments = new ArrayList<>();
     private long phaseStart = System.nanoTime();
 
-    /** The plugins that were chosen for the program that was last loaded for machine code. */
-    private @Nullable Selection nativePlugins;
-
-    private final List<Consumer<Program>> adjustments = new ArrayList<>();
-
-    private @Nullable Image image;
-    private Map<String, Long> compileTimes = Map.of();
+    private NativeCompiler.@Nullable Result compilation;
 
     public Job(LinkOptions.Optimisation settings, Messages messages) {
         this(settings, rules(settings), messages);
@@ -212,33 +199,26 @@ public final class Job {
     /** Reads and validates a finished module. */
     public Program load(Source source) {
         messages.progress().show("read", 0);
-        Program program = passes.load(source, () -> endPhase("read"));
+        Program program = ModuleImporter.load(source, passes.threads(), () -> endPhase("read"));
         adjustments.forEach(adjustment -> adjustment.accept(program));
         endPhase("validate");
         return program;
     }
 
-    /** The same, and then runs any plugins that are to precede the back end. */
-    public Program loadForMachineCode(Source source) {
-        Program program = load(source);
-        Selection plugins = improver.select(program, settings.level(), Purpose.MACHINE_CODE);
-        nativePlugins = plugins;
-        if (Locator.locate(program, messages::warn)) {
-            endPhase("read-dwarf");
-        }
-        if (plugins.all().isEmpty()) {
-            return program;
-        }
+    Selection select(Program program, Purpose purpose) {
+        return improver.select(program, settings.level(), purpose);
+    }
+
+    /** Runs plugins and passes, and reads the module that they give. */
+    Program reload(Program program, Selection plugins, String name) {
         Program improved = improver.run(new Workbench(program, passes), plugins, settings.level(), List.of())
                 .program();
-        return load(
-                new Source(source.name(), ModuleWriter.write(Assembler.assemble(improved, Stripping.NONE, _ -> {}))));
+        return load(new Source(name, ModuleWriter.write(Assembler.assemble(improved, Stripping.NONE, _ -> {}))));
     }
 
     /** Optimises a finished module's program, with the chosen passes or, if there are none, the level's. */
     public Program optimise(Program program, List<String> chosen) {
-        Selection plugins =
-                improver.select(program, settings.level(), chosen.isEmpty() ? Purpose.MODULE : Purpose.CHOSEN_PASSES);
+        Selection plugins = select(program, chosen.isEmpty() ? Purpose.MODULE : Purpose.CHOSEN_PASSES);
         return improver.run(new Workbench(program, passes), plugins, settings.level(), chosen)
                 .program();
     }
@@ -305,62 +285,13 @@ public final class Job {
         return improver.explain(merged.program(), merged.level(), purposeOf(merged));
     }
 
-    /** Reads a module or a saved program, for machine code that a C program will host. */
-    public Program loadForHost(Source file, boolean namesFunctions, Stages stages) {
-        Program program = loadForMachineCode(asModule(file, stages));
-        if (WasiCommand.hidesMemory(program)) {
-            messages.warn(
-                    file.name() + " exports no memory named 'memory', so WASI calls that take a pointer will fail");
-        }
-        if (!namesFunctions) {
-            program.functions().forEach(function -> function.setName(null));
-            Locator.forget(program);
-        }
-        return program;
+    Messages messages() {
+        return messages;
     }
 
-    /** The C files that the machine passes of the last program bring to an executable. */
-    public List<Source> nativeSources() {
-        List<Source> sources = new ArrayList<>();
-        for (PluginJar plugin : Objects.requireNonNull(nativePlugins).machine()) {
-            sources.addAll(plugin.sources());
-        }
-        return sources;
-    }
-
-    /** Compiles the program that was last loaded for machine code, and uses it up. */
-    public Image compile(Program program, Settings target, int partitions) {
-        return compile(program, target, partitions, false);
-    }
-
-    /** The same, for code that will run in this JVM. */
-    public Image compileForJvm(Program program, Settings target) {
-        return compile(program, target, 1, true);
-    }
-
-    private Image compile(Program program, Settings target, int partitions, boolean runsInJvm) {
-        Selection plugins = Objects.requireNonNull(nativePlugins);
-        List<Instrumenter> machinePasses = new ArrayList<>();
-        for (PluginJar plugin : plugins.machine()) {
-            machinePasses.add(MachinePasses.of(plugin, plugins.optionsOf(plugin), runsInJvm, messages));
-        }
-        NativeCompiler.Result result = NativeCompiler.compile(program, target.with(machinePasses), partitions);
-        warnOfIdlePatterns(target.probes(), result.image().instruments());
-        compileTimes = result.nanoseconds();
-        image = result.image();
+    void endCompilation(NativeCompiler.Result result) {
+        compilation = result;
         endPhase("compile");
-        return result.image();
-    }
-
-    private void warnOfIdlePatterns(@Nullable ProbeChoice probes, @Nullable Instruments added) {
-        if (probes == null || added == null) {
-            return;
-        }
-        for (String pattern : probes.only()) {
-            if (added.functions().stream().noneMatch(function -> ProbeChoice.matches(pattern, function.name()))) {
-                messages.warn("no function that can be called matches --probe-only=" + pattern);
-            }
-        }
     }
 
     public Options options() {
@@ -387,14 +318,14 @@ public final class Job {
         Report report = new Report(heading);
         if (settings.timePasses()) {
             report.addPhases(phases);
-            report.addPasses(image != null ? compileTimes : improver.times());
+            report.addPasses(compilation != null ? compilation.nanoseconds() : improver.times());
         }
         Statistics statistics = improver.statistics();
         if (statistics != null) {
             report.addCounts(statistics);
         }
-        if (image != null) {
-            report.addCounts(image);
+        if (compilation != null) {
+            report.addCounts(compilation.image());
         }
         messages.report(report.toString());
     }

@@ -7,6 +7,7 @@ import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Immediates;
+import dev.sinter.link.output.ModuleImporter;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Immediate;
 import dev.sinter.wasm.io.Source;
@@ -34,7 +35,7 @@ public final class LibraryMerger {
     public LibraryMerger(Workbench bench, Source module, ToIntFunction<ImportName> imports) {
         this.bench = bench;
         this.program = bench.edit();
-        this.library = new Workbench(bench.passes().load(module, () -> {}), bench.passes());
+        this.library = new Workbench(ModuleImporter.load(module, bench.passes().threads(), () -> {}), bench.passes());
         Program source = library.program();
         refuseUnfit(source);
         firstMemory = program.memories().size();

@@ -1,17 +1,10 @@
 package dev.sinter.edit;
 
-import dev.sinter.ir.program.Program;
 import dev.sinter.ir.program.ProgressListener;
-import dev.sinter.ir.program.Workers;
 import dev.sinter.link.options.LinkOptions;
-import dev.sinter.link.output.ModuleImporter;
 import dev.sinter.opt.Level;
 import dev.sinter.opt.Options;
 import dev.sinter.opt.rulebook.RuleBook;
-import dev.sinter.wasm.io.Source;
-import dev.sinter.wasm.module.ModuleReader;
-import dev.sinter.wasm.module.WasmModule;
-import dev.sinter.wasm.validate.ModuleValidator;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -56,14 +49,5 @@ public final class Passes {
     /** Below {@code -O2} no pass runs by itself, so those levels have no costs to offer to chosen ones. */
     public static char levelForChosen(char level) {
         return level == '0' || level == '1' ? '2' : level;
-    }
-
-    /** Reads and validates a finished module. {@code wasRead} is called between the two. */
-    public Program load(Source source, Runnable wasRead) {
-        WasmModule module = ModuleReader.read(source);
-        wasRead.run();
-        ModuleValidator validator = ModuleValidator.validateDeclarations(module, source);
-        Workers.forEach(Math.min(threads, module.functions().size()), threads, _ -> validator.validateBodies());
-        return ModuleImporter.toProgram(module, validator.finish());
     }
 }

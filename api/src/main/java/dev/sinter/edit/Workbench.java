@@ -17,6 +17,7 @@ import dev.sinter.link.Linker;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.options.Stripping;
 import dev.sinter.link.output.Assembler;
+import dev.sinter.link.output.ModuleImporter;
 import dev.sinter.link.saved.MergedProgram;
 import dev.sinter.link.saved.ProgramFile;
 import dev.sinter.opt.Optimizer;
@@ -283,7 +284,7 @@ public final class Workbench {
 
     /** A finished module that could take this program's place. */
     public Workbench read(Source module) {
-        Workbench other = new Workbench(passes.load(module, () -> {}), passes);
+        Workbench other = new Workbench(ModuleImporter.load(module, passes.threads(), () -> {}), passes);
         other.link = link == null ? null : link.with(other.program, link.memory());
         other.program.history().inherit(program.history());
         Locator.locate(other.program, _ -> {});

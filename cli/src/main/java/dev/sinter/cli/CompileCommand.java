@@ -1,12 +1,12 @@
 package dev.sinter.cli;
 
 import dev.sinter.driver.Job;
+import dev.sinter.driver.NativeJob;
 import dev.sinter.driver.Stages;
 import dev.sinter.elf.Executable;
 import dev.sinter.elf.NativeObject;
 import dev.sinter.elf.WasiCommand;
 import dev.sinter.elf.header.Prefix;
-import dev.sinter.ir.program.Program;
 import dev.sinter.link.options.UserFiles;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
@@ -116,13 +116,13 @@ final class CompileCommand implements Commands.Action {
         }
         checkOutput(output, "-o");
         Source file = Job.read(input);
-        Program program = job.loadForHost(file, !stripAll, stages);
-        WasiCommand.check(program, input.toString());
+        NativeJob loaded = NativeJob.forHost(job, file, !stripAll, stages);
+        WasiCommand.check(loaded.program(), input.toString());
         Executable linker = new Executable(compiler(), folders, !stripAll);
-        NativeObject object = linker.object(job.compile(program, settings, 1), Job.moduleName(file));
+        NativeObject object = linker.object(loaded.compile(settings, 1), Job.moduleName(file));
         stages.keep("native.o", object.objects().getFirst());
         stages.keep("native.h", object.header());
-        byte[] executable = linker.link(object, job.nativeSources());
+        byte[] executable = linker.link(object, loaded.sources());
         job.endPhase("link");
         Output.writeExecutable(output, executable, console);
     }
@@ -136,7 +136,7 @@ final class CompileCommand implements Commands.Action {
         Path headerPath = headerPath(paths);
         Prefix identifiers = prefix(headerPath);
         Source file = Job.read(input);
-        Image image = job.compile(job.loadForHost(file, !stripAll, stages), settings, partitions);
+        Image image = NativeJob.forHost(job, file, !stripAll, stages).compile(settings, partitions);
         NativeObject object = NativeObject.of(
                 image,
                 Job.moduleName(file),

@@ -1,6 +1,7 @@
 package dev.sinter.cli;
 
 import dev.sinter.driver.Job;
+import dev.sinter.driver.NativeJob;
 import dev.sinter.driver.Stages;
 import dev.sinter.runtime.Caps;
 import dev.sinter.runtime.CompiledModule;
@@ -148,7 +149,7 @@ final class RunCommand implements Commands.Action {
         Source file = job.asModule(Job.read(input), Stages.NONE);
         try {
             CompiledModule module = cache == null
-                    ? Images.load(job.compileForJvm(job.loadForMachineCode(file), settings))
+                    ? Images.load(NativeJob.forJvm(job, file).compile(settings, 1))
                     : throughCache(file, settings, cache);
             job.endPhase("load");
             job.report("");
@@ -173,7 +174,6 @@ final class RunCommand implements Commands.Action {
 
     private static String describe(WasmException trap, List<String> frames) {
         StringBuilder text = new StringBuilder(trap.getMessage() + "\n");
-
         StackTraceElement[] trace = trap.getStackTrace();
         int omitted = frames.size() - INNER_FRAMES - OUTER_FRAMES;
         for (int frame = 0; frame < frames.size(); frame++) {

@@ -28,10 +28,8 @@ import dev.sinter.link.saved.ProgramFile;
 import dev.sinter.link.size.Sizes;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
-import dev.sinter.wasm.module.ModuleReader;
 import dev.sinter.wasm.module.ModuleWriter;
 import dev.sinter.wasm.module.WasmModule;
-import dev.sinter.wasm.validate.ModuleValidator;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -217,10 +215,7 @@ public final class Linker {
                 false,
                 merged.form().demangles(),
                 options.output().earlyStripping());
-        Source file = new Source(fileName(), ModuleWriter.write(module));
-        WasmModule finished = ModuleReader.read(file);
-        endPhase("lay-out");
-        return ModuleImporter.toProgram(finished, ModuleValidator.validate(finished, file));
+        return ModuleImporter.load(new Source(fileName(), ModuleWriter.write(module)), 1, () -> endPhase("lay-out"));
     }
 
     private @Nullable Source savedInput() {

@@ -24,7 +24,18 @@ import org.jspecify.annotations.Nullable;
 /** Memory 0 before layout: separate objects with no known addresses. Changes stay here until they are committed. */
 final class SymbolicMemory {
     /** What an address counts from: a data object, a function, another data symbol, or with no space the stack. */
-    record Base(@Nullable IndexSpace space, int index) {}
+    record Base(@Nullable IndexSpace space, int index) {
+        // Those that a record gets by itself would be linked in every link of C++, outside the start-up cache.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Base that && space == that.space && index == that.index;
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * index + (space == null ? -1 : space.ordinal());
+        }
+    }
 
     static final int STACK_SIZE = 1 << 15;
 
@@ -66,12 +77,13 @@ final class SymbolicMemory {
     }
 
     Bytes addressOfSymbol(int symbol, long addend) {
-        return switch (program.dataSymbols().get(symbol)) {
-            case DataSymbol.InObject place ->
-                address(new Base(IndexSpace.OBJECT, place.object()), place.offset() + addend);
-            case DataSymbol.Absolute absolute -> Bytes.of(absolute.address() + addend, width, Bytes.NUMBER);
-            default -> address(new Base(IndexSpace.SYMBOL, symbol), addend);
-        };
+        DataSymbol meaning = program.dataSymbols().get(symbol);
+        if (meaning instanceof DataSymbol.InObject place) {
+            return address(new Base(IndexSpace.OBJECT, place.object()), place.offset() + addend);
+        }
+        return meaning instanceof DataSymbol.Absolute absolute
+                ? Bytes.of(absolute.address() + addend, width, Bytes.NUMBER)
+                : address(new Base(IndexSpace.SYMBOL, symbol), addend);
     }
 
     /** The base of a value that is one whole address; otherwise null. */

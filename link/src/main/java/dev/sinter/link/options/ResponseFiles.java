@@ -10,8 +10,13 @@ final class ResponseFiles {
     /** A file that includes itself is the only way to get this deep. */
     private static final int MAX_NESTING = 32;
 
+    /** Files that each include the next several times would multiply without end. */
+    private static final int MAX_FILES = 100_000;
+
     private final boolean windowsQuoting;
     private final List<String> expanded = new ArrayList<>();
+
+    private int filesRead;
 
     private ResponseFiles(boolean windowsQuoting) {
         this.windowsQuoting = windowsQuoting;
@@ -42,6 +47,10 @@ final class ResponseFiles {
             } else if (depth == MAX_NESTING) {
                 throw new InputException(
                         word + " is nested in " + MAX_NESTING + " response files", "check that none includes itself");
+            } else if (++filesRead > MAX_FILES) {
+                throw new InputException(
+                        word + " comes after " + MAX_FILES + " other response files",
+                        "check that none is included again and again");
             } else {
                 Path file = UserFiles.path(word.substring(1));
                 add(split(UserFiles.text(file), file), depth + 1);

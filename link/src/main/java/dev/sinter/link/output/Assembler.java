@@ -62,7 +62,8 @@ public final class Assembler {
                 || CarriedSections.keepsCodeSection(bodies, bodies.getFirst().source());
     }
 
-    /** The module for linked objects that have been laid out.
+    /**
+     * The module for linked objects that have been laid out.
      *
      * @param compact whether to write the shortest numbers; if not, each body keeps its length
      * @param demangles whether the name section gets demangled names

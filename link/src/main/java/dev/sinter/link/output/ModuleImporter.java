@@ -5,6 +5,7 @@ import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.ImportName;
 import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.program.Program;
+import dev.sinter.ir.program.Workers;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.Feature;
 import dev.sinter.wasm.custom.BranchHintSection;
@@ -21,6 +22,7 @@ import dev.sinter.wasm.type.ExternalType;
 import dev.sinter.wasm.type.GlobalType;
 import dev.sinter.wasm.type.MemoryType;
 import dev.sinter.wasm.type.TableType;
+import dev.sinter.wasm.validate.ModuleValidator;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Set;
@@ -33,6 +35,15 @@ public final class ModuleImporter {
 
     private ModuleImporter(NameSection names) {
         this.names = names;
+    }
+
+    /** Reads and validates a finished module. {@code wasRead} is called between the two. */
+    public static Program load(Source source, int threads, Runnable wasRead) {
+        WasmModule module = ModuleReader.read(source);
+        wasRead.run();
+        ModuleValidator validator = ModuleValidator.validateDeclarations(module, source);
+        Workers.forEach(Math.min(threads, module.functions().size()), threads, _ -> validator.validateBodies());
+        return toProgram(module, validator.finish());
     }
 
     /** The program of a valid module that uses these features. */

@@ -145,6 +145,12 @@ class LinkArgumentsTest {
     void refusesResponseFilesThatCannotBeMeant() throws IOException {
         String endless = responseFile("self.rsp", "'@" + folder.resolve("self.rsp") + "'");
         assertThatThrownBy(() -> LinkArguments.parse(endless)).hasMessageContaining("includes itself");
+        String multiplying = responseFile("0.rsp", "a.o");
+        for (int depth = 1; depth < 20; depth++) {
+            multiplying = responseFile(depth + ".rsp", ("'" + multiplying + "' ").repeat(10));
+        }
+        List<String> words = List.of(multiplying);
+        assertThatThrownBy(() -> LinkArguments.parse(words)).hasMessageContaining("again and again");
         String unclosed = responseFile("open.rsp", "a.o\n\"b.o\nc.o");
         assertThatThrownBy(() -> LinkArguments.parse(unclosed)).hasMessageContaining("open.rsp:2: a quotation mark");
         Path wide = Files.writeString(folder.resolve("wide.rsp"), "a.o", StandardCharsets.UTF_16);

@@ -184,6 +184,10 @@ final class Selection {
     /** That of each instruction. */
     private static long[] locations(Code code, int count) {
         long[] locations = new long[count];
+        if (code.provenance().offsets().length == 0) {
+            Arrays.fill(locations, code.provenance().at(0));
+            return locations;
+        }
         InstructionReader in = new InstructionReader(code);
         in.readLocals(IntArrays.EMPTY_ARRAY);
         for (int i = 0; i < count; i++) {

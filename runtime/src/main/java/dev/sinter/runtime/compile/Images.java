@@ -1,15 +1,11 @@
 package dev.sinter.runtime.compile;
 
-import dev.sinter.ir.program.Workers;
 import dev.sinter.link.output.ModuleImporter;
 import dev.sinter.runtime.CompiledModule;
 import dev.sinter.runtime.os.Foreign;
 import dev.sinter.runtime.os.Platform;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
-import dev.sinter.wasm.module.ModuleReader;
-import dev.sinter.wasm.module.WasmModule;
-import dev.sinter.wasm.validate.ModuleValidator;
 import dev.sinter.x64.NativeCompiler;
 import dev.sinter.x64.Settings;
 import dev.sinter.x64.image.Image;
@@ -57,11 +53,8 @@ public final class Images {
     }
 
     private static Image compile(Source source, Settings settings) {
-        WasmModule module = ModuleReader.read(source);
-        ModuleValidator validator = ModuleValidator.validateDeclarations(module, source);
-        int threads = settings.options().threads();
-        Workers.forEach(Math.min(threads, module.functions().size()), threads, _ -> validator.validateBodies());
-        return NativeCompiler.compile(ModuleImporter.toProgram(module, validator.finish()), settings)
+        return NativeCompiler.compile(
+                        ModuleImporter.load(source, settings.options().threads(), () -> {}), settings)
                 .image();
     }
 }

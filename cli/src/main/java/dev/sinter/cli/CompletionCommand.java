@@ -13,7 +13,7 @@ final class CompletionCommand implements Commands.Action {
             # Completion for Sinter, from 'sinter completion'.
             _sinter_words() {
               case $1 in
-            %s  esac
+            CASES  esac
             }
 
             _sinter() {
@@ -39,7 +39,7 @@ final class CompletionCommand implements Commands.Action {
     public int run(Console console) {
         StringBuilder cases = new StringBuilder();
         describe(new CommandLine(new Commands()), cases);
-        console.print(SCRIPT.formatted(cases));
+        console.print(SCRIPT.replace("CASES", cases));
         return Main.SUCCESS;
     }
 

@@ -174,6 +174,7 @@
             </executions>
             <configuration>
               <skip>${sinter.internal}</skip>
+              <excludePackageNames>dev.sinter.driver:dev.sinter.runtime.*</excludePackageNames>
               <doclint>all,-missing</doclint>
               <detectOfflineLinks>false</detectOfflineLinks>
             </configuration>

@@ -1,0 +1,16 @@
+package dev.sinter.cli.fuzz;
+
+import dev.sinter.cli.Workspace;
+import java.util.List;
+
+final class RulesTarget implements Target {
+    @Override
+    public List<byte[]> seeds(Workspace here) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void consume(byte[] input) {
+        throw new UnsupportedOperationException();
+    }
+}

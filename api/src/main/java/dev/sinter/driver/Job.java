@@ -36,7 +36,6 @@ import dev.sinter.x64.image.Instruments;
 import dev.sinter.x64.instrument.Instrumenter;
 import dev.sinter.x64.instrument.ProbeChoice;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -114,7 +113,7 @@ public final class Job {
 
     public static Source read(Path path) {
         try {
-            return new Source(path.toString(), Files.readAllBytes(path));
+            return Source.read(path);
         } catch (IOException cause) {
             throw UserFiles.cannotRead(path, cause);
         }

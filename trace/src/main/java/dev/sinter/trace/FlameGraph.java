@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,17 +25,26 @@ final class FlameGraph {
 
     private FlameGraph() {}
 
-    /** A line for each stack, with its own nanoseconds. A semicolon parts the frames, so one in a name becomes a colon. */
+    /** A line for each stack, with its own nanoseconds. It may hold a long name many times, and so is never built whole. */
     static void writeFolded(TraceFile trace, Consumer<CharSequence> out) throws IOException {
-        for (CallTree.Node node : CallTree.of(trace)) {
-            Deque<String> frames = new ArrayDeque<>();
+        List<CallTree.Node> nodes = CallTree.of(trace);
+        Map<Subject, String> labels = new HashMap<>();
+        Deque<String> frames = new ArrayDeque<>();
+        for (CallTree.Node node : nodes.subList(1, nodes.size())) {
             for (CallTree.Node frame = node; frame.parent != null; frame = frame.parent) {
-                frames.push(frame.function.name().replace(';', ':') + (frame.function.isImport() ? " [host]" : ""));
+                frames.push(labels.computeIfAbsent(frame.function, FlameGraph::label));
             }
-            if (!frames.isEmpty()) {
-                out.accept(String.join(";", frames) + " " + node.self + "\n");
+            while (frames.size() > 1) {
+                out.accept(frames.pop());
+                out.accept(";");
             }
+            out.accept(frames.pop() + " " + node.self + "\n");
         }
+    }
+
+    /** A semicolon parts the frames, so one in a name becomes a colon. */
+    private static String label(Subject function) {
+        return function.name().replace(';', ':') + (function.isImport() ? " [host]" : "");
     }
 
     static void writePage(TraceFile trace, Consumer<CharSequence> out) throws IOException {

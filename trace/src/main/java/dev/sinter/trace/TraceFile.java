@@ -1,6 +1,7 @@
 package dev.sinter.trace;
 
 import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.io.InputLimits;
 import dev.sinter.wasm.io.Printable;
 import dev.sinter.x64.abi.EventKind;
 import dev.sinter.x64.abi.TraceFormat;
@@ -24,9 +25,6 @@ public final class TraceFile implements Closeable {
     private static final byte[] MAGIC = TraceFormat.MAGIC.getBytes(StandardCharsets.US_ASCII);
     private static final EventKind[] KINDS = EventKind.values();
     private static final int WINDOW_BYTES = 1 << 20;
-
-    /** Far more than the names of any program. */
-    private static final int MOST_NAME_BYTES = 1 << 28;
 
     /** Any chunk whose header is there, with as much of the rest as is. */
     private record Chunk(int kind, long start, long end) {}
@@ -119,7 +117,7 @@ public final class TraceFile implements Closeable {
     /** A buffer at that offset, with so many bytes left at least. */
     private ByteBuffer at(long offset, int bytes) throws IOException {
         if (offset < windowStart || offset + bytes > windowStart + window.limit()) {
-            int capacity = Math.max(bytes, WINDOW_BYTES);
+            int capacity = Math.max(bytes, (int) Math.min(size, WINDOW_BYTES));
             window = window.capacity() < capacity ? ByteBuffer.allocate(capacity) : window.clear();
             windowStart = offset;
             while (window.position() < bytes) {
@@ -157,8 +155,10 @@ public final class TraceFile implements Closeable {
         }
 
         void readFunctions(Chunk chunk) throws IOException {
-            if (chunk.end - chunk.start > MOST_NAME_BYTES) {
-                throw damaged(chunk.start, "its functions' names have over " + (MOST_NAME_BYTES >> 20) + " MiB");
+            if (chunk.end - chunk.start > InputLimits.TRACE_NAME_BYTES) {
+                throw damaged(
+                        chunk.start,
+                        InputLimits.excess("bytes of names", chunk.end - chunk.start, InputLimits.TRACE_NAME_BYTES));
             }
             ByteBuffer in = at(chunk.start, (int) (chunk.end - chunk.start));
             int end = in.position() + (int) (chunk.end - chunk.start);

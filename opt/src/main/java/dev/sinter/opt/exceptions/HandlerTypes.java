@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Typing;
 import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.io.InputLimits;
 import dev.sinter.wasm.type.FunctionType;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +22,7 @@ public final class HandlerTypes {
         for (int tag = 0; tag < program.tags().size(); tag++) {
             FunctionType type = requireNonNull(Typing.of(Opcode.CATCH, tag, 0, program));
             int results = type.results().length;
-            if (results > 1 && results <= FunctionType.MAX_RESULTS && program.findType(type) < 0) {
+            if (results > 1 && results <= InputLimits.RESULTS && program.findType(type) < 0) {
                 missing.add(type);
             }
         }

@@ -4,6 +4,7 @@ import dev.sinter.wasm.io.ByteReader;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.function.IntUnaryOperator;
 
 /**
@@ -47,11 +48,18 @@ public record Code(Slice bytes, Relocations relocations, Provenance provenance, 
     /** Whether a function's body has stack slots. It declares them before all else, each followed by a {@code drop}. */
     public boolean declaresSlots() {
         ByteReader in = bytes.reader();
+        skipLocals(in);
+        return in.peek() == Opcode.STACK_SLOT.prefix();
+    }
+
+    /** Passes over the declarations that start a body, and returns how many locals they declare. */
+    public static long skipLocals(ByteReader in) {
+        long count = 0;
         for (int groups = in.count(); groups > 0; groups--) {
-            in.u32();
+            count += Integer.toUnsignedLong(in.u32());
             ValueType.read(in);
         }
-        return in.peek() == Opcode.STACK_SLOT.prefix();
+        return count;
     }
 
     /** The same code with a relocation at each index that can have one. A body has locals; an expression has none. */
@@ -81,7 +89,7 @@ public record Code(Slice bytes, Relocations relocations, Provenance provenance, 
 
     private static void readAll(InstructionReader in, boolean hasLocals) {
         if (hasLocals) {
-            in.readLocals(new int[0]);
+            in.readLocals(IntArrays.EMPTY_ARRAY);
         }
         while (in.hasMore()) {
             in.next();

@@ -4,6 +4,7 @@ import dev.sinter.wasm.code.RelocationType.Encoding;
 import dev.sinter.wasm.code.RelocationType.Value;
 import dev.sinter.wasm.io.ByteReader;
 import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.io.InputLimits;
 import dev.sinter.wasm.type.Declarations;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.HeapType;
@@ -16,8 +17,7 @@ import org.jspecify.annotations.Nullable;
  * that the opcode's {@link Immediate} names. A relocated index reads as its relocation's target.
  */
 public final class InstructionReader {
-    /** The most locals in a function, parameters included, that engines accept. */
-    public static final int MAX_LOCALS = 50_000;
+    public static final int MAX_LOCALS = InputLimits.LOCALS;
 
     /** The binary logarithm of the largest alignment of a stack slot. */
     public static final int MAX_SLOT_ALIGNMENT = 32;
@@ -71,9 +71,7 @@ public final class InstructionReader {
         for (int groups = in.count(); groups > 0; groups--) {
             int start = in.position();
             long count = Integer.toUnsignedLong(in.u32());
-            if (types.size() + count > MAX_LOCALS) {
-                throw in.source().error(start, "too many locals: the limit is " + MAX_LOCALS, "split the function");
-            }
+            InputLimits.check(in.source(), start, "locals", types.size() + count, InputLimits.LOCALS);
             for (int localType = readValueType(); count > 0; count--) {
                 types.add(localType);
             }

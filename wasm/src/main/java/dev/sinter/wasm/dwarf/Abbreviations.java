@@ -3,6 +3,7 @@ package dev.sinter.wasm.dwarf;
 import dev.sinter.wasm.dwarf.Dwarf.Attribute;
 import dev.sinter.wasm.dwarf.Dwarf.Form;
 import dev.sinter.wasm.io.ByteReader;
+import dev.sinter.wasm.io.InputLimits;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
@@ -15,26 +16,26 @@ final class Abbreviations {
     private final Int2ObjectOpenHashMap<Shape> shapes = new Int2ObjectOpenHashMap<>();
 
     Abbreviations(DwarfSections sections, ByteReader in) {
+        for (int code = in.u32(); code != 0; code = in.u32()) {
+            shapes.put(code, readShape(sections, in));
+        }
+    }
+
+    private static Shape readShape(DwarfSections sections, ByteReader in) {
+        int start = in.position();
+        int tag = in.u32();
+        boolean hasChildren = in.u8() != 0;
         IntArrayList attributes = new IntArrayList();
         IntArrayList forms = new IntArrayList();
         LongArrayList constants = new LongArrayList();
-        for (int code = in.u32(); code != 0; code = in.u32()) {
-            int tag = in.u32();
-            boolean hasChildren = in.u8() != 0;
-            for (int attribute = in.u32(), form = in.u32(); form != 0; attribute = in.u32(), form = in.u32()) {
-                sections.spend(1, in);
-                attributes.add(standardise(attribute));
-                forms.add(form);
-                constants.add(form == Form.IMPLICIT_CONST ? in.s64() : 0);
-            }
-            sections.spend(1, in);
-            shapes.put(
-                    code,
-                    new Shape(tag, hasChildren, attributes.toIntArray(), forms.toIntArray(), constants.toLongArray()));
-            attributes.clear();
-            forms.clear();
-            constants.clear();
+        for (int attribute = in.u32(), form = in.u32(); form != 0; attribute = in.u32(), form = in.u32()) {
+            attributes.add(standardise(attribute));
+            forms.add(form);
+            constants.add(form == Form.IMPLICIT_CONST ? in.s64() : 0);
+            InputLimits.check(in.source(), start, "attributes", attributes.size(), InputLimits.DWARF_ATTRIBUTES);
         }
+        sections.spendOnTable(in.position() - start, in);
+        return new Shape(tag, hasChildren, attributes.toIntArray(), forms.toIntArray(), constants.toLongArray());
     }
 
     private static int standardise(int attribute) {

@@ -8,6 +8,7 @@ import dev.sinter.wasm.dwarf.Dwarf.Attribute;
 import dev.sinter.wasm.dwarf.Dwarf.Tag;
 import dev.sinter.wasm.io.ByteReader;
 import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.io.InputLimits;
 import dev.sinter.wasm.io.Printable;
 import dev.sinter.wasm.io.Slice;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -147,9 +148,13 @@ public final class DwarfReader {
         int subprogram = units.subprogram(unit, entry);
         if (parent == null) {
             scopes.add(new Scope(subprogram, NONE, 0));
-        } else if (parent.depth == SourceTable.MAX_DEPTH) {
-            throw unit.place.error("inlined calls are nested more than " + SourceTable.MAX_DEPTH + " deep");
         } else {
+            InputLimits.check(
+                    unit.place.source(),
+                    unit.place.position(),
+                    "nested inlined calls",
+                    parent.depth + 1L,
+                    InputLimits.INLINING_DEPTH);
             int caller = table.addPlace(
                     units.file(unit, entry, Attribute.CALL_FILE),
                     (int) entry.value(Attribute.CALL_LINE),

@@ -3,13 +3,14 @@ package dev.sinter.wasm.dwarf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sinter.wasm.io.ByteReader;
+import dev.sinter.wasm.io.InputLimits;
 import dev.sinter.wasm.io.Slice;
 import java.util.Map;
 
 /** The sections that are being read. Entries may share what they refer to, so the work on them is counted. */
 final class DwarfSections {
-    /** Sound DWARF takes about one step for each byte. */
-    private static final int STEPS_PER_BYTE = 16;
+    /** Sound DWARF takes about a step for each byte of its entries, and has each of its tables read only once. */
+    private static final int STEPS_PER_BYTE_OF_TABLE = InputLimits.DWARF_STEPS_PER_BYTE / 2;
 
     private final Map<String, Slice> sections;
     private final int codeSize;
@@ -19,7 +20,7 @@ final class DwarfSections {
         this.sections = sections;
         this.codeSize = codeSize;
         for (Slice section : sections.values()) {
-            steps += (long) STEPS_PER_BYTE * section.length();
+            steps += (long) InputLimits.DWARF_STEPS_PER_BYTE * section.length();
         }
     }
 
@@ -40,7 +41,12 @@ final class DwarfSections {
         return address > 0 && address <= codeSize;
     }
 
-    void spend(int count, ByteReader place) {
+    /** For abbreviations and line programs, which take many times their size in memory. */
+    void spendOnTable(int bytes, ByteReader place) {
+        spend((long) STEPS_PER_BYTE_OF_TABLE * bytes, place);
+    }
+
+    void spend(long count, ByteReader place) {
         steps -= count;
         if (steps < 0) {
             throw place.error("entries refer to the same bytes over and over");

@@ -1,19 +1,15 @@
 package dev.sinter.wasm.dwarf;
 
-import dev.sinter.wasm.dwarf.Dwarf.Attribute;
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import it.unimi.dsi.fastutil.longs.LongArrays;
 
 /** The attributes of one entry, with their values as they were encoded. It is filled again for each. */
 final class Entry {
-    /** No later attribute matters here. */
-    private static final int LIMIT = Attribute.SPLIT_FILE + 1;
+    private static final int ABSENT = -1;
 
-    private final short[] forms = new short[LIMIT];
-    private final long[] values = new long[LIMIT];
-
-    /** An attribute is present if its stamp is the entry's, which saves clearing the arrays. */
-    private final int[] stamps = new int[LIMIT];
-
-    private int stamp = 1;
+    private int[] attributes = IntArrays.EMPTY_ARRAY;
+    private int[] forms = IntArrays.EMPTY_ARRAY;
+    private long[] values = LongArrays.EMPTY_ARRAY;
 
     int tag;
     boolean hasChildren;
@@ -21,28 +17,39 @@ final class Entry {
     void start(Abbreviations.Shape shape) {
         tag = shape.tag();
         hasChildren = shape.hasChildren();
-        stamp++;
+        attributes = shape.attributes();
+        forms = IntArrays.grow(forms, attributes.length, 0);
+        values = LongArrays.grow(values, attributes.length, 0);
     }
 
-    void set(int attribute, int form, long value) {
-        if (attribute >= 0 && attribute < LIMIT) {
-            forms[attribute] = (short) form;
-            values[attribute] = value;
-            stamps[attribute] = stamp;
-        }
+    /** Fills in the attribute at a position in the shape. */
+    void set(int position, int form, long value) {
+        forms[position] = form;
+        values[position] = value;
     }
 
     boolean has(int attribute) {
-        return stamps[attribute] == stamp;
+        return find(attribute) != ABSENT;
     }
 
     /** 0 if it has no such attribute. */
     int form(int attribute) {
-        return has(attribute) ? forms[attribute] : 0;
+        int position = find(attribute);
+        return position == ABSENT ? 0 : forms[position];
     }
 
     /** The same. */
     long value(int attribute) {
-        return has(attribute) ? values[attribute] : 0;
+        int position = find(attribute);
+        return position == ABSENT ? 0 : values[position];
+    }
+
+    private int find(int attribute) {
+        for (int position = 0; position < attributes.length; position++) {
+            if (attributes[position] == attribute) {
+                return position;
+            }
+        }
+        return ABSENT;
     }
 }

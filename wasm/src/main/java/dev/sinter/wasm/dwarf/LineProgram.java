@@ -65,7 +65,7 @@ final class LineProgram {
         this.table = table;
         frame = Framed.read(unit.sections.at(Dwarf.LINES, unit.root.value(Attribute.LINE_PROGRAM), unit.place));
         ByteReader whole = frame.open();
-        unit.sections.spend(whole.remaining(), whole);
+        unit.sections.spendOnTable(whole.remaining(), whole);
         whole.slice(frame.version() < 5 ? 0 : 2); // The sizes of an address and of a segment.
         ByteReader in = take(whole, fixed(whole, frame.offsetSize())).reader();
         program = whole.rest();
@@ -166,7 +166,7 @@ final class LineProgram {
                 case Line.CONST_ADD_PC -> advance((Line.LAST_SPECIAL - firstSpecial) / lineRange);
                 case Line.FIXED_ADVANCE_PC -> address += fixed(in, Short.BYTES);
                 default -> {
-                    for (int operand = 0; operand < operandCounts[opcode - 1]; operand++) {
+                    for (int operand = 0; operand < Byte.toUnsignedInt(operandCounts[opcode - 1]); operand++) {
                         in.u64();
                     }
                 }

@@ -98,7 +98,7 @@ final class Unit {
         for (int i = 0; i < forms.length; i++) {
             int form = forms[i] == Form.INDIRECT ? in.u32() : forms[i];
             long value = form == Form.IMPLICIT_CONST ? shape.constants()[i] : readValue(in, form, frame.offsetSize());
-            entry.set(shape.attributes()[i], form, value);
+            entry.set(i, form, value);
         }
         return true;
     }

@@ -117,6 +117,14 @@ public final class ByteReader {
         return count;
     }
 
+    /** The length of a vector of things that have a limit. */
+    public int count(String things, int limit) {
+        int start = position;
+        int count = count();
+        InputLimits.check(source, start, things, count, limit);
+        return count;
+    }
+
     public Slice slice(int length) {
         if (length < 0 || length > remaining()) {
             throw truncated();

@@ -99,6 +99,16 @@ public final class ByteWriter {
     }
 
     private void grow(int needed) {
-        bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(size, needed), bytes.length * 2));
+        requireRoom((long) size + needed);
+        bytes = Arrays.copyOf(bytes, Math.clamp(2L * bytes.length, size + needed, InputLimits.FILE_BYTES));
+    }
+
+    /** Refuses an output of this size if no array could hold it. */
+    public static void requireRoom(long size) {
+        if (size > InputLimits.FILE_BYTES) {
+            throw new InputException(
+                    "the output would have " + size + " bytes; the limit is " + InputLimits.FILE_BYTES,
+                    "leave out debug information, or load large data at run time");
+        }
     }
 }

@@ -6,6 +6,7 @@ import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.code.Traits;
 import dev.sinter.wasm.io.ByteReader;
+import dev.sinter.wasm.io.InputLimits;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.type.DefinedType;
@@ -16,8 +17,8 @@ import java.util.List;
 import java.util.OptionalInt;
 
 /**
- * Decodes a module or an object file, and refuses it if its sections are not well-formed. It does not look inside
- * function bodies or check that indices and types make sense: that is the validator's job.
+ * Decodes a module or an object file, and refuses it if its sections are not well-formed. It does not decode the
+ * instructions of functions, or check that indices and types make sense: that is the validator's job.
  */
 public final class ModuleReader {
     /** Starts a table that has an initialiser; a zero byte follows. */
@@ -58,12 +59,12 @@ public final class ModuleReader {
         switch (section.id()) {
             case CUSTOM -> customSections.add(new CustomSection(section.name(), in.rest(), lastStandard));
             case TYPE -> TypeFormat.readTypeSection(in, types);
-            case FUNCTION -> functionTypes = readIndices(in);
+            case FUNCTION -> functionTypes = readIndices(in, countEntries(in));
             case START -> start = OptionalInt.of(in.u32());
             case DATA_COUNT -> dataCount = OptionalInt.of(in.u32());
             case CODE -> readBodies(in);
             default -> {
-                for (int count = in.count(); count > 0; count--) {
+                for (int count = countEntries(in); count > 0; count--) {
                     readEntry(section.id(), in);
                 }
             }
@@ -74,6 +75,10 @@ public final class ModuleReader {
         if (section.id() != SectionId.CUSTOM) {
             lastStandard = section.id();
         }
+    }
+
+    private static int countEntries(ByteReader in) {
+        return in.count("entries in a section", InputLimits.SECTION_ENTRIES);
     }
 
     private void readEntry(SectionId id, ByteReader in) {
@@ -109,9 +114,16 @@ public final class ModuleReader {
     private void readBodies(ByteReader in) {
         int offset = in.position();
         requireBodies(in.count(), in.source(), offset);
+        long locals = 0;
         for (int typeIndex : functionTypes) {
-            functions.add(new WasmModule.Function(typeIndex, Code.of(in.sized())));
+            Slice body = in.slice(in.count("bytes in a function", InputLimits.BODY_BYTES));
+            long declared = Code.skipLocals(body.reader());
+            InputLimits.check(in.source(), body.start(), "locals", declared, InputLimits.LOCALS);
+            locals += declared;
+            functions.add(new WasmModule.Function(typeIndex, Code.of(body)));
         }
+        InputLimits.check(
+                in.source(), offset, "locals in all functions", locals, InputLimits.values(in.position() - offset));
     }
 
     private void requireBodies(int count, Source source, int offset) {
@@ -143,8 +155,8 @@ public final class ModuleReader {
                 customSections);
     }
 
-    static int[] readIndices(ByteReader in) {
-        int[] indices = new int[in.count()];
+    static int[] readIndices(ByteReader in, int count) {
+        int[] indices = new int[count];
         for (int i = 0; i < indices.length; i++) {
             indices[i] = in.u32();
         }

@@ -2,7 +2,6 @@ package dev.sinter.wasm.module;
 
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.io.ByteWriter;
-import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Slice;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.nio.ByteBuffer;
@@ -18,9 +17,6 @@ import java.util.OptionalInt;
  * once, into a result of the exact size.
  */
 public final class ModuleWriter {
-    /** The longest array that every JVM can allocate. */
-    private static final int MAX_SIZE = Integer.MAX_VALUE - 8;
-
     private final WasmModule module;
 
     /** The output, less the slices in {@link #insertions}. */
@@ -216,11 +212,7 @@ public final class ModuleWriter {
 
     private byte[] join() {
         long size = out.size() + insertedSize;
-        if (size > MAX_SIZE) {
-            throw new InputException(
-                    "the output would have " + size + " bytes; the limit is " + MAX_SIZE,
-                    "leave out debug information, or load large data at run time");
-        }
+        ByteWriter.requireRoom(size);
         byte[] frame = out.toSlice().source().bytes();
         ByteBuffer result = ByteBuffer.allocate((int) size);
         int copied = 0;

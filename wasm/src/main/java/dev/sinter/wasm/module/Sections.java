@@ -1,6 +1,7 @@
 package dev.sinter.wasm.module;
 
 import dev.sinter.wasm.io.ByteReader;
+import dev.sinter.wasm.io.InputLimits;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.io.Source;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ public record Sections(Source source, List<Section> all) {
         SectionId last = SectionId.CUSTOM;
         while (in.hasMore()) {
             int start = in.position();
+            InputLimits.check(source, start, "sections", all.size() + 1L, InputLimits.SECTIONS);
             SectionId id = readId(in);
             ByteReader content = readContent(in, id).reader();
             if (id != SectionId.CUSTOM) {

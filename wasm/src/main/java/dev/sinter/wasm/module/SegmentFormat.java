@@ -36,7 +36,7 @@ final class SegmentFormat {
         if (kind != FUNCTION_KIND) {
             throw TypeFormat.malformedByte(in, "element kind", kind);
         }
-        return ElementSegment.of(mode, ModuleReader.readIndices(in));
+        return ElementSegment.of(mode, ModuleReader.readIndices(in, in.count()));
     }
 
     static DataSegment readData(ByteReader in) {

@@ -3,12 +3,12 @@ package dev.sinter.wasm.module;
 import dev.sinter.wasm.io.ByteReader;
 import dev.sinter.wasm.io.ByteWriter;
 import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.io.InputLimits;
 import dev.sinter.wasm.type.CompositeType;
 import dev.sinter.wasm.type.DefinedType;
 import dev.sinter.wasm.type.ExternalType;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.GlobalType;
-import dev.sinter.wasm.type.HeapType;
 import dev.sinter.wasm.type.Limits;
 import dev.sinter.wasm.type.MemoryType;
 import dev.sinter.wasm.type.TableType;
@@ -44,9 +44,7 @@ public final class TypeFormat {
                 groupSize = in.count();
             }
             int groupStart = types.size();
-            if (groupSize > HeapType.MAX_TYPES - groupStart) {
-                throw in.error("too many types: the limit is " + HeapType.MAX_TYPES);
-            }
+            InputLimits.check(in.source(), in.position(), "types", (long) groupStart + groupSize, InputLimits.TYPES);
             for (int i = 0; i < groupSize; i++) {
                 types.add(readDefinedType(in, groupStart, groupSize));
             }
@@ -82,11 +80,14 @@ public final class TypeFormat {
     private static CompositeType readComposite(ByteReader in) {
         int form = in.u8();
         return switch (form) {
-            case FUNCTION -> new FunctionType(readValueTypes(in), readValueTypes(in));
+            case FUNCTION ->
+                new FunctionType(
+                        readValueTypes(in, in.count("parameters", InputLimits.PARAMETERS)),
+                        readValueTypes(in, in.count("results", InputLimits.RESULTS)));
             case ARRAY -> new CompositeType.Array(readField(in));
             case STRUCT -> {
                 List<CompositeType.Field> fields = new ArrayList<>();
-                for (int count = in.count(); count > 0; count--) {
+                for (int count = in.count("fields", InputLimits.FIELDS); count > 0; count--) {
                     fields.add(readField(in));
                 }
                 yield new CompositeType.Struct(fields);
@@ -95,8 +96,8 @@ public final class TypeFormat {
         };
     }
 
-    private static int[] readValueTypes(ByteReader in) {
-        int[] types = new int[in.count()];
+    private static int[] readValueTypes(ByteReader in, int count) {
+        int[] types = new int[count];
         for (int i = 0; i < types.length; i++) {
             types[i] = ValueType.read(in);
         }

@@ -6,9 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Parameters and results, each a {@link ValueType}. Nothing writes to the arrays. */
 public record FunctionType(int[] parameters, int[] results) implements CompositeType {
-    /** What engines accept. */
-    public static final int MAX_RESULTS = 1_000;
-
     public static final FunctionType NOTHING = new FunctionType(new int[0], new int[0]);
 
     /** This type with one more parameter, at the end. */

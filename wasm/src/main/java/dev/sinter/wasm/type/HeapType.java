@@ -1,6 +1,7 @@
 package dev.sinter.wasm.type;
 
 import dev.sinter.wasm.io.ByteReader;
+import dev.sinter.wasm.io.InputLimits;
 import java.util.List;
 
 /** Heap types as ints, as the binary format has them: a type index, or one of these negative codes. */
@@ -17,9 +18,6 @@ public final class HeapType {
     public static final int STRUCT = -0x15;
     public static final int ARRAY = -0x16;
     public static final int EXCEPTION = -0x17;
-
-    /** The most types in a module, as engines have agreed. A {@link ValueType} has room for an index this large. */
-    public static final int MAX_TYPES = 1_000_000;
 
     private static final List<String> NAMES = List.of(
             "noexn", "nofunc", "noextern", "none", "func", "extern", "any", "eq", "i31", "struct", "array", "exn");
@@ -58,7 +56,7 @@ public final class HeapType {
     public static int read(ByteReader in) {
         int start = in.position();
         long code = in.s33();
-        if (code >= MAX_TYPES) {
+        if (code >= InputLimits.TYPES) {
             throw in.source().error(start, "unknown type " + code);
         }
         if (code < 0 && (in.position() != start + 1 || !isAbstract((int) code))) {

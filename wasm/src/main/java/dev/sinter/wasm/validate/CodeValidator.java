@@ -9,6 +9,7 @@ import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.code.Relocations;
 import dev.sinter.wasm.code.Traits;
 import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.io.InputLimits;
 import dev.sinter.wasm.type.Declarations;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.GlobalType;
@@ -63,6 +64,11 @@ public final class CodeValidator {
         return scope.features();
     }
 
+    /** How many values the calls, blocks and branches of the last code gave. */
+    long listedValues() {
+        return stack.listedValues();
+    }
+
     /** Throws an {@link InputException} unless this is a well-formed and valid body for a function of this type. */
     public void validate(FunctionType type, Code body) {
         InstructionReader in = start(body, type.results());
@@ -79,7 +85,7 @@ public final class CodeValidator {
                 check(opcode, in);
             }
         } catch (Violation violation) {
-            throw in.error((opcode == null ? "locals" : opcode.text()) + ": " + violation.reason());
+            throw violation.at(body.bytes().source(), in.offset(), (opcode == null ? "locals" : opcode.text()) + ": ");
         }
         if (in.hasMore()) {
             throw in.error("code follows the end of the function");
@@ -97,14 +103,14 @@ public final class CodeValidator {
                 }
                 check(opcode, in);
             } catch (Violation violation) {
-                throw in.error(opcode + ": " + violation.reason());
+                throw violation.at(expression.bytes().source(), in.offset(), opcode + ": ");
             }
         }
     }
 
     private InstructionReader start(Code code, int[] results) {
         relocations = code.relocations();
-        stack.reset(results);
+        stack.reset(results, InputLimits.values(code.bytes().length()));
         return new InstructionReader(code);
     }
 

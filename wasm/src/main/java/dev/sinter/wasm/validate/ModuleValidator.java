@@ -2,6 +2,7 @@ package dev.sinter.wasm.validate;
 
 import dev.sinter.wasm.code.Feature;
 import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.io.InputLimits;
 import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.module.WasmModule;
 import dev.sinter.wasm.type.ExternalType;
@@ -19,17 +20,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ModuleValidator {
     private final List<WasmModule.Function> functions;
+    private final Source source;
     private final ModuleDeclarations declarations;
     private final Set<Feature> features;
 
     /** Bodies are claimed in order, so when one fails, all those before it are checked or being checked. */
     private final AtomicInteger nextBody = new AtomicInteger();
 
+    private long listedValues;
     private int firstFailedBody = Integer.MAX_VALUE;
     private @Nullable InputException failure;
 
     private ModuleValidator(WasmModule module, Source source) {
         this.functions = module.functions();
+        this.source = source;
         this.declarations = new ModuleDeclarations(module);
         this.features = new SectionRules(module, source, declarations).check();
     }
@@ -47,10 +51,12 @@ public final class ModuleValidator {
     /** Checks bodies that no other thread has taken, until none is left. A fault is kept for {@link #finish}. */
     public void validateBodies() {
         CodeValidator validator = new CodeValidator(declarations);
+        long values = 0;
         for (int body = nextBody.getAndIncrement(); body < functions.size(); body = nextBody.getAndIncrement()) {
             WasmModule.Function function = functions.get(body);
             try {
                 validator.validate(declarations.signature(function.typeIndex()), function.code());
+                values += validator.listedValues();
             } catch (InputException fault) {
                 nextBody.set(functions.size());
                 fail(body, fault);
@@ -58,6 +64,7 @@ public final class ModuleValidator {
         }
         synchronized (this) {
             features.addAll(validator.features());
+            listedValues += values;
         }
     }
 
@@ -74,6 +81,11 @@ public final class ModuleValidator {
         validateBodies();
         if (failure != null) {
             throw failure;
+        }
+        if (!functions.isEmpty()) {
+            int start = functions.getFirst().code().bytes().start();
+            int end = functions.getLast().code().bytes().end();
+            InputLimits.check(source, start, TypeStack.LISTED_VALUES, listedValues, InputLimits.values(end - start));
         }
         return features;
     }

@@ -3,6 +3,7 @@ package dev.sinter.wasm.validate;
 import dev.sinter.wasm.code.Immediate;
 import dev.sinter.wasm.code.InstructionReader;
 import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.io.InputLimits;
 import dev.sinter.wasm.type.CompositeType;
 import dev.sinter.wasm.type.HeapType;
 import dev.sinter.wasm.type.TableType;
@@ -11,9 +12,6 @@ import java.util.List;
 
 /** The typing rules for references, tables, structures and arrays. */
 final class ReferenceRules {
-    /** The most operands of {@code array.new_fixed} that engines accept. */
-    private static final int MAX_FIXED_LENGTH = 10_000;
-
     private final Scope scope;
     private final TypeStack stack;
 
@@ -149,7 +147,8 @@ final class ReferenceRules {
                 stack.pop(ValueType.I32);
             }
             case ARRAY_NEW_FIXED -> {
-                Violation.requireAtMost("operands", in.secondIndex(), MAX_FIXED_LENGTH);
+                Violation.requireAtMost(
+                        "operands", Integer.toUnsignedLong(in.secondIndex()), InputLimits.FIXED_ARRAY_LENGTH);
                 for (int i = 0; i < in.secondIndex(); i++) {
                     stack.pop(element.unpacked());
                 }

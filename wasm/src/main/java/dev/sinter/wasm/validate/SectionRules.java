@@ -50,7 +50,7 @@ final class SectionRules {
         try {
             checkSections();
         } catch (Violation violation) {
-            throw CodeValidator.within(source.error(sectionOffset(), violation.reason()), place());
+            throw CodeValidator.within(violation.at(source, sectionOffset()), place());
         } catch (InputException fault) {
             throw CodeValidator.within(fault, place());
         }

@@ -1,6 +1,7 @@
 package dev.sinter.wasm.validate;
 
 import dev.sinter.wasm.code.Feature;
+import dev.sinter.wasm.io.InputLimits;
 import dev.sinter.wasm.type.CompositeType;
 import dev.sinter.wasm.type.DefinedType;
 import dev.sinter.wasm.type.ExternalType;
@@ -12,15 +13,8 @@ import dev.sinter.wasm.type.TableType;
 import dev.sinter.wasm.type.ValueType;
 import java.util.List;
 
-/**
- * The rules for the entries of the type section, and for the types of what a module imports or defines. The limits on
- * counts are those of the JavaScript API; they also bound the work that one instruction can cause.
- */
+/** The rules for the entries of the type section, and for the types of what a module imports or defines. */
 final class TypeRules {
-    private static final int MAX_PARAMETERS = 1_000;
-    private static final int MAX_FIELDS = 10_000;
-    private static final int MAX_SUBTYPING_DEPTH = 63;
-
     private static final long MAX_PAGES_32 = 1L << 16;
     private static final long MAX_PAGES_64 = 1L << 48;
     private static final long MAX_ELEMENTS_32 = 0xffff_ffffL;
@@ -39,12 +33,9 @@ final class TypeRules {
         DefinedType type = types.get(index);
         int visible = type.groupStart() + type.groupSize();
         if (type.composite() instanceof FunctionType function) {
-            Violation.requireAtMost("parameters", function.parameters().length, MAX_PARAMETERS);
-            Violation.requireAtMost("results", function.results().length, FunctionType.MAX_RESULTS);
             checkValues(function.parameters(), visible);
             checkValues(function.results(), visible);
         } else if (type.composite() instanceof CompositeType.Struct struct) {
-            Violation.requireAtMost("fields", struct.fields().size(), MAX_FIELDS);
             for (CompositeType.Field field : struct.fields()) {
                 checkValue(field.type(), visible);
             }
@@ -84,7 +75,7 @@ final class TypeRules {
                 above = types.get(above).supertype()) {
             depth++;
         }
-        Violation.requireAtMost("levels of subtyping", depth, MAX_SUBTYPING_DEPTH);
+        Violation.requireAtMost("levels of subtyping", depth, InputLimits.SUBTYPING_DEPTH);
     }
 
     /** Checks that a type may extend the supertype that it declares. */

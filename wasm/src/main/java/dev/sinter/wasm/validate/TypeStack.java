@@ -1,6 +1,7 @@
 package dev.sinter.wasm.validate;
 
 import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.io.InputLimits;
 import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
@@ -13,6 +14,8 @@ import java.util.List;
  * locals without a default that have been set. Its storage is kept from one function to the next.
  */
 final class TypeStack {
+    static final String LISTED_VALUES = "values from calls, blocks and branches";
+
     private static final int[] NO_TYPES = {};
 
     /** An open block. Frames are reused, so one is good only until the next block opens at its depth. */
@@ -51,6 +54,11 @@ final class TypeStack {
     private int height;
     private int depth;
 
+    /** How many operands have come in lists, where one instruction can give a thousand; and how many may. */
+    private long listedValues;
+
+    private long mostListedValues;
+
     /** The innermost frame's floor: operands below it belong to outer blocks. */
     private int floor;
 
@@ -59,7 +67,9 @@ final class TypeStack {
     }
 
     /** Starts over, in the one block that is a function or an expression. */
-    void reset(int[] results) {
+    void reset(int[] results, long mostListedValues) {
+        this.mostListedValues = mostListedValues;
+        listedValues = 0;
         height = 0;
         depth = 0;
         forgetAssignments(0);
@@ -73,7 +83,13 @@ final class TypeStack {
         operands[height++] = type;
     }
 
+    long listedValues() {
+        return listedValues;
+    }
+
     void pushAll(int[] types) {
+        listedValues += types.length;
+        Violation.requireAtMost(LISTED_VALUES, listedValues, mostListedValues);
         for (int type : types) {
             push(type);
         }
@@ -150,6 +166,7 @@ final class TypeStack {
     /** Opens a block with no operands in it yet. */
     void open(Opcode opener, int[] parameters, int[] results) {
         if (depth == frames.size()) {
+            Violation.requireAtMost("nested blocks", depth, InputLimits.BLOCK_DEPTH);
             frames.add(new Frame());
         }
         Frame frame = frames.get(depth++);

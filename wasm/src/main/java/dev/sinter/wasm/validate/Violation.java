@@ -1,21 +1,32 @@
 package dev.sinter.wasm.validate;
 
 import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.io.InputLimits;
+import dev.sinter.wasm.io.Source;
 
 /**
  * A broken rule of validation. The checks throw it knowing only the cause; the validator that called them knows the
  * place, and turns it into an {@link InputException}.
  */
 final class Violation extends RuntimeException {
-    private final String reason;
+    private final String remedy;
 
     Violation(String reason) {
-        super(reason);
-        this.reason = reason;
+        this(reason, Source.REBUILD);
     }
 
-    String reason() {
-        return reason;
+    private Violation(String reason, String remedy) {
+        super(reason);
+        this.remedy = remedy;
+    }
+
+    InputException at(Source source, int offset) {
+        return at(source, offset, "");
+    }
+
+    /** The prefix goes before the reason. */
+    InputException at(Source source, int offset, String prefix) {
+        return source.error(offset, prefix + getMessage(), remedy);
     }
 
     static Violation mismatch(String expected, String found) {
@@ -29,10 +40,9 @@ final class Violation extends RuntimeException {
         }
     }
 
-    /** Checks an unsigned count against a limit that engines have agreed on. */
-    static void requireAtMost(String things, int count, int limit) {
-        if (count < 0 || count > limit) {
-            throw new Violation(Integer.toUnsignedString(count) + " " + things + " are over the limit of " + limit);
+    static void requireAtMost(String things, long count, long limit) {
+        if (count > limit) {
+            throw new Violation(InputLimits.excess(things, count, limit), InputLimits.REMEDY);
         }
     }
 }

@@ -63,7 +63,7 @@ class CodeValidatorTest {
             00 4200 4100 4200 fc0a 0100 0b  | memory.copy: type mismatch: expected i32, found i64
             00 20 ffffffff0f 1a 0b          | unknown local 4294967295
             01 01 6301 0b                   | locals: unknown type 1
-            01 d18603 7f 0b                 | too many locals
+            01 d18603 7f 0b                 | 50001 locals are over the limit
             00 0b 01                        | code follows the end of the function
             00 0240 0b                      | unexpected end
             """)

@@ -30,6 +30,7 @@ final class CarriedSections {
     private final WasmModule module;
     private final Program program;
     private final Set<String> dropped = new LinkedHashSet<>();
+    private boolean hasNames;
 
     private CarriedSections(WasmModule module, Program program) {
         this.module = module;
@@ -121,6 +122,10 @@ final class CarriedSections {
     }
 
     private @Nullable CustomSection updatedNames(CustomSection section) {
+        if (hasNames) {
+            dropped.add("a further name section");
+            return null;
+        }
         NameSection names = Names.readIfWellFormed(section.payload());
         if (names == null) {
             dropped.add("a malformed name section");
@@ -135,6 +140,7 @@ final class CarriedSections {
             names.opaqueSubsections().clear();
             dropped.add("names of an unknown kind");
         }
+        hasNames = true;
         Names.update(names, program, false);
         return new CustomSection(section.name(), names.write(), section.after());
     }

@@ -80,13 +80,13 @@ public final class InstructionReader {
     }
 
     /** Returns a list that will get a relocation for each index read from now on that could have one and has none. */
-    public Relocations collectBareIndices() {
+    Relocations collectBareIndices() {
         bareIndices = new Relocations(0);
         return bareIndices;
     }
 
     /** Returns a list that will get the start, the end and the value of each index that is read as a heap type from now on. */
-    public IntArrayList collectHeapTypes() {
+    IntArrayList collectHeapTypes() {
         heapTypes = new IntArrayList(0);
         return heapTypes;
     }

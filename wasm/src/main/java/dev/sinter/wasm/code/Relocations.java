@@ -38,7 +38,7 @@ public final class Relocations {
     }
 
     /** These and the others, which have other sites, in one list. */
-    public Relocations mergedWith(Relocations others) {
+    Relocations mergedWith(Relocations others) {
         Relocations merged = new Relocations(count + others.count);
         for (int mine = 0, theirs = 0; mine < count || theirs < others.count; ) {
             boolean isMine = theirs == others.count || (mine < count && offsets[mine] < others.offsets[theirs]);

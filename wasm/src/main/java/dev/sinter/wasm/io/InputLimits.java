@@ -44,8 +44,8 @@ public final class InputLimits {
     private InputLimits() {}
 
     /**
-     * How many locals so much code may declare, and how many values its calls, blocks and branches may give. A few bytes
-     * can stand for thousands of either, and each costs as much as an instruction.
+     * How many locals so much code may declare, and how many values its calls, blocks, branches and objects may take or
+     * give. A few bytes can stand for thousands of either, and each costs as much as an instruction.
      */
     public static long values(long codeBytes) {
         return 1_000_000 + 10 * codeBytes;

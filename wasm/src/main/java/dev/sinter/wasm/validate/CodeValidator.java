@@ -64,7 +64,7 @@ public final class CodeValidator {
         return scope.features();
     }
 
-    /** How many values the calls, blocks and branches of the last code gave. */
+    /** How many values the last code took or gave in lists. */
     long listedValues() {
         return stack.listedValues();
     }
@@ -179,7 +179,7 @@ public final class CodeValidator {
     }
 
     private int checkSlot(Opcode opcode, InstructionReader in) {
-        scope.stackSlots();
+        scope.requireStackSlots();
         if (opcode == Opcode.STACK_SLOT) {
             slotCount++;
         } else if (opcode == Opcode.STACK_ADDRESS) {

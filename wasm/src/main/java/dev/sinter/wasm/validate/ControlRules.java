@@ -199,7 +199,7 @@ final class ControlRules {
                 int passed = scope.valueType(in.secondType());
                 scope.subtyping().require(passed, from);
                 stack.pop(from);
-                int failed = ValueType.isNullable(passed) ? ValueType.reference(ValueType.heapType(from), false) : from;
+                int failed = ValueType.isNullable(passed) ? ValueType.nonNull(from) : from;
                 mayBranchWith(in.index(), opcode == Opcode.BR_ON_CAST ? passed : failed);
                 stack.push(opcode == Opcode.BR_ON_CAST ? failed : passed);
             }

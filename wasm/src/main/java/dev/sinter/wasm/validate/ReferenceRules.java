@@ -112,7 +112,9 @@ final class ReferenceRules {
     }
 
     private void newStruct(Opcode opcode, int typeIndex) {
-        for (CompositeType.Field field : scope.structFields(typeIndex).reversed()) {
+        List<CompositeType.Field> fields = scope.structFields(typeIndex);
+        stack.countList(fields.size());
+        for (CompositeType.Field field : fields.reversed()) {
             if (opcode == Opcode.STRUCT_NEW) {
                 stack.pop(field.unpacked());
             } else {
@@ -149,6 +151,7 @@ final class ReferenceRules {
             case ARRAY_NEW_FIXED -> {
                 Violation.requireAtMost(
                         "operands", Integer.toUnsignedLong(in.secondIndex()), InputLimits.FIXED_ARRAY_LENGTH);
+                stack.countList(in.secondIndex());
                 for (int i = 0; i < in.secondIndex(); i++) {
                     stack.pop(element.unpacked());
                 }

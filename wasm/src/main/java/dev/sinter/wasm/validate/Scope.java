@@ -116,7 +116,7 @@ final class Scope {
     /** The types of the values that an exception with this tag carries. */
     int[] tag(int index) {
         Violation.requireIndex("tag", index, declarations.count(ExternalType.Kind.TAG));
-        return declarations.signature(declarations.tagTypeIndex(index)).parameters();
+        return declarations.payload(index);
     }
 
     /** The type of an element segment's references. */
@@ -125,7 +125,7 @@ final class Scope {
         return declarations.elementSegmentType(index);
     }
 
-    void stackSlots() {
+    void requireStackSlots() {
         if (!declarations.hasStackSlots()) {
             throw new Violation("illegal opcode 0xff");
         }

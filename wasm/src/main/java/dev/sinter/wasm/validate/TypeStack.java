@@ -14,7 +14,7 @@ import java.util.List;
  * locals without a default that have been set. Its storage is kept from one function to the next.
  */
 final class TypeStack {
-    static final String LISTED_VALUES = "values from calls, blocks and branches";
+    static final String LISTED_VALUES = "values that calls, blocks, branches and objects take or give";
 
     private static final int[] NO_TYPES = {};
 
@@ -54,7 +54,7 @@ final class TypeStack {
     private int height;
     private int depth;
 
-    /** How many operands have come in lists, where one instruction can give a thousand; and how many may. */
+    /** How many values have been taken or given in lists, as one instruction can do with thousands; and how many may be. */
     private long listedValues;
 
     private long mostListedValues;
@@ -87,9 +87,13 @@ final class TypeStack {
         return listedValues;
     }
 
-    void pushAll(int[] types) {
-        listedValues += types.length;
+    void countList(int length) {
+        listedValues += length;
         Violation.requireAtMost(LISTED_VALUES, listedValues, mostListedValues);
+    }
+
+    void pushAll(int[] types) {
+        countList(types.length);
         for (int type : types) {
             push(type);
         }
@@ -107,6 +111,7 @@ final class TypeStack {
     }
 
     void popAll(int[] types) {
+        countList(types.length);
         for (int i = types.length - 1; i >= 0; i--) {
             pop(types[i]);
         }
@@ -126,7 +131,7 @@ final class TypeStack {
         if (!ValueType.isReference(found)) {
             throw Violation.mismatch(Subtyping.text(vague), Subtyping.text(found));
         }
-        return ValueType.reference(ValueType.heapType(found), false);
+        return ValueType.nonNull(found);
     }
 
     private int popOrFail(int expected) {

@@ -117,9 +117,8 @@ public final class ModuleReader {
         long locals = 0;
         for (int typeIndex : functionTypes) {
             Slice body = in.slice(in.count("bytes in a function", InputLimits.BODY_BYTES));
-            long declared = Code.skipLocals(body.reader());
-            InputLimits.check(in.source(), body.start(), "locals", declared, InputLimits.LOCALS);
-            locals += declared;
+            // A function with more is refused only if it is decoded, so one that a link leaves out does no harm.
+            locals += Math.min(Code.skipLocals(body.reader()), InputLimits.LOCALS);
             functions.add(new WasmModule.Function(typeIndex, Code.of(body)));
         }
         InputLimits.check(

@@ -29,7 +29,6 @@ import dev.sinter.wasm.module.WasmModule;
 import dev.sinter.wasm.sourcemap.SourceMap;
 import dev.sinter.x64.NativeCompiler;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -101,7 +100,7 @@ public final class Job {
 
     public static Source read(Path path) {
         try {
-            return new Source(path.toString(), Files.readAllBytes(path));
+            return Source.read(path);
         } catch (IOException cause) {
             throw UserFiles.cannotRead(path, cause);
         }

@@ -1,6 +1,7 @@
 package dev.sinter.wasm.validate;
 
 import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.io.InputLimits;
 import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
@@ -13,6 +14,8 @@ import java.util.List;
  * locals without a default that have been set. Its storage is kept from one function to the next.
  */
 final class TypeStack {
+    static final String LISTED_VALUES = "values that calls, blocks, branches and objects take or give";
+
     private static final int[] NO_TYPES = {};
 
     /** An open block. Frames are reused, so one is good only until the next block opens at its depth. */
@@ -51,6 +54,11 @@ final class TypeStack {
     private int height;
     private int depth;
 
+    /** How many values have been taken or given in lists, as one instruction can do with thousands; and how many may be. */
+    private long listedValues;
+
+    private long mostListedValues;
+
     /** The innermost frame's floor: operands below it belong to outer blocks. */
     private int floor;
 
@@ -59,7 +67,9 @@ final class TypeStack {
     }
 
     /** Starts over, in the one block that is a function or an expression. */
-    void reset(int[] results) {
+    void reset(int[] results, long mostListedValues) {
+        this.mostListedValues = mostListedValues;
+        listedValues = 0;
         height = 0;
         depth = 0;
         forgetAssignments(0);
@@ -73,7 +83,17 @@ final class TypeStack {
         operands[height++] = type;
     }
 
+    long listedValues() {
+        return listedValues;
+    }
+
+    void countList(int length) {
+        listedValues += length;
+        Violation.requireAtMost(LISTED_VALUES, listedValues, mostListedValues);
+    }
+
     void pushAll(int[] types) {
+        countList(types.length);
         for (int type : types) {
             push(type);
         }
@@ -91,6 +111,7 @@ final class TypeStack {
     }
 
     void popAll(int[] types) {
+        countList(types.length);
         for (int i = types.length - 1; i >= 0; i--) {
             pop(types[i]);
         }
@@ -110,7 +131,7 @@ final class TypeStack {
         if (!ValueType.isReference(found)) {
             throw Violation.mismatch(Subtyping.text(vague), Subtyping.text(found));
         }
-        return ValueType.reference(ValueType.heapType(found), false);
+        return ValueType.nonNull(found);
     }
 
     private int popOrFail(int expected) {
@@ -150,6 +171,7 @@ final class TypeStack {
     /** Opens a block with no operands in it yet. */
     void open(Opcode opener, int[] parameters, int[] results) {
         if (depth == frames.size()) {
+            Violation.requireAtMost("nested blocks", depth, InputLimits.BLOCK_DEPTH);
             frames.add(new Frame());
         }
         Frame frame = frames.get(depth++);

@@ -8,13 +8,11 @@ import dev.sinter.bitcode.abi.Translation;
 import dev.sinter.bitcode.llvm.Global;
 import dev.sinter.bitcode.llvm.LlvmModule;
 import dev.sinter.bitcode.llvm.Location;
-import dev.sinter.bitcode.llvm.Metadata;
 import dev.sinter.bitcode.llvm.Value;
 import dev.sinter.bitcode.read.LlvmReader;
 import dev.sinter.bitcode.stream.Refusal;
 import dev.sinter.bitcode.translate.DataTranslator;
 import dev.sinter.bitcode.translate.FunctionTranslator;
-import dev.sinter.wasm.custom.ProducersSection;
 import dev.sinter.wasm.debug.SourceTable;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.io.Source;
@@ -42,6 +40,9 @@ public final class BitcodeFile {
 
     private static final int MAX_ALIAS_CHAIN = 100;
 
+    /** A variable of any size takes a few bytes to declare, and a link holds all of its bytes, even if they are zeros. */
+    private static final long MAX_DATA_BYTES = 1 << 30;
+
     private final Source source;
     private final LlvmModule module;
     private final Target target;
@@ -53,6 +54,7 @@ public final class BitcodeFile {
         this.source = source;
         this.module = LlvmReader.read(source);
         this.target = new Target(module.pointer(), Features.of(module));
+        limitData();
         List<StartUp.Entry> entries = StartUp.prepare(module);
         this.customSections = CustomSections.of(module, target);
         listSymbols();
@@ -87,17 +89,6 @@ public final class BitcodeFile {
         return !module.metadata("llvm.dbg.cu").isEmpty();
     }
 
-    /** The tools that made it, as an object file would list them. */
-    public ProducersSection producers() {
-        ProducersSection producers = new ProducersSection();
-        for (Metadata identity : module.metadata("llvm.ident")) {
-            String text = identity.text(0);
-            int version = text.indexOf(" version ");
-            producers.add(ProducersSection.PROCESSED_BY, version < 0 ? text : text.substring(0, version), "");
-        }
-        return producers;
-    }
-
     public List<BitcodeSymbol> symbols() {
         return symbols;
     }
@@ -129,6 +120,18 @@ public final class BitcodeFile {
                     source,
                     (global.isFunction() ? "in function " : "in variable ") + display.apply(global.name) + ": ",
                     global.offset);
+        }
+    }
+
+    private void limitData() {
+        long total = 0;
+        for (Global global : module.globals()) {
+            total += global.kind == Global.Kind.VARIABLE && global.isDefined() ? global.content.size() : 0;
+            if (total > MAX_DATA_BYTES) {
+                throw Refusal.unsupported(
+                        "more than 1 GiB of variables in one file, as there is with " + global.name + ",",
+                        "allocate the large ones as the program runs");
+            }
         }
     }
 

@@ -11,6 +11,7 @@ import dev.sinter.wasm.io.ByteWriter;
 import dev.sinter.wasm.io.Slice;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -29,34 +30,40 @@ final class CustomSections {
 
     /** C has them as variables, and rustc as metadata. Those of one name are joined. */
     static Map<String, Slice> of(LlvmModule module, Target target) {
-        Map<String, Slice> sections = new LinkedHashMap<>();
+        Map<String, ByteWriter> joined = new LinkedHashMap<>();
         for (Global global : module.globals()) {
             if (isSection(global)) {
-                byte[] bytes =
-                        DataTranslator.translate(global, target).code().bytes().toArray();
-                boolean isCoverage = COVERAGE.contains(global.section);
-                Slice content = Slice.of(
-                        isCoverage ? Arrays.copyOf(bytes, (int) Type.roundUp(bytes.length, Long.BYTES)) : bytes);
-                sections.merge(
-                        global.section.substring(isCoverage ? 0 : PREFIX.length()), content, CustomSections::join);
+                Slice content = DataTranslator.translate(global, target).code().bytes();
+                if (COVERAGE.contains(global.section)) {
+                    int padded = (int) Type.roundUp(content.length(), Long.BYTES);
+                    append(joined, global.section, Slice.of(Arrays.copyOf(content.toArray(), padded)));
+                } else {
+                    append(joined, global.section.substring(PREFIX.length()), content);
+                }
             }
         }
         for (Metadata section : module.metadata("wasm.custom_sections")) {
-            sections.merge(section.text(0), section.bytes(1), CustomSections::join);
+            append(joined, section.text(0), section.bytes(1));
         }
-        ProducersSection producers = new ProducersSection();
-        for (Metadata identity : module.metadata("llvm.ident")) {
-            String[] nameAndVersion = (identity.text(0) + "version").split("version", -1);
-            producers.add(ProducersSection.PROCESSED_BY, nameAndVersion[0].strip(), nameAndVersion[1].strip());
-            sections.put(ProducersSection.NAME, producers.write());
+        Map<String, Slice> sections = new LinkedHashMap<>();
+        joined.forEach((name, content) -> sections.put(name, content.toSlice()));
+        List<Metadata> identities = module.metadata("llvm.ident");
+        if (!identities.isEmpty()) {
+            sections.put(ProducersSection.NAME, producers(identities));
         }
         return sections;
     }
 
-    private static Slice join(Slice first, Slice second) {
-        ByteWriter out = new ByteWriter(first.length() + second.length());
-        out.bytes(first);
-        out.bytes(second);
-        return out.toSlice();
+    private static Slice producers(List<Metadata> identities) {
+        ProducersSection producers = new ProducersSection();
+        for (Metadata identity : identities) {
+            String[] nameAndVersion = (identity.text(0) + "version").split("version", -1);
+            producers.add(ProducersSection.PROCESSED_BY, nameAndVersion[0].strip(), nameAndVersion[1].strip());
+        }
+        return producers.write();
+    }
+
+    private static void append(Map<String, ByteWriter> sections, String name, Slice content) {
+        sections.computeIfAbsent(name, _ -> new ByteWriter(content.length())).bytes(content);
     }
 }

@@ -23,6 +23,9 @@ import java.util.stream.Stream;
  * sound, and it is complete unless a rule moves a NaN's bits about.
  */
 public final class Claims {
+    /** Each can double the claims of an obligation. */
+    private static final int MAX_DISJUNCTIONS = 6;
+
     private Claims() {}
 
     /** One claim for each instance of each rule and function in some files, and in the analyses that they build on. */
@@ -46,7 +49,9 @@ public final class Claims {
     static List<Claim> of(List<Rule> rules, List<Obligation> obligations) {
         return Stream.concat(
                         rules.stream().map(Claims::of),
-                        obligations.stream().flatMap(Claims::alternatives).map(Claims::of))
+                        obligations.stream()
+                                .flatMap(each -> alternatives(each, MAX_DISJUNCTIONS))
+                                .map(Claims::of))
                 .toList();
     }
 
@@ -72,14 +77,15 @@ public final class Claims {
     }
 
     /** One obligation for each way in which the premises can hold, since each may yield to another encoding. */
-    private static Stream<Obligation> alternatives(Obligation obligation) {
+    private static Stream<Obligation> alternatives(Obligation obligation, int disjunctions) {
         for (Term premise : obligation.premises()) {
-            if (premise instanceof Term.Operation either && either.opcode() == Opcode.I32_OR) {
+            if (disjunctions > 0 && premise instanceof Term.Operation either && either.opcode() == Opcode.I32_OR) {
                 return either.operands().stream().flatMap(way -> {
                     List<Term> premises = new ArrayList<>(obligation.premises());
                     premises.set(premises.indexOf(premise), way);
                     return alternatives(
-                            new Obligation(obligation.name(), obligation.type(), premises, obligation.conclusion()));
+                            new Obligation(obligation.name(), obligation.type(), premises, obligation.conclusion()),
+                            disjunctions - 1);
                 });
             }
         }

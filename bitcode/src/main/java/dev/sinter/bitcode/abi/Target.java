@@ -169,8 +169,9 @@ public final class Target {
         if (isIndirect) {
             parameters.add(addressType());
         }
+        int budget = MAX_PARTS;
         for (int i = 0; i < function.parameterCount() && parameters.size() <= MAX_PARAMETERS; i++) {
-            parameters.addElements(parameters.size(), parts(function.parameter(i)));
+            budget = addParts(function.parameter(i), parameters, budget);
         }
         if (function.isVariadic()) {
             parameters.add(addressType());

@@ -119,7 +119,7 @@ final class WideIntegers {
                 .parts();
     }
 
-    Term forLibrary(Term integer, String operation, boolean isSigned) {
+    private Term forLibrary(Term integer, String operation, boolean isSigned) {
         requireLibrary(integer.type(), operation);
         return new Term(LIBRARY_TYPE, resize(integer, LIBRARY_TYPE.bits(), isSigned));
     }

@@ -3,6 +3,7 @@ package dev.sinter.bitcode.emit;
 import static java.util.Objects.requireNonNull;
 
 import dev.sinter.bitcode.abi.Target;
+import dev.sinter.bitcode.llvm.Global;
 import dev.sinter.bitcode.llvm.Type;
 import dev.sinter.bitcode.stream.Refusal;
 import dev.sinter.ir.ssa.Body;
@@ -25,15 +26,22 @@ public final class Emitter {
     public static final String STACK_POINTER = "__stack_pointer";
     public static final String THREAD_BASE = "__tls_base";
 
+    /** One instruction on a wide integer, a long vector or an aggregate can stand for millions of values. */
+    private static final long BASE_ALLOWANCE = 1_000_000;
+
+    private static final long ALLOWANCE_PER_BYTE = 100;
+
     private final Body body;
     private final Target target;
     private final References references;
     private final int start;
     private int block;
     private long location = Provenance.UNKNOWN;
+    private long allowance;
 
-    public Emitter(FunctionType signature, int expectedValues, Target target) {
-        this.body = new Body(signature, expectedValues);
+    public Emitter(Global function, int expectedValues, Target target) {
+        this.body = new Body(target.signature(function.content), expectedValues);
+        this.allowance = BASE_ALLOWANCE + ALLOWANCE_PER_BYTE * function.length;
         this.target = target;
         this.references = new References(target);
         this.start = body.addBlock();
@@ -68,9 +76,20 @@ public final class Emitter {
         body.setCurrentLocation(newLocation);
     }
 
+    /** Counts values that have been made or passed on. */
+    public void spend(int values) {
+        allowance -= values;
+        if (allowance < 0) {
+            throw Refusal.unsupported(
+                    "code that expands to more than a million values",
+                    "use narrower integers, shorter vectors or smaller aggregates, or compile this file without -flto");
+        }
+    }
+
     // Values.
 
     public int emit(Opcode opcode, int type, long immediate, long extra, int... operands) {
+        spend(1);
         int instruction = body.create(opcode, type, operands.length, immediate, extra);
         body.setOperands(instruction, operands, 0);
         body.append(block, instruction);
@@ -314,6 +333,7 @@ public final class Emitter {
     }
 
     private void addEdge(Exit exit) {
+        spend(exit.arguments().length);
         int edge = body.addEdge(block, exit.block());
         for (int argument : exit.arguments()) {
             body.addArgument(edge, argument);

@@ -61,6 +61,9 @@ public final class Global implements Value {
     /** Where in the file its definition starts, for messages. */
     public int offset;
 
+    /** The bytes of the file that a function's body takes. */
+    public int length;
+
     /** Its index among the symbols that the linker sees. */
     public int symbol = NO_SYMBOL;
 

@@ -6,7 +6,7 @@ import dev.sinter.wasm.io.Slice;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A tuple of metadata: each member is a string, a {@link Value}, or null if it is anything else. */
+/** The first members of a tuple of metadata. Each is a string, a {@link Value}, or null if it is anything else. */
 public record Metadata(List<@Nullable Object> members) {
     public @Nullable Object member(int index) {
         return index < members.size() ? members.get(index) : null;

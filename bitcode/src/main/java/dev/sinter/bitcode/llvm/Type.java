@@ -54,6 +54,8 @@ public final class Type {
     private final int depth;
     private final boolean holdsArray;
     private long[] offsets = NO_OFFSETS;
+
+    /** What tells apart two types of the same kind, length and members. */
     private String name = "";
 
     private Type(Kind kind, long length, Type[] members, long unpaddedSize, int alignment) {
@@ -116,6 +118,7 @@ public final class Type {
         }
         Type struct = new Type(Kind.STRUCT, fields.length, fields, end, alignment);
         struct.offsets = offsets;
+        struct.name = isPacked ? "packed" : "";
         return struct;
     }
 

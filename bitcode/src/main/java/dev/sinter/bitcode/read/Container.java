@@ -11,7 +11,7 @@ import java.nio.ByteOrder;
 
 /** The outermost blocks of a bitcode file: who wrote it, the module, and the table of names. */
 record Container(int version, Block module, Slice names) {
-    static final int OLDEST_VERSION = 15;
+    private static final int OLDEST_VERSION = 15;
 
     private static final int MAGIC_SIZE = 4;
     private static final int WRAPPER_MAGIC = 0x0b17_c0de;

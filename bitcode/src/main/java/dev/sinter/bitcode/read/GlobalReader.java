@@ -15,15 +15,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the records that declare a module's functions, variables and aliases. */
 final class GlobalReader {
-    static final int SECTION_NAME = 5;
-    static final int VARIABLE = 7;
-    static final int FUNCTION = 8;
-    static final int COMDAT = 12;
-    static final int ALIAS = 14;
-    static final int INDIRECT_FUNCTION = 18;
+    private static final int SECTION_NAME = 5;
+    private static final int VARIABLE = 7;
+    private static final int FUNCTION = 8;
+    private static final int COMDAT = 12;
+    private static final int ALIAS = 14;
+    private static final int INDIRECT_FUNCTION = 18;
 
     private static final int NO_DEDUPLICATION = 4;
     private static final int HIDDEN = 1;
+
+    /** A global and its comdat share a name. If any number of records could, a small file could fill any memory. */
+    private static final int MAX_USES_OF_NAMES = 4;
 
     private final Tables tables;
     private final Slice names;
@@ -36,6 +39,8 @@ final class GlobalReader {
     // Records count these from 1.
     private final List<String> sections = new ArrayList<>(List.of(""));
     private final List<@Nullable String> comdats = new ArrayList<>();
+
+    private long bytesOfNames;
 
     GlobalReader(Tables tables, Slice names) {
         this.tables = tables;
@@ -141,6 +146,10 @@ final class GlobalReader {
     private String name(Fields record) {
         int start = record.index(names.length() + 1L, "name at the offset");
         int length = record.index(names.length() - start + 1L, "name of the length");
+        bytesOfNames += length;
+        if (bytesOfNames > (long) MAX_USES_OF_NAMES * names.length()) {
+            throw record.malformed("the names of the symbols overlap");
+        }
         return new String(names.source().bytes(), names.start() + start, length, UTF_8);
     }
 

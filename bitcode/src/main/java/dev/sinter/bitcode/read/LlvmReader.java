@@ -131,6 +131,7 @@ public final class LlvmReader {
             Global function = functions.get(i);
             Block body = bodies.get(i);
             function.offset = body.content().start();
+            function.length = body.content().length();
             function.body = () -> FunctionReader.read(body, function.content, tables);
         }
     }

@@ -26,6 +26,9 @@ final class MetadataReader {
     private static final int INDEX_OFFSET = 38;
     private static final int INDEX = 39;
 
+    /** A module's flag has the most that matter: its behaviour, its key and its value. */
+    private static final int MEMBERS_READ = 3;
+
     private final List<Value> values;
 
     /** By number: a string's {@link Slice}, a {@link Value}, the {@link Fields} of a tuple or a scope, or null. */
@@ -99,7 +102,7 @@ final class MetadataReader {
             List<@Nullable Object> members = new ArrayList<>();
             if (nodes.get(record.index(nodes.size(), "metadata")) instanceof Fields tuple
                     && (tuple.code() == NODE || tuple.code() == DISTINCT_NODE)) {
-                for (Fields fields = tuple.keep(); fields.hasMore(); ) {
+                for (Fields fields = tuple.keep(MEMBERS_READ); fields.hasMore(); ) {
                     int reference = fields.index(nodes.size() + 1L, "metadata");
                     Object member = reference == 0 ? null : nodes.get(reference - 1);
                     members.add(member instanceof Fields ? null : member);

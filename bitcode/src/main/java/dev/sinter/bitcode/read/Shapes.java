@@ -63,10 +63,7 @@ final class Shapes {
     }
 
     static Op conversion(Fields record, Type from, Type to) {
-        return conversion(record.index(POINTER_TO_ADDRESS + 1, "cast"), from, to);
-    }
-
-    static Op conversion(int code, Type from, Type to) {
+        int code = record.index(POINTER_TO_ADDRESS + 1, "cast");
         require(from.isNumeric() && to.isNumeric() && code != ADDRESS_SPACE_CAST, "a cast", from, to);
         if (code == BITCAST) {
             require(from.bits() == to.bits(), Op.BITCAST, from, to);
@@ -121,6 +118,7 @@ final class Shapes {
             result = index.isVector() ? index.withScalar(pointer) : result;
             if (i > 1 && indexed.kind() == Type.Kind.STRUCT) {
                 Value field = index.isVector() && operands[i] instanceof Constant lanes ? lanes.member(0) : operands[i];
+                requireSame("the index of a field", Type.I32, field);
                 operands[i] = field;
                 indexed = member(indexed, field instanceof Constant.Bits bits ? bits.unsigned() : -1);
             } else if (i > 1) {

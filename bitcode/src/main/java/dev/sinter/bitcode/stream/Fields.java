@@ -36,10 +36,15 @@ public final class Fields {
 
     /** A copy that outlives the reading of the next record. */
     public Fields keep() {
+        return keep(remaining());
+    }
+
+    /** The same with at most so many fields. */
+    public Fields keep(int most) {
         Fields copy = new Fields();
         copy.begin(code, offset);
-        copy.fields = Arrays.copyOfRange(fields, taken, count);
-        copy.count = count - taken;
+        copy.count = Math.min(most, remaining());
+        copy.fields = Arrays.copyOfRange(fields, taken, taken + copy.count);
         return copy;
     }
 

@@ -27,10 +27,7 @@ public final class DataTranslator {
     private DataTranslator(Global variable, Target target) {
         this.variable = variable;
         this.references = new References(target);
-        if (variable.content.size() > Integer.MAX_VALUE - Long.SIZE) {
-            throw Refusal.unsupported("a variable of 2 GiB or more", "allocate it as the program runs");
-        }
-        this.bytes = new byte[(int) variable.content.size()];
+        this.bytes = new byte[Math.toIntExact(variable.content.size())];
     }
 
     public static Translation translate(Global variable, Target target) {

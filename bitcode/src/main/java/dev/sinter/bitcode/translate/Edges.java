@@ -54,12 +54,21 @@ final class Edges {
     private void declare(List<Instruction> own, int block) {
         for (int position = 0; position < own.size(); position++) {
             Instruction phi = own.get(position);
+            if (phi.operands.length != own.getFirst().operands.length) {
+                throw incompletePhi();
+            }
             int[] parts = emit.target().parts(phi.type).clone();
             Arrays.setAll(parts, i -> emit.body().addParameter(blocks[block], parts[i]));
             terms.define(phi, new Term(phi.type, parts));
             for (int i = 0; i < phi.operands.length; i++) {
-                incoming.computeIfAbsent(key(phi.indices[i], block), _ -> new Value[own.size()])[position] =
-                        phi.operands[i];
+                long edge = key(phi.indices[i], block);
+                @Nullable
+                Value[] values =
+                        position == 0 ? incoming.computeIfAbsent(edge, _ -> new Value[own.size()]) : incoming.get(edge);
+                if (values == null) {
+                    throw incompletePhi();
+                }
+                values[position] = phi.operands[i];
             }
         }
     }
@@ -92,10 +101,14 @@ final class Edges {
         for (int i = 0; i < phis.get(successor).size(); i++) {
             Value value = values == null ? null : values[i];
             if (value == null) {
-                throw Refusal.malformed("a phi has no value for one of its predecessors");
+                throw incompletePhi();
             }
             arguments.addElements(arguments.size(), terms.of(value).parts());
         }
         return new Emitter.Exit(blocks[successor], arguments.toIntArray());
+    }
+
+    private static Refusal incompletePhi() {
+        return Refusal.malformed("a phi has no value for one of its predecessors");
     }
 }

@@ -82,7 +82,7 @@ public final class FunctionTranslator {
         }
         Procedure procedure = requireNonNull(function.body).get();
         Foregone.removeBranches(procedure);
-        Emitter emit = new Emitter(target.signature(function.content), 2 * procedure.size(), target);
+        Emitter emit = new Emitter(function, 2 * procedure.size(), target);
         try {
             Body body = new FunctionTranslator(function, procedure, emit, sources).run();
             Code code = new WasmCodec(emit.references()).lower(body, Effort.QUICK);

@@ -48,6 +48,7 @@ final class Terms {
     }
 
     void define(Instruction instruction, Term term) {
+        emit.spend(term.parts().length);
         terms[instruction.number] = term;
         homes[instruction.number] = emit.block();
     }

@@ -1,16 +1,58 @@
 package dev.sinter.cli.fuzz;
 
+import dev.sinter.cli.Toolchain;
 import dev.sinter.cli.Workspace;
+import dev.sinter.link.options.LinkOptions;
+import dev.sinter.wasm.io.InputException;
+import dev.sinter.wasm.io.Source;
+import dev.sinter.wasm.module.ModuleReader;
+import dev.sinter.wasm.validate.ModuleValidator;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
 
+/** Translates every function and variable. Sinter writes all of that code, so the module must be valid. */
 final class BitcodeTarget implements Target {
+    private static final String KEEP_ALL = "--no-entry --no-gc-sections --allow-undefined -mllvm -wasm-enable-sjlj";
+    private static final List<LinkOptions> MODES =
+            List.of(Links.options(KEEP_ALL), Links.options(KEEP_ALL + " -mllvm -wasm-use-legacy-eh=false"));
+
+    /** A version of clang, a source, and its flags. */
+    private static final List<String> SEEDS = List.of(
+            "19 constructs.c -O1",
+            "23 callee.c -O2 -msimd128 -matomics -mbulk-memory -mtail-call",
+            "15 callee.c -O1 -Xclang -no-opaque-pointers",
+            "23 rare.ll -O0",
+            "19 throwing.cpp -O1 -fwasm-exceptions -gline-tables-only",
+            "23 catching.cpp -Os -fwasm-exceptions",
+            "19 jumping.c -O1 -fwasm-exceptions -mllvm -wasm-enable-sjlj",
+            "23 unwinding.cpp -O0 -g");
+
     @Override
-    public List<byte[]> seeds(Workspace here) {
-        throw new UnsupportedOperationException();
+    public List<byte[]> seeds(Workspace here) throws IOException {
+        List<byte[]> seeds = new ArrayList<>();
+        for (String seed : SEEDS) {
+            List<String> words = List.of(seed.split(" "));
+            here.run(
+                            Toolchain.clang(words.getFirst()),
+                            List.of("-w", "-fno-rtti", "-flto", "-c", "-o", "seed.o"),
+                            Workspace.RESOURCES.resolve("bitcode").resolve(words.get(1)),
+                            words.subList(2, words.size()))
+                    .succeeded();
+            seeds.add(Files.readAllBytes(here.file("seed.o")));
+        }
+        return seeds;
     }
 
     @Override
     public void consume(byte[] input) {
-        throw new UnsupportedOperationException();
+        LinkOptions mode = MODES.get(input.length / Integer.BYTES % MODES.size());
+        Source module = Source.generated(Links.link(input, mode, LinkOptions.Loading.ALWAYS));
+        try {
+            ModuleValidator.validate(ModuleReader.read(module), module);
+        } catch (InputException invalid) {
+            throw new AssertionError("the translation is invalid", invalid);
+        }
     }
 }

@@ -1,16 +1,53 @@
 package dev.sinter.cli.fuzz;
 
 import dev.sinter.cli.Workspace;
+import dev.sinter.rules.compile.RuleCompiler;
+import dev.sinter.rules.typed.Rule;
+import dev.sinter.rules.typed.RuleSet;
+import dev.sinter.wasm.io.Source;
+import dev.sinter.x64.select.SelectionRules;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
+/** Checks a file of any kind of rules, and loads the matcher of its rewrites, which has the JVM verify that. */
 final class RulesTarget implements Target {
+    private static final Pattern SELECTS = Pattern.compile("\\((emit|condition|address) ");
+
+    /** The standard files' first paragraphs. All of a file would take too long to check. */
+    private static final int SEED_LENGTH = 700;
+
     @Override
-    public List<byte[]> seeds(Workspace here) {
-        throw new UnsupportedOperationException();
+    public List<byte[]> seeds(Workspace here) throws IOException {
+        List<byte[]> seeds = new ArrayList<>();
+        for (String module : List.of("opt", "x64")) {
+            for (Source file : RuleCompiler.ruleFiles(Workspace.ROOT.resolve(module + "/src/main/rules"))) {
+                String text = text(file.bytes()).replaceAll(";.*\n", "").replaceAll(" +", " ");
+                int end = text.indexOf("\n(", SEED_LENGTH);
+                seeds.add((end < 0 ? text : text.substring(0, end)).getBytes(StandardCharsets.UTF_8));
+            }
+        }
+        return seeds;
     }
 
     @Override
     public void consume(byte[] input) {
-        throw new UnsupportedOperationException();
+        List<Source> files = List.of(new Source("input", input));
+        if (SELECTS.matcher(text(input)).find()) {
+            SelectionRules.read(files);
+            return;
+        }
+        RuleSet set = RuleSet.read(files);
+        set.obligations();
+        List<Rule> rules = set.rules();
+        if (!rules.isEmpty()) {
+            RuleCompiler.load(rules);
+        }
+    }
+
+    private static String text(byte[] bytes) {
+        return new String(bytes, StandardCharsets.UTF_8);
     }
 }

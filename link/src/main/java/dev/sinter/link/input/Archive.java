@@ -4,9 +4,7 @@ import dev.sinter.link.input.InputFile.Definition;
 import dev.sinter.link.options.UserFiles;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
-import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,6 +25,9 @@ final class Archive {
     private static final int NAME_SIZE = 16;
     private static final int SIZE_FIELD = 48;
     private static final int SIZE_DIGITS = 10;
+
+    /** As long as a path can be. All members may share one name, of which each gets a copy. */
+    private static final int MAX_NAME_SIZE = 4096;
 
     private static final String GNU_INDEX = "/";
     private static final String GNU_INDEX_64 = "/SYM64/";
@@ -50,6 +51,7 @@ final class Archive {
     private @Nullable Header index;
     private byte[] longNames = new byte[0];
     private int firstMember = MAGIC_SIZE;
+    private long extractedBytes;
 
     Archive(OpenFile file, String magic) {
         this.file = file;
@@ -129,15 +131,25 @@ final class Archive {
         Header header = header(offset);
         String name = fullName(header.name(), offset);
         String label = file.name() + "(" + name + ")";
-        if (!isThin) {
-            return new Source(label, file.read(header.start(), header.size()));
+        if (isThin) {
+            return new Source(label, readMemberFile(name));
         }
+        // An index can point into the middle of a member, and so make any number of them from the same bytes.
+        extractedBytes += header.size();
+        if (extractedBytes > file.size()) {
+            throw error(offset, "the archive's members overlap");
+        }
+        return new Source(label, file.read(header.start(), header.size()));
+    }
+
+    private byte[] readMemberFile(String name) {
         Path path = UserFiles.path(file.name()).resolveSibling(UserFiles.path(name));
-        try {
-            return new Source(label, Files.readAllBytes(path));
-        } catch (IOException e) {
+        try (OpenFile member = new OpenFile(path)) {
+            return member.read(0, member.size());
+        } catch (InputException unreadable) {
             throw new InputException(
-                    file.name() + ": " + UserFiles.cannotRead(path, e).getMessage(),
+                    file.name() + ": "
+                            + unreadable.getMessage().lines().findFirst().orElseThrow(),
                     "a thin archive holds only the paths of its members; restore the file or rebuild the archive");
         }
     }
@@ -150,6 +162,9 @@ final class Archive {
             int end = start;
             while (end < longNames.length && longNames[end] != '\n' && longNames[end] != 0) {
                 end++;
+            }
+            if (end - start > MAX_NAME_SIZE) {
+                throw error(offset, "a member's name has more than " + MAX_NAME_SIZE + " bytes");
             }
             name = new String(longNames, start, end - start, StandardCharsets.UTF_8);
         }

@@ -8,12 +8,17 @@ import java.util.List;
 
 /** Decodes an archive's list of symbols. GNU's numbers are big-endian, and BSD's little-endian. */
 final class ArchiveIndex {
+    /** BSD's entries may share a name. If any number could, a small file could fill any memory. */
+    private static final int MAX_USES_OF_NAMES = 64;
+
     private final Archive archive;
     private final byte[] table;
     private final int offsetInArchive;
     private final int width;
     private final boolean isBsd;
     private final List<Definition> definitions = new ArrayList<>();
+
+    private long bytesOfNames;
 
     ArchiveIndex(Archive archive, byte[] table, int offsetInArchive, int width, boolean isBsd) {
         this.archive = archive;
@@ -56,7 +61,8 @@ final class ArchiveIndex {
         while (end < table.length && table[end] != 0) {
             end++;
         }
-        if (end >= table.length) {
+        bytesOfNames += end - name;
+        if (end >= table.length || bytesOfNames > (long) MAX_USES_OF_NAMES * table.length) {
             throw damaged(name);
         }
         String symbol = new String(table, name, end - name, StandardCharsets.UTF_8);

@@ -11,7 +11,6 @@ import dev.sinter.ir.program.ImportName;
 import dev.sinter.ir.program.Promises;
 import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.code.Relocations;
-import dev.sinter.wasm.custom.ProducersSection;
 import dev.sinter.wasm.debug.SourceTable;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.io.Source;
@@ -62,10 +61,6 @@ public final class Bitcode {
 
     public Set<String> features() {
         return bitcode.features();
-    }
-
-    ProducersSection producers() {
-        return bitcode.producers();
     }
 
     private void describe() {

@@ -117,9 +117,7 @@ public final class ObjectFile {
     /** Its source languages, as {@link Languages} names them. */
     public Set<String> languages() {
         Slice payload = customSection(ProducersSection.NAME);
-        ProducersSection producers = bitcode != null
-                ? bitcode.producers()
-                : payload != null ? ProducersSection.read(payload) : new ProducersSection();
+        ProducersSection producers = payload != null ? ProducersSection.read(payload) : new ProducersSection();
         boolean hasMangledNames = false;
         for (int i = 0; i < symbols.size() && !hasMangledNames; i++) {
             hasMangledNames = Languages.isMangled(symbols.get(i).name());

@@ -12,6 +12,7 @@ import dev.sinter.rules.Selection;
 import dev.sinter.rules.SelectionMatcher;
 import dev.sinter.rules.Terms;
 import dev.sinter.rules.compile.Decision.Call;
+import dev.sinter.wasm.io.InputException;
 import java.lang.classfile.ClassBuilder;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
@@ -26,6 +27,9 @@ import java.util.Map;
 
 /** Writes a decision tree as a {@link Matcher} or a {@link SelectionMatcher}, with one method for each distinct call in it. */
 final class MatcherWriter {
+    /** A class file has room for 65,535, and one method adds a few thousand at most. */
+    private static final int MAX_CONSTANTS = 60_000;
+
     private final ClassDesc self;
 
     /** The interface through which the matcher sees its input. */
@@ -93,6 +97,11 @@ final class MatcherWriter {
 
     private void writeCalls(ClassBuilder builder) {
         while (!unwritten.isEmpty()) {
+            if (builder.constantPool().size() > MAX_CONSTANTS) {
+                throw new InputException(
+                        "the rules have too many distinct numbers and shapes for one matcher",
+                        "load fewer at once, or match #c and test it in a guard in place of a family of literals");
+            }
             Call call = unwritten.remove();
             builder.withMethodBody(
                     name(call),

@@ -13,11 +13,16 @@ import java.util.Map;
  */
 final class Definitions {
     private static final int MAX_EXPANSION = 1000;
+
+    /** Families multiply, even those that have no rule in them. */
+    private static final int MAX_ITEMS_IN_FILE = 2_000_000;
+
     private static final String LET_REMEDY = "write (let ((NAME TERM)...) BODY)";
 
     private record Definition(List<String> parameters, Syntax body) {}
 
     private final Map<String, Definition> byName = new HashMap<>();
+    private int itemsMade;
 
     /** Adds a definition, which stands for its body alone if it has no parameters. */
     void define(Atom name, List<Atom> parameters, Syntax body) {
@@ -96,7 +101,7 @@ final class Definitions {
         return copy(definition.body(), arguments, form.position());
     }
 
-    private static Syntax copy(Syntax body, Map<String, Syntax> arguments, Position use) {
+    private Syntax copy(Syntax body, Map<String, Syntax> arguments, Position use) {
         return switch (body) {
             case Atom atom -> arguments.getOrDefault(atom.text(), new Atom(atom.text(), use));
             case Form form -> {
@@ -109,10 +114,15 @@ final class Definitions {
         };
     }
 
-    private static Form bounded(List<Syntax> items, Position position) {
+    private Form bounded(List<Syntax> items, Position position) {
         Form form = Form.of(items, position);
         if (form.size() > MAX_EXPANSION) {
             throw position.error("this expands to more than " + MAX_EXPANSION + " items", "split it up");
+        }
+        itemsMade += 1 + items.size();
+        if (itemsMade > MAX_ITEMS_IN_FILE) {
+            throw position.error(
+                    "the file expands to more than " + MAX_ITEMS_IN_FILE + " items", "use smaller families");
         }
         return form;
     }

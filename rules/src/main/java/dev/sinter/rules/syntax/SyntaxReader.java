@@ -2,6 +2,7 @@ package dev.sinter.rules.syntax;
 
 import dev.sinter.rules.syntax.Syntax.Atom;
 import dev.sinter.rules.syntax.Syntax.Form;
+import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -9,7 +10,12 @@ import java.util.List;
 
 /** Reads the S-expressions of a file. A comment runs from a semicolon to the end of its line. */
 final class SyntaxReader {
+    private static final int MAX_FILE_SIZE = 16 << 20;
     private static final int MAX_DEPTH = 64;
+
+    /** Reading a number takes quadratic time. */
+    private static final int MAX_ATOM_LENGTH = 1024;
+
     private static final String BYTE_ORDER_MARK = "\ufeff";
 
     private final String file;
@@ -26,6 +32,9 @@ final class SyntaxReader {
     }
 
     static List<Syntax> read(Source source) {
+        if (source.bytes().length > MAX_FILE_SIZE) {
+            throw new InputException(source.name() + " is too large for a rule file: the limit is 16 MiB", "split it");
+        }
         SyntaxReader reader = new SyntaxReader(source);
         List<Syntax> forms = new ArrayList<>();
         while (reader.skipToToken()) {
@@ -51,6 +60,9 @@ final class SyntaxReader {
             throw start.error(
                     "unexpected character U+%04X".formatted(text.codePointAt(offset)),
                     "save the file as UTF-8, and use only ASCII outside comments");
+        }
+        if (offset - from > MAX_ATOM_LENGTH) {
+            throw start.error("this word has more than " + MAX_ATOM_LENGTH + " characters", "shorten it");
         }
         return new Atom(text.substring(from, offset), start);
     }

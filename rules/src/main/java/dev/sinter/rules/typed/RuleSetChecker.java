@@ -5,6 +5,7 @@ import dev.sinter.rules.syntax.Position;
 import dev.sinter.rules.syntax.RuleParser;
 import dev.sinter.rules.syntax.RuleSyntax;
 import dev.sinter.rules.syntax.Syntax.Atom;
+import dev.sinter.wasm.code.Traits;
 import dev.sinter.wasm.io.InputException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,9 +13,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** Checks each rule of some files at each of its types, and that no two have one name. */
 final class RuleSetChecker {
+    /** The matcher has a row of checks for each order of a rule's commutative operands. */
+    private static final int MAX_TERMS_IN_ALL_ORDERS = 2_000_000;
+
     private final Analyses analyses = new Analyses();
     private final Map<String, Position> written = new HashMap<>();
     private final Map<String, Integer> ruleNumbers = new HashMap<>();
@@ -25,6 +30,8 @@ final class RuleSetChecker {
     private final List<Relaxation> relaxations = new ArrayList<>();
     private final List<Transfer> transfers = new ArrayList<>();
     private final List<Demand> demands = new ArrayList<>();
+
+    private long termsInAllOrders;
 
     RuleSet check(List<FileSyntax> files) {
         forEachInstance(files, this::check);
@@ -49,7 +56,7 @@ final class RuleSetChecker {
         for (FileSyntax file : files) {
             for (RuleSyntax syntax : file.rules()) {
                 requireOwnName(syntax.name());
-                syntax.types().forEach(type -> check.accept(syntax, Shape.named(type)));
+                syntax.types().stream().map(Shape::named).distinct().forEach(shape -> check.accept(syntax, shape));
             }
         }
     }
@@ -63,7 +70,8 @@ final class RuleSetChecker {
 
     private void check(RuleSyntax syntax, Shape shape) {
         switch (syntax.kind()) {
-            case RULE -> rules.add(new RuleChecker(syntax, shape, analyses).rule(number(syntax, ruleNumbers)));
+            case RULE ->
+                rules.add(counted(syntax, new RuleChecker(syntax, shape, analyses).rule(number(syntax, ruleNumbers))));
             case SPELL ->
                 spellings.add(new RuleChecker(syntax, shape, analyses).spelling(number(syntax, spellingNumbers)));
             case RELAX ->
@@ -74,6 +82,27 @@ final class RuleSetChecker {
             case EMIT, CONDITION, ADDRESS ->
                 throw misplaced(syntax, "selects instructions", "move it among a back end's rules");
         }
+    }
+
+    private Rule counted(RuleSyntax syntax, Rule rule) {
+        long commutative = rule.pattern()
+                .subterms()
+                .filter(term -> term instanceof Term.Operation operation
+                        && operation.opcode().has(Traits.COMMUTES))
+                .count();
+        long terms = Stream.concat(Stream.of(rule.pattern(), rule.result()), rule.guards().stream())
+                .flatMap(Term::subterms)
+                .count();
+        termsInAllOrders += terms << commutative;
+        if (termsInAllOrders > MAX_TERMS_IN_ALL_ORDERS) {
+            throw syntax.name()
+                    .position()
+                    .error(
+                            "the rules so far have more than " + MAX_TERMS_IN_ALL_ORDERS
+                                    + " terms, counting each type and each order of commutative operands",
+                            "use smaller families, or fewer commutative operations in one pattern");
+        }
+        return rule;
     }
 
     private static InputException misplaced(RuleSyntax syntax, String cause, String remedy) {

@@ -6,6 +6,7 @@ import dev.sinter.prover.Verdict.Kind;
 import dev.sinter.prover.smt.Encoding;
 import dev.sinter.prover.smt.Solver;
 import dev.sinter.rules.typed.Rule;
+import dev.sinter.rules.typed.RuleSet;
 import dev.sinter.wasm.io.Source;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -93,7 +94,7 @@ class ProverTest {
     void refutesARuleThatRemovesATrap() {
         Source file =
                 Source.generated("(version 1) (rule planted i32 (rem_u 0 #c) => 0)".getBytes(StandardCharsets.UTF_8));
-        Rule safe = Rule.readAll(List.of(file)).getFirst();
+        Rule safe = RuleSet.read(List.of(file)).rules().getFirst();
         Rule unguarded = new Rule(safe.name(), 0, safe.type(), safe.pattern(), List.of(), safe.result());
 
         List<Verdict> verdicts = Claims.of(List.of(safe, unguarded), List.of()).stream()

@@ -2,6 +2,7 @@ package dev.sinter.rules;
 
 import dev.sinter.rules.compile.RuleCompiler;
 import dev.sinter.rules.typed.Rule;
+import dev.sinter.rules.typed.RuleSet;
 import dev.sinter.wasm.io.Source;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,13 +20,15 @@ final class RuleTexts {
     }
 
     static List<Rule> file(String text) {
-        return Rule.readAll(List.of(new Source("my.rules", text.getBytes(StandardCharsets.UTF_8))));
+        return RuleSet.read(List.of(new Source("my.rules", text.getBytes(StandardCharsets.UTF_8))))
+                .rules();
     }
 
     static List<Rule> standard() {
         try {
-            return Rule.readAll(
-                    RuleCompiler.ruleFiles(Path.of(System.getProperty("sinter.root"), "opt/src/main/rules")));
+            return RuleSet.read(
+                            RuleCompiler.ruleFiles(Path.of(System.getProperty("sinter.root"), "opt/src/main/rules")))
+                    .rules();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

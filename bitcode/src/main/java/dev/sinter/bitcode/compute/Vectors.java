@@ -115,29 +115,24 @@ public final class Vectors {
         if (!isPacked(vector.type()) || !isPacked(to)) {
             return null;
         }
-        int from = vector.bits();
-        String sign = op == Op.SITOFP || op == Op.FPTOSI ? "_s" : "_u";
-        boolean fitsDoubles = to.lanes() <= 2;
-        String name = switch (op) {
-            case FPEXT -> fitsDoubles ? "f64x2.promote_low_f32x4" : "";
-            case FPTRUNC -> fitsDoubles ? "f32x4.demote_f64x2_zero" : "";
-            case SITOFP, UITOFP ->
-                from != Integer.SIZE
-                        ? ""
-                        : to.scalar().bits() == Float.SIZE
-                                ? "f32x4.convert_i32x4" + sign
-                                : fitsDoubles ? "f64x2.convert_low_i32x4" + sign : "";
-            case FPTOSI, FPTOUI ->
-                to.scalar().bits() != Integer.SIZE
-                        ? ""
-                        : from == Float.SIZE
-                                ? "i32x4.trunc_sat_f32x4" + sign
-                                : fitsDoubles ? "i32x4.trunc_sat_f64x2" + sign + "_zero" : "";
-            default -> null;
-        };
-        if (name == null) {
+        if (op == Op.TRUNC || op == Op.ZEXT || op == Op.SEXT) {
             return resize(vector, to, op == Op.SEXT);
         }
-        return name.isEmpty() ? null : eachPart(Opcodes.named(name), to, vector);
+        boolean hasDoubles = Math.max(vector.bits(), to.scalar().bits()) == Double.SIZE;
+        int integerBits = (to.scalar().isFloat() ? vector.type() : to).scalar().bits();
+        boolean resizesFloats = op == Op.FPEXT || op == Op.FPTRUNC;
+        if ((hasDoubles && to.lanes() > 2) || (!resizesFloats && integerBits != Integer.SIZE)) {
+            return null;
+        }
+        Opcode opcode = switch (op) {
+            case FPEXT -> Opcode.F64X2_PROMOTE_LOW_F32X4;
+            case FPTRUNC -> Opcode.F32X4_DEMOTE_F64X2_ZERO;
+            case SITOFP -> hasDoubles ? Opcode.F64X2_CONVERT_LOW_I32X4_S : Opcode.F32X4_CONVERT_I32X4_S;
+            case UITOFP -> hasDoubles ? Opcode.F64X2_CONVERT_LOW_I32X4_U : Opcode.F32X4_CONVERT_I32X4_U;
+            case FPTOSI -> hasDoubles ? Opcode.I32X4_TRUNC_SAT_F64X2_S_ZERO : Opcode.I32X4_TRUNC_SAT_F32X4_S;
+            case FPTOUI -> hasDoubles ? Opcode.I32X4_TRUNC_SAT_F64X2_U_ZERO : Opcode.I32X4_TRUNC_SAT_F32X4_U;
+            default -> throw new IllegalArgumentException(op + " does not convert lanes");
+        };
+        return eachPart(opcode, to, vector);
     }
 }

@@ -57,7 +57,7 @@ public final class References implements Declarations {
         return target.settings().lowersLongJumps() && function.isLibrary("longjmp");
     }
 
-    public int libraryFunction(String name, FunctionType signature) {
+    int libraryFunction(String name, FunctionType signature) {
         return add(new Reference.Library(name, signature), signature);
     }
 

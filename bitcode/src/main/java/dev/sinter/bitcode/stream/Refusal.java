@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Why some bitcode cannot be used. Whoever knows the file and the function makes a message of it. */
 public final class Refusal extends RuntimeException {
-    public static final int UNKNOWN_OFFSET = -1;
+    private static final int UNKNOWN_OFFSET = -1;
 
     private final String reason;
     private final @Nullable String remedy;

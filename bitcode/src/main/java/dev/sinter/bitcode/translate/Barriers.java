@@ -23,6 +23,8 @@ final class Barriers {
     /** An output goes to a member of the call's result, or else through one of its operands. */
     private record Output(int member, @Nullable Value pointer) {}
 
+    private record Tie(Value input, Output output) {}
+
     /** An input is tied to the output whose number it gives, in any of its alternatives. */
     private static final Pattern TIE = Pattern.compile("(?<=^|\\|)\\d{1,4}");
 
@@ -36,35 +38,43 @@ final class Barriers {
         Term[] results = call.type.isAggregate()
                 ? emit.zero(call.type).members(emit.target())
                 : new Term[] {emit.zero(call.type)};
+        for (Tie tie : ties(call, assembly.constraints())) {
+            Value pointer = tie.output.pointer;
+            int member = tie.output.member;
+            if (pointer != null && pointer.type().matches(emit.target().pointer())) {
+                accesses.store(terms.of(tie.input), terms.address(pointer), 0);
+            } else if (pointer == null
+                    && member < results.length
+                    && results[member].type().matches(tie.input.type())) {
+                results[member] = terms.of(tie.input);
+            } else {
+                throw Refusal.unsupported("inline assembly that ties operands of different types");
+            }
+        }
+        return Term.join(call.type, results);
+    }
+
+    private static List<Tie> ties(Instruction call, String constraints) {
         Iterator<Value> operands = Arrays.asList(call.operands)
                 .subList(0, call.operands.length - 1)
                 .iterator();
         List<Output> outputs = new ArrayList<>();
+        List<Tie> ties = new ArrayList<>();
         int members = 0;
-        for (String constraint : assembly.constraints().split(",", -1)) {
+        for (String constraint : constraints.split(",", -1)) {
             boolean isOutput = constraint.startsWith("=");
             if (isOutput && !constraint.contains("*")) {
                 outputs.add(new Output(members++, null));
             } else if (!constraint.startsWith("~") && operands.hasNext()) {
                 Value operand = operands.next();
-                Matcher tie = TIE.matcher(constraint);
+                Matcher number = TIE.matcher(constraint);
                 if (isOutput) {
                     outputs.add(new Output(0, operand));
-                } else if (tie.find() && Integer.parseInt(tie.group()) < outputs.size()) {
-                    Output output = outputs.get(Integer.parseInt(tie.group()));
-                    if (output.pointer != null
-                            && output.pointer.type().matches(emit.target().pointer())) {
-                        accesses.store(terms.of(operand), terms.address(output.pointer), 0);
-                    } else if (output.pointer == null
-                            && output.member < results.length
-                            && results[output.member].type().matches(operand.type())) {
-                        results[output.member] = terms.of(operand);
-                    } else {
-                        throw Refusal.unsupported("inline assembly that ties operands of different types");
-                    }
+                } else if (number.find() && Integer.parseInt(number.group()) < outputs.size()) {
+                    ties.add(new Tie(operand, outputs.get(Integer.parseInt(number.group()))));
                 }
             }
         }
-        return Term.join(call.type, results);
+        return ties;
     }
 }

@@ -44,44 +44,50 @@ final class MemoryInstructions {
     }
 
     void translate(Instruction instruction) {
-        boolean isAtomic = instruction.has(Instruction.ATOMIC);
         if (instruction.op == Op.FENCE) {
-            if (isAtomic) {
+            if (instruction.has(Instruction.ATOMIC)) {
                 atomics.fence();
             }
             return;
         }
         Address address = terms.address(instruction.operands[0]);
         constants.makeWayFor(instruction, address);
-        if (instruction.op == Op.STORE && constants.hold(instruction, address)) {
-            return;
-        }
-        if (instruction.op == Op.LOAD) {
-            if (isAtomic) {
-                terms.define(instruction, atomics.load(instruction.type, address));
-            } else if (!loadForUser(instruction, address)) {
-                terms.define(instruction, load(instruction, address));
-            }
-            return;
-        }
-        Term operand = terms.of(instruction.operands[1]);
-        if (instruction.op == Op.CMPXCHG) {
-            terms.define(
-                    instruction,
-                    atomics.exchange(instruction.type, address, operand, terms.of(instruction.operands[2])));
-        } else if (instruction.op == Op.ATOMICRMW) {
-            terms.define(
-                    instruction,
-                    atomics.update(
-                            instruction.update, address, operand, old -> updated(instruction.update, old, operand)));
-        } else if (isAtomic) {
-            atomics.store(operand, address);
-        } else {
-            accesses.store(operand, address, instruction.alignment);
+        switch (instruction.op) {
+            case LOAD -> load(instruction, address);
+            case STORE -> store(instruction, address);
+            case CMPXCHG -> exchange(instruction, address);
+            default -> update(instruction, address);
         }
     }
 
-    private Term load(Instruction load, Address address) {
+    private void store(Instruction store, Address address) {
+        if (store.has(Instruction.ATOMIC)) {
+            atomics.store(terms.of(store.operands[1]), address);
+        } else if (!constants.hold(store, address)) {
+            accesses.store(terms.of(store.operands[1]), address, store.alignment);
+        }
+    }
+
+    private void exchange(Instruction exchange, Address address) {
+        Term expected = terms.of(exchange.operands[1]);
+        terms.define(exchange, atomics.exchange(exchange.type, address, expected, terms.of(exchange.operands[2])));
+    }
+
+    private void update(Instruction access, Address address) {
+        Term operand = terms.of(access.operands[1]);
+        terms.define(
+                access, atomics.update(access.update, address, operand, old -> updated(access.update, old, operand)));
+    }
+
+    private void load(Instruction load, Address address) {
+        if (load.has(Instruction.ATOMIC)) {
+            terms.define(load, atomics.load(load.type, address));
+        } else if (!loadForUser(load, address)) {
+            terms.define(load, loadAlone(load, address));
+        }
+    }
+
+    private Term loadAlone(Instruction load, Address address) {
         return Accesses.isExtensible(load.type)
                 ? accesses.loadExtended(load.type, load.type, usage.prefersSign(load), address, load.alignment)
                 : accesses.load(load.type, address, load.alignment);

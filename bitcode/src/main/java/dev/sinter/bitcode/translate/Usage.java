@@ -174,9 +174,12 @@ final class Usage {
             int[] successors = procedure.terminator(block).indices;
             if (successorsSeen[block] == successors.length) {
                 finished.add(path.popInt());
-            } else if (!isReached.get(successors[successorsSeen[block]++])) {
-                isReached.set(successors[successorsSeen[block] - 1]);
-                path.push(successors[successorsSeen[block] - 1]);
+                continue;
+            }
+            int successor = successors[successorsSeen[block]++];
+            if (!isReached.get(successor)) {
+                isReached.set(successor);
+                path.push(successor);
             }
         }
         return IntArrays.reverse(finished.toIntArray());

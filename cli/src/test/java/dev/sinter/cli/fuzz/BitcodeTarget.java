@@ -1,5 +1,6 @@
 package dev.sinter.cli.fuzz;
 
+import dev.sinter.bitcode.BitcodeFile;
 import dev.sinter.cli.Toolchain;
 import dev.sinter.cli.Workspace;
 import dev.sinter.link.options.LinkOptions;
@@ -8,6 +9,7 @@ import dev.sinter.wasm.io.Source;
 import dev.sinter.wasm.module.ModuleReader;
 import dev.sinter.wasm.validate.ModuleValidator;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +49,10 @@ final class BitcodeTarget implements Target {
 
     @Override
     public void consume(byte[] input) {
+        if (input.length < Integer.BYTES
+                || !BitcodeFile.hasMagic(ByteBuffer.wrap(input).getInt())) {
+            return;
+        }
         LinkOptions mode = MODES.get(input.length / Integer.BYTES % MODES.size());
         Source module = Source.generated(Links.link(input, mode, LinkOptions.Loading.ALWAYS));
         try {

@@ -148,8 +148,7 @@ final class Archive {
             return member.read(0, member.size());
         } catch (InputException unreadable) {
             throw new InputException(
-                    file.name() + ": "
-                            + unreadable.getMessage().lines().findFirst().orElseThrow(),
+                    file.name() + ": " + unreadable.getMessage(),
                     "a thin archive holds only the paths of its members; restore the file or rebuild the archive");
         }
     }

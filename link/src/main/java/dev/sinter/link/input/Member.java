@@ -2,13 +2,13 @@ package dev.sinter.link.input;
 
 import dev.sinter.bitcode.BitcodeFile;
 import dev.sinter.wasm.io.Source;
+import dev.sinter.wasm.module.Preamble;
 import dev.sinter.wasm.module.Sections;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** A file that may join the link: one named on the command line, or one in an archive. It is read on first use. */
 public abstract class Member {
-    private static final int WASM_MAGIC = 0x0061_736d;
 
     private @Nullable Source source;
     private @Nullable ObjectFile object;
@@ -31,7 +31,8 @@ public abstract class Member {
     /** Whether it is meant for this linker. Archives hold other things too, such as rustc's metadata. */
     public final boolean isObject() {
         return isBitcode()
-                || (magic() == WASM_MAGIC && Sections.split(source()).findCustom(ObjectReader.LINKING) != null);
+                || (Integer.reverseBytes(magic()) == Preamble.MAGIC
+                        && Sections.split(source()).findCustom(ObjectReader.LINKING) != null);
     }
 
     public final ObjectFile object() {

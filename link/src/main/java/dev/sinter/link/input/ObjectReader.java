@@ -5,6 +5,7 @@ import dev.sinter.link.input.SymbolType.Kind;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.InstructionReader;
 import dev.sinter.wasm.code.Opcode;
+import dev.sinter.wasm.custom.DynamicSection;
 import dev.sinter.wasm.io.ByteReader;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Slice;
@@ -72,7 +73,7 @@ final class ObjectReader {
 
     private static InputException notAnObject(Sections sections) {
         String name = sections.source().name();
-        if (sections.findCustom("dylink.0") != null || sections.findCustom("dylink") != null) {
+        if (sections.findCustom(DynamicSection.NAME) != null || sections.findCustom("dylink") != null) {
             return new InputException(
                     name + " is a shared library, which a static link cannot use",
                     "pass --pie or --shared, or link its static archive instead");

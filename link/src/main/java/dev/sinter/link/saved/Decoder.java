@@ -4,6 +4,7 @@ import dev.sinter.ir.program.ImportName;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.code.Relocations;
+import dev.sinter.wasm.debug.SourceTable;
 import dev.sinter.wasm.io.ByteReader;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Slice;
@@ -55,6 +56,12 @@ final class Decoder {
     /** A position in a list of this size. */
     int index(int size) {
         return within(number(), size);
+    }
+
+    /** The same, or {@link SourceTable#NONE}. */
+    int indexOrNone(int size) {
+        int index = number();
+        return index == SourceTable.NONE ? index : within(index, size);
     }
 
     private int within(int index, int size) {

@@ -109,8 +109,10 @@ public record MergedProgram(
         return new MergedProgram(newProgram, newMemory, table, form, level, progress);
     }
 
-    /** Lets code move. DWARF gives way to the places that it names, and other sections that hold offsets into code are
-     * lost, for which {@code flag} gets the blame. */
+    /**
+     * Lets code move. DWARF gives way to the places that it names, and other sections that hold offsets into code are
+     * lost, for which {@code flag} gets the blame.
+     */
     public MergedProgram compacted(String flag, Consumer<String> warnings) {
         Locator.locate(program, warnings);
         program.metadataSections().removeIf(section -> Dwarf.isSection(section.name()));

@@ -1,7 +1,5 @@
 package dev.sinter.link.saved;
 
-import static dev.sinter.wasm.debug.SourceTable.NONE;
-
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
 import dev.sinter.wasm.code.Code;
@@ -42,23 +40,14 @@ final class SourceFormat {
         in.forEach(() -> table.addWord(in.word()));
         int words = table.words().size();
         in.forEach(() -> table.addSubprogram(new SourceTable.Subprogram(
-                optional(in, words), in.index(Integer.MAX_VALUE), optional(in, words), optional(in, words))));
+                in.indexOrNone(words), in.index(Integer.MAX_VALUE), in.indexOrNone(words), in.indexOrNone(words))));
         in.forEach(() -> table.addPlace(
-                optional(in, words),
+                in.indexOrNone(words),
                 in.number(),
                 in.number(),
-                optional(in, table.subprogramCount()),
-                optional(in, table.placeCount()),
-                optional(in, Integer.MAX_VALUE)));
-    }
-
-    /** A position in a list of this size, or NONE. */
-    private static int optional(Decoder in, int size) {
-        int index = in.number();
-        if (index < NONE || index >= size) {
-            throw in.error("the index " + index + " is out of range");
-        }
-        return index;
+                in.indexOrNone(table.subprogramCount()),
+                in.indexOrNone(table.placeCount()),
+                in.indexOrNone(Integer.MAX_VALUE)));
     }
 
     /** Only the passes for a processor take frames away, and they run after a link is finished. */
@@ -105,7 +94,7 @@ final class SourceFormat {
 
     private static long readLocation(Decoder in, int callCount, Program program) {
         return Provenance.location(
-                optional(in, callCount), optional(in, program.sources().placeCount()));
+                in.indexOrNone(callCount), in.indexOrNone(program.sources().placeCount()));
     }
 
     static void writeHints(Encoder out, Program program) {

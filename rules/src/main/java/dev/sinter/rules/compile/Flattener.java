@@ -1,5 +1,6 @@
 package dev.sinter.rules.compile;
 
+import dev.sinter.ir.ssa.Constants;
 import dev.sinter.rules.compile.Decision.Offer;
 import dev.sinter.rules.compile.Place.Kind;
 import dev.sinter.rules.compile.Row.Check;
@@ -100,7 +101,7 @@ final class Flattener {
         Place earlier = classes.putIfAbsent(term, eclass);
         if (term instanceof Literal || (term instanceof Variable && term.isConstant())) {
             checks.add(new Check(
-                    new Question.OpcodeOf(node), constantOpcode(term.type()).ordinal()));
+                    new Question.OpcodeOf(node), Constants.opcode(term.type()).ordinal()));
             matchWords(constantWords(term), node);
         } else if (earlier != null) {
             checks.add(new Check(new Question.Same(earlier, eclass), Question.YES));
@@ -162,7 +163,7 @@ final class Flattener {
                     operation.operands().stream().map(this::eclass).toList();
             return new Expression.Make(operation.opcode(), term.type(), operands, words(operation.immediates()));
         }
-        return new Expression.Make(constantOpcode(term.type()), term.type(), List.of(), words(constantWords(term)));
+        return new Expression.Make(Constants.opcode(term.type()), term.type(), List.of(), words(constantWords(term)));
     }
 
     Expression word(Term constant) {
@@ -181,15 +182,5 @@ final class Flattener {
 
     private static List<Term> constantWords(Term constant) {
         return Collections.nCopies(constant.type() == ValueType.V128 ? 2 : 1, constant);
-    }
-
-    private static Opcode constantOpcode(int type) {
-        return switch (type) {
-            case ValueType.I32 -> Opcode.I32_CONST;
-            case ValueType.I64 -> Opcode.I64_CONST;
-            case ValueType.F32 -> Opcode.F32_CONST;
-            case ValueType.F64 -> Opcode.F64_CONST;
-            default -> Opcode.V128_CONST;
-        };
     }
 }

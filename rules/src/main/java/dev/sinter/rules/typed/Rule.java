@@ -1,7 +1,6 @@
 package dev.sinter.rules.typed;
 
 import dev.sinter.rules.typed.Term.Operation;
-import dev.sinter.wasm.io.Source;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -14,14 +13,6 @@ import java.util.stream.Stream;
  * @param guards constant terms whose value is 1 where they hold and 0 elsewhere
  */
 public record Rule(String name, int number, String type, Operation pattern, List<Term> guards, Term result) {
-    /**
-     * Every instance of the rules in some files, without the analyses that they may also have.
-     *
-     * @throws InputException if a file is malformed or ill-typed
-     */
-    public static List<Rule> readAll(List<Source> files) {
-        return RuleSet.read(files).rules();
-    }
 
     /** What each fact that the rule reads says about its subject. Nothing else is known of a fact. */
     public List<Term> premises() {

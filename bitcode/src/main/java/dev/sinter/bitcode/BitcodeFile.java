@@ -40,7 +40,7 @@ public final class BitcodeFile {
 
     private static final int MAX_ALIAS_CHAIN = 100;
 
-    /** A variable of any size takes a few bytes to declare, and a link holds all of its bytes, even if they are zeros. */
+    /** A variable of any size takes a few bytes to declare, and a link holds all its bytes, even zeros. */
     private static final long MAX_DATA_BYTES = 1 << 30;
 
     private final Source source;

@@ -125,7 +125,7 @@ class InputLimitsTest {
 
     /** For less than 16 KiB. */
     private static String sized(String content) {
-        return new String(new char[] {(char) (content.length() & 0x7f | 0x80), (char) (content.length() >> 7)})
+        return new String(new char[] {(char) ((content.length() & 0x7f) | 0x80), (char) (content.length() >> 7)})
                 + content;
     }
 

@@ -31,6 +31,37 @@ final class BitcodeTarget implements Target {
             "19 jumping.c -O1 -fwasm-exceptions -mllvm -wasm-enable-sjlj",
             "23 unwinding.cpp -O0 -g");
 
+    /** In a short file more of the mutations fall on code, and each takes less time. */
+    private static final String SNIPPETS = """
+            __int128 f(__int128 a, _BitInt(100) *b, long double c) { *b = *b * a >> a; return a / (__int128) c; }
+
+            typedef short v __attribute__((vector_size(32)));
+            v f(v a, v b, int i) {
+                a[i] = b[1];
+                return (a < b) * __builtin_elementwise_abs(a) + __builtin_reduce_add(b);
+            }
+
+            int f(_Atomic int *p, _Atomic float *q, int e) {
+                *q += 1;
+                return __c11_atomic_compare_exchange_weak(p, &e, ++*p, 5, 5);
+            }
+
+            int g(int, ...);
+            int f(int n) {
+                int a[n], s = 0;
+                while (n--) switch (g(n, a, 1.0)) { case 1: s++; case 5: s *= 3; case 9: case 90: s--; }
+                return s;
+            }
+
+            struct s { char c; void *p; short a[2]; } x = {1, &x.a[1], {2, 3}};
+            struct s f(struct s v) { x = v; return x; }
+            struct s g(struct s) __attribute__((alias("f")));
+
+            float f(float a, unsigned b, unsigned *c) {
+                return __builtin_mul_overflow(b, *c, c) ? __builtin_fmaxf(a, b) : __builtin_bswap32(__builtin_clz(a));
+            }
+            """;
+
     @Override
     public List<byte[]> seeds(Workspace here) throws IOException {
         List<byte[]> seeds = new ArrayList<>();
@@ -43,6 +74,9 @@ final class BitcodeTarget implements Target {
                             words.subList(2, words.size()))
                     .succeeded();
             seeds.add(Files.readAllBytes(here.file("seed.o")));
+        }
+        for (String source : SNIPPETS.split("\n\n", -1)) {
+            seeds.add(Files.readAllBytes(here.compile("seed.c", source, "-flto", "-msimd128", "-matomics")));
         }
         return seeds;
     }

@@ -25,7 +25,7 @@ final class Links {
 
     private Links() {}
 
-    /** The options for a link that runs no pass, on one thread. */
+    /** The options for a link on one thread, at {@code -O0} unless the flags say otherwise. */
     static LinkOptions options(String flags) {
         return LinkArguments.parse(
                 ("input -O0 --threads=1 --no-auto-plugins " + flags).strip().split(" "));
@@ -35,10 +35,9 @@ final class Links {
         LinkOptions.Input file = new LinkOptions.Input("input", false, false, loading, new Source("input", input));
         Linker linker = new Linker(options.withFiles(List.of(file)), UNHEARD, _ -> {});
         MergedProgram merged = linker.merge((_, _) -> Additions.NONE);
-        // Only frames are left to build, and a job takes a while to look for plugins.
+        // A job takes a while to look for plugins.
+        boolean needsJob = merged.awaitsPasses() || merged.program().hasStackSlots();
         return linker.finish(
-                merged.program().hasStackSlots()
-                        ? new Job(options.optimisation(), UNHEARD).complete(merged, Stages.NONE)
-                        : merged);
+                needsJob ? new Job(options.optimisation(), UNHEARD).complete(merged, Stages.NONE) : merged);
     }
 }

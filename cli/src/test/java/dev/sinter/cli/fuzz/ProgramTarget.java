@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.zip.CRC32;
 
@@ -14,7 +15,11 @@ import java.util.zip.CRC32;
 final class ProgramTarget implements Target {
     private static final int LENGTH_FIELD = 8;
     private static final int HEADER_BYTES = 16;
-    private static final LinkOptions OPTIONS = Links.options("");
+    private static final LinkOptions PLAIN = Links.options("");
+    private static final LinkOptions OPTIMISING = Links.options("-O2");
+
+    /** The passes take far longer than the rest, so only one input in so many gets them. */
+    private static final int INPUTS_PER_OPTIMISATION = 16;
 
     @Override
     public List<byte[]> seeds(Workspace here) throws IOException {
@@ -38,7 +43,11 @@ final class ProgramTarget implements Target {
 
     @Override
     public void consume(byte[] input) {
-        Links.link(sealed(input), OPTIONS, LinkOptions.Loading.USUAL);
+        byte[] file = sealed(input);
+        Links.link(
+                file,
+                Arrays.hashCode(file) % INPUTS_PER_OPTIMISATION == 0 ? OPTIMISING : PLAIN,
+                LinkOptions.Loading.USUAL);
     }
 
     private static byte[] sealed(byte[] input) {

@@ -19,9 +19,22 @@ final class RulesTarget implements Target {
     /** The standard files' first paragraphs. All of a file would take too long to check. */
     private static final int SEED_LENGTH = 700;
 
+    /** The forms that those lack. */
+    private static final String OTHER_FORMS = """
+            (version 1)
+            (analysis parity forward (low (means (eq (and x a) a)) (top 0) (exactly x)
+              (meet (and a b)) (both (or a b)) (widen (and a b))))
+            (define (twice n) (let ((m (add n n))) m))
+            (transfer t Int (div_s x y) if (or (eqz (low x)) (not (eqz (low y)))) => (low (twice (umin y))))
+            (assume a i32 (lt_u x y) => (low 0))
+            (demand d i64 (store8 p x) => (x 0xff))
+            (relax r i32 (and x #m) if (covers? #m demanded) => x)
+            (rule lane f32x4 (replace_lane #i v (extract_lane #i v)) => v)
+            """;
+
     @Override
     public List<byte[]> seeds(Workspace here) throws IOException {
-        List<byte[]> seeds = new ArrayList<>();
+        List<byte[]> seeds = new ArrayList<>(List.of(OTHER_FORMS.getBytes(StandardCharsets.UTF_8)));
         for (String module : List.of("opt", "x64")) {
             for (Source file : RuleCompiler.ruleFiles(Workspace.ROOT.resolve(module + "/src/main/rules"))) {
                 String text = text(file.bytes()).replaceAll(";.*\n", "").replaceAll(" +", " ");

@@ -100,7 +100,7 @@ final class MatcherWriter {
             if (builder.constantPool().size() > MAX_CONSTANTS) {
                 throw new InputException(
                         "the rules have too many distinct numbers and shapes for one matcher",
-                        "load fewer at once, or match #c and test it in a guard in place of a family of literals");
+                        "load fewer at once, or match #c in place of a family of literals");
             }
             Call call = unwritten.remove();
             builder.withMethodBody(

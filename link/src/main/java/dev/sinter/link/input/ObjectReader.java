@@ -1,8 +1,8 @@
 package dev.sinter.link.input;
 
 import dev.sinter.ir.program.ImportName;
+import dev.sinter.ir.program.Program;
 import dev.sinter.link.input.SymbolType.Kind;
-import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.code.InstructionReader;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.custom.DynamicSection;
@@ -24,6 +24,7 @@ import dev.sinter.wasm.type.HeapType;
 import dev.sinter.wasm.type.MemoryType;
 import dev.sinter.wasm.type.TableType;
 import dev.sinter.wasm.type.ValueType;
+import dev.sinter.wasm.validate.CodeValidator;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumMap;
@@ -141,11 +142,12 @@ final class ObjectReader {
             add(symbolType(tag, SectionId.TAG), Slice.EMPTY, null);
         }
         for (WasmModule.Global global : module.globals()) {
-            requireSelfContained(global.initializer());
+
             add(
                     symbolType(global.type(), SectionId.GLOBAL),
                     global.initializer().bytes(),
                     null);
+            checkInitializer(global);
         }
         for (DataSegment segment : module.data()) {
             add(SymbolType.DATA, segment.bytes(), null);
@@ -156,13 +158,14 @@ final class ObjectReader {
         file.sections.addAll(space(Kind.SECTION));
     }
 
-    private static void requireSelfContained(Code initializer) {
-        for (InstructionReader in = new InstructionReader(initializer); in.hasMore(); ) {
+    private static void checkInitializer(WasmModule.Global global) {
+        for (InstructionReader in = new InstructionReader(global.initializer()); in.hasMore(); ) {
             Opcode opcode = in.next();
             if (opcode == Opcode.GLOBAL_GET || opcode == Opcode.REF_FUNC) {
                 throw in.error(opcode + " in a global's initialiser cannot be relocated");
             }
         }
+        new CodeValidator(new Program()).validateConstant(global.type().type(), global.initializer(), 0);
     }
 
     private void readExports() {

@@ -19,6 +19,7 @@ import dev.sinter.wasm.type.ExternalType;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.GlobalType;
 import dev.sinter.wasm.type.Limits;
+import dev.sinter.wasm.type.TableType;
 import dev.sinter.wasm.validate.CodeValidator;
 import java.util.Arrays;
 import java.util.List;
@@ -32,6 +33,7 @@ final class Consistency {
     private final MergedProgram merged;
     private final Program program;
     private final String file;
+    private final CodeValidator validator;
 
     /** The member being checked, for the message. */
     private String kind = "";
@@ -42,6 +44,7 @@ final class Consistency {
         this.merged = merged;
         this.program = merged.program();
         this.file = file;
+        this.validator = new CodeValidator(program);
     }
 
     void check() {
@@ -67,13 +70,12 @@ final class Consistency {
         }
         if (program.hasStackSlots()) {
             require(program.stackPointer().isPresent(), "has stack slots, but no stack pointer");
-            CodeValidator validator = new CodeValidator(program);
-            checkEach("function", program.functions(), function -> checkSlots(function, validator));
+            checkEach("function", program.functions(), this::checkSlots);
         }
     }
 
     /** Giving slots their frames edits a function even at {@code -O0}, where nothing else validates it. */
-    private void checkSlots(Function function, CodeValidator validator) {
+    private void checkSlots(Function function) {
         Code code = function.code();
         if (code != null && code.declaresSlots()) {
             validator.validate(program.signature(function.typeIndex()), code);
@@ -127,7 +129,7 @@ final class Consistency {
                     !isImported || position == 0 || entities.get(position - 1).importName() != null,
                     "is imported late");
             if (entity.initializer() != null) {
-                checkCode(entity.initializer());
+                checkConstant(valueType(entity.type()), entity.initializer());
             } else {
                 require(isImported || !(entity.type() instanceof GlobalType), "has no initialiser");
             }
@@ -135,6 +137,11 @@ final class Consistency {
                 checkSignature(type);
             }
         });
+    }
+
+    private int valueType(ExternalType initialised) {
+        require(initialised instanceof GlobalType || initialised instanceof TableType, "has an initialiser");
+        return initialised instanceof GlobalType global ? global.type() : ((TableType) initialised).element();
     }
 
     private void checkMemory(LinkOptions.Memory memory) {
@@ -152,14 +159,18 @@ final class Consistency {
         switch (segment.items()) {
             case ElementSegment.Functions(int[] indices) ->
                 Arrays.stream(indices).forEach(index -> checkIndex(IndexSpace.FUNCTION, index));
-            case ElementSegment.Expressions(List<Code> items) -> items.forEach(this::checkCode);
+            case ElementSegment.Expressions(List<Code> items) ->
+                items.forEach(item -> checkConstant(segment.type(), item));
         }
     }
 
     private void checkMode(SegmentMode mode, IndexSpace space) {
         if (mode instanceof SegmentMode.Active(int target, Code offset)) {
             checkIndex(space, target);
-            checkCode(offset);
+            Limits limits = space == IndexSpace.TABLE
+                    ? program.tableType(target).limits()
+                    : program.memoryType(target).limits();
+            checkConstant(limits.addressType(), offset);
         }
     }
 
@@ -170,6 +181,12 @@ final class Consistency {
         } else if (symbol instanceof DataSymbol.ThreadOffset place) {
             checkIndex(IndexSpace.OBJECT, place.object());
         }
+    }
+
+    /** Passes validate the functions before they start, but take these on trust. */
+    private void checkConstant(int type, Code expression) {
+        checkCode(expression);
+        validator.validateConstant(type, expression, program.globals().size());
     }
 
     /** A site in code is a LEB128 of any length, after an opcode. */
@@ -204,7 +221,8 @@ final class Consistency {
     private void checkTarget(Relocations relocations, int relocation, boolean isMetadata) {
         RelocationType type = relocations.type(relocation);
         boolean isOffset = type.value() == Value.SECTION_OFFSET || (type.value() == Value.CODE_OFFSET && !isMetadata);
-        require(!isOffset, "has a relocation of a type that it cannot have");
+        boolean isAddress = type.value() == Value.DATA_ADDRESS || type.value() == Value.FUNCTION_ADDRESS;
+        require(!isOffset && !(isAddress && program.isLaidOut()), "has a relocation of a type that it cannot have");
         checkIndex(IndexSpace.of(type), relocations.target(relocation));
     }
 }

@@ -65,6 +65,13 @@ public final class ProgramFile {
 
     /** The program's code and data stay slices of the file. As in an object, most function bodies are not validated. */
     public static MergedProgram read(Source file) {
+        MergedProgram merged = decode(file);
+        new Consistency(merged, file.name()).check();
+        return merged;
+    }
+
+    /** What the file holds, whether or not it makes sense. */
+    static MergedProgram decode(Source file) {
         Map<String, Slice> sections = split(content(file));
         List<String> words = Decoder.readWords(take(sections, WORDS, file));
         Program program = new Program();
@@ -86,7 +93,6 @@ public final class ProgramFile {
         sections.forEach((name, payload) -> {
             throw file.error(payload.start(), "unknown section " + name);
         });
-        new Consistency(merged, file.name()).check();
         return merged;
     }
 

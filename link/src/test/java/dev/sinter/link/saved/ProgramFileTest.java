@@ -41,7 +41,7 @@ class ProgramFileTest {
     }
 
     private static MergedProgram read(byte[] bytes) {
-        return ProgramFile.read(new Source("app.program", bytes));
+        return ProgramFile.decode(new Source("app.program", bytes));
     }
 
     @Test

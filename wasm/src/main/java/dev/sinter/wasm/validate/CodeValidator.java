@@ -87,7 +87,7 @@ public final class CodeValidator {
     }
 
     /** Checks an expression that gives a value of this type, and may read only the first so many globals. */
-    void validateConstant(int type, Code expression, int visibleGlobals) {
+    public void validateConstant(int type, Code expression, int visibleGlobals) {
         InstructionReader in = start(expression, new int[] {type});
         while (stack.isInBlock()) {
             Opcode opcode = in.next();

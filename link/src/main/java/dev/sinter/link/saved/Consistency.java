@@ -7,6 +7,8 @@ import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.program.Program;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.code.InstructionReader;
+import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.code.RelocationType.Value;
 import dev.sinter.wasm.code.Relocations;
@@ -77,8 +79,18 @@ final class Consistency {
     /** Giving slots their frames edits a function even at {@code -O0}, where nothing else validates it. */
     private void checkSlots(Function function) {
         Code code = function.code();
-        if (code != null && code.declaresSlots()) {
-            validator.validate(program.signature(function.typeIndex()), code);
+        if (code == null || !code.declaresSlots()) {
+            return;
+        }
+        FunctionType signature = program.signature(function.typeIndex());
+        validator.validate(signature, code);
+        InstructionReader in = new InstructionReader(code);
+        in.readLocals(signature.parameters());
+        while (in.next() == Opcode.STACK_SLOT) {
+            require(in.next() == Opcode.DROP, "uses the declaration of a stack slot");
+        }
+        while (in.hasMore()) {
+            require(in.next() != Opcode.STACK_SLOT, "declares a stack slot after its start");
         }
     }
 

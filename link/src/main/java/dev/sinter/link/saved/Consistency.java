@@ -7,6 +7,8 @@ import dev.sinter.ir.program.IndexSpace;
 import dev.sinter.ir.program.Program;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.wasm.code.Code;
+import dev.sinter.wasm.code.InstructionReader;
+import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.code.RelocationType.Value;
 import dev.sinter.wasm.code.Relocations;
@@ -19,6 +21,7 @@ import dev.sinter.wasm.type.ExternalType;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.GlobalType;
 import dev.sinter.wasm.type.Limits;
+import dev.sinter.wasm.type.TableType;
 import dev.sinter.wasm.validate.CodeValidator;
 import java.util.Arrays;
 import java.util.List;
@@ -32,6 +35,7 @@ final class Consistency {
     private final MergedProgram merged;
     private final Program program;
     private final String file;
+    private final CodeValidator validator;
 
     /** The member being checked, for the message. */
     private String kind = "";
@@ -42,6 +46,7 @@ final class Consistency {
         this.merged = merged;
         this.program = merged.program();
         this.file = file;
+        this.validator = new CodeValidator(program);
     }
 
     void check() {
@@ -67,16 +72,25 @@ final class Consistency {
         }
         if (program.hasStackSlots()) {
             require(program.stackPointer().isPresent(), "has stack slots, but no stack pointer");
-            CodeValidator validator = new CodeValidator(program);
-            checkEach("function", program.functions(), function -> checkSlots(function, validator));
+            checkEach("function", program.functions(), this::checkSlots);
         }
     }
 
     /** Giving slots their frames edits a function even at {@code -O0}, where nothing else validates it. */
-    private void checkSlots(Function function, CodeValidator validator) {
+    private void checkSlots(Function function) {
         Code code = function.code();
-        if (code != null && code.declaresSlots()) {
-            validator.validate(program.signature(function.typeIndex()), code);
+        if (code == null || !code.declaresSlots()) {
+            return;
+        }
+        FunctionType signature = program.signature(function.typeIndex());
+        validator.validate(signature, code);
+        InstructionReader in = new InstructionReader(code);
+        in.readLocals(signature.parameters());
+        while (in.next() == Opcode.STACK_SLOT) {
+            require(in.next() == Opcode.DROP, "uses the declaration of a stack slot");
+        }
+        while (in.hasMore()) {
+            require(in.next() != Opcode.STACK_SLOT, "declares a stack slot after its start");
         }
     }
 
@@ -127,7 +141,7 @@ final class Consistency {
                     !isImported || position == 0 || entities.get(position - 1).importName() != null,
                     "is imported late");
             if (entity.initializer() != null) {
-                checkCode(entity.initializer());
+                checkConstant(valueType(entity.type()), entity.initializer());
             } else {
                 require(isImported || !(entity.type() instanceof GlobalType), "has no initialiser");
             }
@@ -135,6 +149,11 @@ final class Consistency {
                 checkSignature(type);
             }
         });
+    }
+
+    private int valueType(ExternalType initialised) {
+        require(initialised instanceof GlobalType || initialised instanceof TableType, "has an initialiser");
+        return initialised instanceof GlobalType global ? global.type() : ((TableType) initialised).element();
     }
 
     private void checkMemory(LinkOptions.Memory memory) {
@@ -152,14 +171,18 @@ final class Consistency {
         switch (segment.items()) {
             case ElementSegment.Functions(int[] indices) ->
                 Arrays.stream(indices).forEach(index -> checkIndex(IndexSpace.FUNCTION, index));
-            case ElementSegment.Expressions(List<Code> items) -> items.forEach(this::checkCode);
+            case ElementSegment.Expressions(List<Code> items) ->
+                items.forEach(item -> checkConstant(segment.type(), item));
         }
     }
 
     private void checkMode(SegmentMode mode, IndexSpace space) {
         if (mode instanceof SegmentMode.Active(int target, Code offset)) {
             checkIndex(space, target);
-            checkCode(offset);
+            Limits limits = space == IndexSpace.TABLE
+                    ? program.tableType(target).limits()
+                    : program.memoryType(target).limits();
+            checkConstant(limits.addressType(), offset);
         }
     }
 
@@ -170,6 +193,12 @@ final class Consistency {
         } else if (symbol instanceof DataSymbol.ThreadOffset place) {
             checkIndex(IndexSpace.OBJECT, place.object());
         }
+    }
+
+    /** Passes validate the functions before they start, but take these on trust. */
+    private void checkConstant(int type, Code expression) {
+        checkCode(expression);
+        validator.validateConstant(type, expression, program.globals().size());
     }
 
     /** A site in code is a LEB128 of any length, after an opcode. */
@@ -204,7 +233,8 @@ final class Consistency {
     private void checkTarget(Relocations relocations, int relocation, boolean isMetadata) {
         RelocationType type = relocations.type(relocation);
         boolean isOffset = type.value() == Value.SECTION_OFFSET || (type.value() == Value.CODE_OFFSET && !isMetadata);
-        require(!isOffset, "has a relocation of a type that it cannot have");
+        boolean isAddress = type.value() == Value.DATA_ADDRESS || type.value() == Value.FUNCTION_ADDRESS;
+        require(!isOffset && !(isAddress && program.isLaidOut()), "has a relocation of a type that it cannot have");
         checkIndex(IndexSpace.of(type), relocations.target(relocation));
     }
 }

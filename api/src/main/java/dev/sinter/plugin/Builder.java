@@ -16,7 +16,6 @@ import dev.sinter.wasm.code.RelocationType;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.ValueType;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,13 +28,6 @@ import java.util.Map;
  * before a terminator. They replace that, and the builder then stands before the new one.
  */
 public final class Builder {
-    private static final Map<String, Opcode> OPCODES = new HashMap<>();
-
-    static {
-        for (Opcode opcode : Opcode.values()) {
-            OPCODES.put(opcode.text(), opcode);
-        }
-    }
 
     private final Body body;
     private Value position;
@@ -62,7 +54,7 @@ public final class Builder {
     }
 
     private static Opcode opcode(String name, Immediate... kinds) {
-        Opcode opcode = OPCODES.get(name);
+        Opcode opcode = Opcode.named(name);
         if (opcode == null || !opcode.isEncodable() || !List.of(kinds).contains(opcode.immediate())) {
             throw new IllegalArgumentException("this method makes no operation '" + name + "'");
         }

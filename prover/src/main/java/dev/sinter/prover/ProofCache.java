@@ -11,6 +11,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +39,7 @@ public final class ProofCache {
     public static Path defaultFile() {
         String folder = System.getenv("XDG_CACHE_HOME");
         Path caches = folder == null || folder.isEmpty()
-                ? Path.of(System.getProperty("user.home"), ".cache")
+                ? Path.of(Objects.requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home")), ".cache")
                 : Path.of(folder);
         return caches.resolve("sinter/proofs");
     }

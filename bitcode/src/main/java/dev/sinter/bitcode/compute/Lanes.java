@@ -148,7 +148,7 @@ public final class Lanes {
             }
         }
         Type scalar = vector.type().scalar();
-        if (body.opcode(first) == Opcodes.find(shape(vector.type()) + "splat")) {
+        if (body.opcode(first) == Opcode.named(shape(vector.type()) + "splat")) {
             return new Term(scalar, body.operand(first, 0));
         }
         long low = body.immediate(first);

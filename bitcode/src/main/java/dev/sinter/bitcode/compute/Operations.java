@@ -1,7 +1,6 @@
 package dev.sinter.bitcode.compute;
 
 import dev.sinter.bitcode.emit.Emitter;
-import dev.sinter.bitcode.emit.Opcodes;
 import dev.sinter.bitcode.emit.Term;
 import dev.sinter.bitcode.emit.Word;
 import dev.sinter.bitcode.llvm.Comparison;
@@ -140,7 +139,7 @@ public final class Operations {
         if (type.isVector()) {
             return vectors.apply(name, operands);
         }
-        Opcode opcode = Opcodes.find(type + "." + name);
+        Opcode opcode = Opcode.named(type + "." + name);
         return opcode == null
                 ? null
                 : new Term(type, emit.op(opcode, Term.join(type, operands).parts()));

@@ -32,7 +32,7 @@ public final class Vectors {
     /** The operation of this name, as in "min_s", for the shape of the operands, on each of their parts. */
     public @Nullable Term apply(String operation, Term... operands) {
         Type type = operands[0].type();
-        Opcode opcode = isPacked(type) && operands[0].bits() > 1 ? Opcodes.find(Lanes.shape(type) + operation) : null;
+        Opcode opcode = isPacked(type) && operands[0].bits() > 1 ? Opcode.named(Lanes.shape(type) + operation) : null;
         return opcode == null ? null : eachPart(opcode, type, operands);
     }
 

@@ -8,6 +8,7 @@ import dev.sinter.bitcode.stream.Block;
 import dev.sinter.bitcode.stream.Fields;
 import dev.sinter.bitcode.stream.Refusal;
 import dev.sinter.wasm.debug.SourceTable;
+import dev.sinter.wasm.io.InputLimits;
 import dev.sinter.wasm.io.Slice;
 import it.unimi.dsi.fastutil.ints.Int2IntMap;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
@@ -71,9 +72,9 @@ final class DebugScopes implements DebugLocation.Resolver {
             Scope scope = scope(link.scope(), table);
             place = table.addPlace(scope.file, link.line(), link.column(), scope.subprogram, place);
         }
-        if (chain.size() > 1 && table.chain(place).size() > SourceTable.MAX_DEPTH) {
+        if (chain.size() > 1 && table.chain(place).size() > InputLimits.INLINING_DEPTH) {
             throw Refusal.unsupported(
-                    "inlining that is more than " + SourceTable.MAX_DEPTH + " deep", "pass --strip-debug");
+                    "inlining that is more than " + InputLimits.INLINING_DEPTH + " deep", "pass --strip-debug");
         }
         return place;
     }

@@ -4,7 +4,6 @@ import dev.sinter.bitcode.abi.Target;
 import dev.sinter.bitcode.compute.Operations;
 import dev.sinter.bitcode.emit.Address;
 import dev.sinter.bitcode.emit.Emitter;
-import dev.sinter.bitcode.emit.Opcodes;
 import dev.sinter.bitcode.emit.Term;
 import dev.sinter.bitcode.intrinsic.Intrinsics;
 import dev.sinter.bitcode.llvm.Comparison;
@@ -109,12 +108,12 @@ final class MemoryInstructions {
         }
         Opcode opcode = null;
         if (isExtension && load.type.bits() == Long.SIZE) {
-            opcode = Opcodes.find("v128.load" + load.type.scalar().bits() + "x" + load.type.lanes()
+            opcode = Opcode.named("v128.load" + load.type.scalar().bits() + "x" + load.type.lanes()
                     + (user.op == Op.SEXT ? "_s" : "_u"));
         } else if (user.op == Op.INSERTELEMENT
                 && user.operands[0] instanceof Constant.Undefined
                 && user.operands[1].equals(load)) {
-            opcode = Opcodes.find("v128.load" + load.type.bits() + "_splat");
+            opcode = Opcode.named("v128.load" + load.type.bits() + "_splat");
         }
         if (opcode != null) {
             terms.define(user, new Term(user.type, emit.access(opcode, address, load.alignment, 0)));

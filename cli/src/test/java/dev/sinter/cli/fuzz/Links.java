@@ -34,7 +34,7 @@ final class Links {
     static byte[] link(byte[] input, LinkOptions options, LinkOptions.Loading loading) {
         LinkOptions.Input file = new LinkOptions.Input("input", false, false, loading, new Source("input", input));
         Linker linker = new Linker(options.withFiles(List.of(file)), UNHEARD, _ -> {});
-        MergedProgram merged = linker.merge((_, _) -> Additions.NONE);
+        MergedProgram merged = linker.merge((_, _) -> Additions.NONE, _ -> {});
         // A job takes a while to look for plugins.
         boolean needsJob = merged.awaitsPasses() || merged.program().hasStackSlots();
         return linker.finish(

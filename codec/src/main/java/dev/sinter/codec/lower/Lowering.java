@@ -4,7 +4,7 @@ import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.Budget;
 import dev.sinter.ir.ssa.Effort;
 import dev.sinter.wasm.code.Code;
-import dev.sinter.wasm.code.InstructionReader;
+import dev.sinter.wasm.io.InputLimits;
 import dev.sinter.wasm.type.Declarations;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -40,7 +40,7 @@ public final class Lowering {
         Locals locals = Locals.allocate(body, webs, listing);
         UnsetLocals.relax(body, declarations, listing, locals);
         locals.number();
-        if (locals.count() + (slots.isEmpty() ? 0 : Code.FRAME_LOCALS) > InstructionReader.MAX_LOCALS) {
+        if (locals.count() + (slots.isEmpty() ? 0 : Code.FRAME_LOCALS) > InputLimits.LOCALS) {
             throw new Budget.Exhausted();
         }
         return new CodeWriter(body, listing, locals, declarations).write(slots);

@@ -6,7 +6,6 @@ import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
 import dev.sinter.wasm.type.ValueType;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntPredicate;
@@ -69,16 +68,13 @@ final class Lanes {
     }
 
     private static Map<Opcode, Opcode> counterparts() {
-        Map<String, Opcode> byText = new HashMap<>();
-        for (Opcode opcode : Opcode.values()) {
-            byText.put(opcode.text(), opcode);
-        }
+
         Map<Opcode, Opcode> counterparts = new EnumMap<>(Opcode.class);
         for (Opcode opcode : Opcode.values()) {
             if (opcode.feature() == Feature.SIMD && Evaluator.defines(opcode) && !opcode.has(Traits.CONSTANT)) {
                 String text = opcode.text();
                 String type = text.startsWith("f") ? text.substring(0, 3) : "i64";
-                Opcode scalar = byText.get(type + text.substring(text.indexOf('.')));
+                Opcode scalar = Opcode.named(type + text.substring(text.indexOf('.')));
                 if (scalar != null) {
                     counterparts.put(opcode, scalar);
                 }

@@ -12,16 +12,11 @@ import dev.sinter.wasm.type.ValueType;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Reads an operation with its immediates and operands, as {@link OperationPrinter} spells it. */
 final class OperationParser {
     private static final int VECTOR_BYTES = 16;
-    private static final Map<String, Opcode> OPCODES =
-            Stream.of(Opcode.values()).collect(Collectors.toMap(Opcode::text, opcode -> opcode));
 
     private final Cursor in;
     private List<Token> operands = List.of();
@@ -35,7 +30,7 @@ final class OperationParser {
     /** Leaves a terminator's edges unread. */
     Operation parse() {
         Token word = in.expect(Kind.WORD, "an operation");
-        Opcode opcode = OPCODES.get(word.text());
+        Opcode opcode = Opcode.named(word.text());
         if (opcode == null) {
             throw in.error(word, "unknown operation " + word);
         }

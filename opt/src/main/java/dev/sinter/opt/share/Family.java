@@ -1,7 +1,7 @@
 package dev.sinter.opt.share;
 
 import dev.sinter.ir.ssa.ByteSizes;
-import dev.sinter.wasm.code.InstructionReader;
+import dev.sinter.wasm.io.InputLimits;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -77,7 +77,7 @@ final class Family {
     /** Whether engines would accept the function with more parameters. */
     static boolean hasRoom(Decoded function, FunctionType signature) {
         return signature.parameters().length + MAX_PARAMETERS <= ENGINE_PARAMETERS
-                && function.locals().length + MAX_PARAMETERS <= InstructionReader.MAX_LOCALS;
+                && function.locals().length + MAX_PARAMETERS <= InputLimits.LOCALS;
     }
 
     /** Whether engines would accept a selector for an instruction, which takes its operands and one more. */

@@ -3,10 +3,7 @@ package dev.sinter.rules.typed;
 import dev.sinter.rules.syntax.Syntax;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.type.ValueType;
-import java.util.Arrays;
 import java.util.Locale;
-import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a rule can be written at: a value type, or a vector's division into lanes. */
@@ -22,9 +19,6 @@ enum Shape {
     I64X2(ValueType.V128, 64),
     F32X4(ValueType.V128, 32),
     F64X2(ValueType.V128, 64);
-
-    private static final Map<String, Opcode> OPCODES =
-            Arrays.stream(Opcode.values()).collect(Collectors.toMap(Opcode::text, opcode -> opcode));
 
     final int valueType;
 
@@ -55,7 +49,10 @@ enum Shape {
     /** The operation with this name at this shape or at its value type, or else with this name in full. */
     @Nullable
     Opcode resolve(String name) {
-        Opcode own = OPCODES.get(text() + "." + name);
-        return own != null ? own : OPCODES.getOrDefault(ValueType.text(valueType) + "." + name, OPCODES.get(name));
+        Opcode opcode = Opcode.named(text() + "." + name);
+        if (opcode == null) {
+            opcode = Opcode.named(ValueType.text(valueType) + "." + name);
+        }
+        return opcode != null ? opcode : Opcode.named(name);
     }
 }

@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  * that the opcode's {@link Immediate} names. A relocated index reads as its relocation's target.
  */
 public final class InstructionReader {
-    public static final int MAX_LOCALS = InputLimits.LOCALS;
-
     /** The binary logarithm of the largest alignment of a stack slot. */
     public static final int MAX_SLOT_ALIGNMENT = 32;
 

@@ -58,6 +58,8 @@ import static dev.sinter.wasm.code.Traits.WRITES_STORE;
 import dev.sinter.wasm.io.ByteWriter;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.ValueType;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -852,6 +854,22 @@ public enum Opcode {
 
     public String text() {
         return text;
+    }
+
+    /** The operation whose {@link #text} this is. */
+    public static @Nullable Opcode named(String text) {
+        return Names.OPCODES.get(text);
+    }
+
+    /** Apart, so that a link that looks nothing up does not build the table. */
+    private static final class Names {
+        static final Map<String, Opcode> OPCODES = new HashMap<>();
+
+        static {
+            for (Opcode opcode : values()) {
+                OPCODES.put(opcode.text, opcode);
+            }
+        }
     }
 
     /** The operand and result types, which may include {@link ValueType#ADDRESS}; null where they vary. */

@@ -1,7 +1,6 @@
 package dev.sinter.wasm.debug;
 
 import dev.sinter.wasm.code.Provenance;
-import dev.sinter.wasm.io.InputLimits;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
 import java.util.ArrayList;
@@ -17,8 +16,6 @@ import java.util.List;
  */
 public final class SourceTable {
     public static final int NONE = Provenance.NO_POSITION;
-
-    public static final int MAX_DEPTH = InputLimits.INLINING_DEPTH;
 
     // The columns of a place. A subprogram has the first two, and then its names.
     private static final int FILE = 0;

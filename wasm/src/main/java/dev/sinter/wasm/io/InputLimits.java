@@ -9,8 +9,7 @@ public final class InputLimits {
     public static final int FILE_BYTES = Integer.MAX_VALUE - 8;
 
     // Those that engines have agreed on. A value type has room for any type's index, and the rest bound the work that
-    // one
-    // instruction can cause.
+    // one instruction can cause.
     public static final int TYPES = 1_000_000;
     public static final int PARAMETERS = 1_000;
     public static final int RESULTS = 1_000;

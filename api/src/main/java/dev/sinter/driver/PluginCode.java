@@ -28,7 +28,24 @@ final class PluginCode {
     }
 
     URLClassLoader open() throws IOException {
-        return new URLClassLoader(new URL[] {jar.path().toUri().toURL()}, Plugin.class.getClassLoader());
+        return new URLClassLoader(new URL[] {jar.path().toUri().toURL()}, Plugin.class.getClassLoader()) {
+            /** Asking the parent for a class that it lacks would have it read the index of Sinter's whole jar. */
+            @Override
+            protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+                synchronized (getClassLoadingLock(name)) {
+                    boolean isHere = isOwn(name)
+                            && findLoadedClass(name) == null
+                            && findResource(name.replace('.', '/') + ".class") != null;
+                    return isHere ? findClass(name) : super.loadClass(name, resolve);
+                }
+            }
+        };
+    }
+
+    /** Whether a class is in the package of the plugin's. */
+    private boolean isOwn(String name) {
+        int length = jar.className().lastIndexOf('.') + 1;
+        return name.regionMatches(0, jar.className(), 0, length) && name.indexOf('.', length) < 0;
     }
 
     Conversation conversation(Map<String, List<String>> options, Job.Messages messages) {
@@ -102,10 +119,8 @@ final class PluginCode {
 
     /** The innermost frame in the package of the plugin's class. */
     private String place(Throwable thrown) {
-        String prefix = jar.className().substring(0, jar.className().lastIndexOf('.') + 1);
         for (StackTraceElement frame : thrown.getStackTrace()) {
-            String name = frame.getClassName();
-            if (name.startsWith(prefix) && name.indexOf('.', prefix.length()) < 0) {
+            if (isOwn(frame.getClassName())) {
                 return " at " + frame.getFileName() + ":" + frame.getLineNumber();
             }
         }

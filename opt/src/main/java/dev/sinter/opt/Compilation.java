@@ -18,6 +18,9 @@ import java.util.function.Supplier;
  */
 public record Compilation(
         Program program, Goal goal, int threads, Supplier<BodyCodec> codecs, ProgressListener progress) {
+    /** About how much code goes through a pass before the JVM has compiled that. */
+    private static final int WARM_UP_BYTES = 400_000;
+
     /** Work on one function, with the thread's own codec. */
     public interface Task {
         void run(int function, Code code, BodyCodec codec);
@@ -25,7 +28,7 @@ public record Compilation(
 
     /** Runs a task on each function that has code, in parallel. A failure names the pass and the function. */
     public void forEachFunction(String pass, Task task) {
-        int[] order = largestFirst();
+        int[] order = workOrder();
         IntConsumer done = progress.overFunctions(pass, program);
         Workers.forEachWithState(order.length, threads, () -> {
             BodyCodec codec = codecs.get();
@@ -45,19 +48,29 @@ public record Compilation(
         }
     }
 
-    /** The functions that have code. Starting with the largest lets the threads finish together. */
-    int[] largestFirst() {
+    /**
+     * The functions that have code. The largest come early, so that the threads finish together. The smallest come
+     * before even those, since a loop that begins in the JVM's interpreter mostly ends there.
+     */
+    int[] workOrder() {
         LongArrayList keys = new LongArrayList();
+        long total = 0;
         for (int index = 0; index < program.functions().size(); index++) {
             Code code = program.functions().get(index).code();
             if (code != null) {
-                keys.add((long) -code.bytes().length() << Integer.SIZE | index);
+                keys.add((long) code.bytes().length() << Integer.SIZE | index);
+                total += code.bytes().length();
             }
         }
         LongArrays.quickSort(keys.elements(), 0, keys.size());
         int[] order = new int[keys.size()];
-        for (int i = 0; i < order.length; i++) {
-            order[i] = (int) keys.getLong(i);
+        int next = 0;
+        for (long left = Math.min(WARM_UP_BYTES, total / 2); left > 0; next++) {
+            order[next] = (int) keys.getLong(next);
+            left -= keys.getLong(next) >> Integer.SIZE;
+        }
+        for (int largest = order.length - 1; next < order.length; largest--) {
+            order[next++] = (int) keys.getLong(largest);
         }
         return order;
     }

@@ -216,7 +216,7 @@ public final class Optimizer {
 
     /** Workers read each other's input, so the new code waits until they are all done. */
     private List<Fate> optimiseFunctions(List<Pipeline.Step> steps, Plan plan, Context context) {
-        int[] order = compilation.largestFirst();
+        int[] order = compilation.workOrder();
         FunctionOptimizer.Result[] results =
                 new FunctionOptimizer.Result[program.functions().size()];
         List<FunctionOptimizer> workers = new ArrayList<>();

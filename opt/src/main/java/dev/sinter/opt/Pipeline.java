@@ -100,11 +100,14 @@ public final class Pipeline {
     private static final Scope AT_O3 = Scope.of(Level.O3, Level.O3);
 
     // These save bytes of WebAssembly, and some make one piece of code serve functions that a trap must tell apart.
-    private static final Scope FOR_WASM = FROM_O2.only(Target.WASM);
-    private static final Scope FOR_SIZE = Scope.of(Level.OS, Level.OZ).only(Target.WASM);
-    private static final Scope SMALLEST = Scope.of(Level.OZ, Level.OZ).only(Target.WASM);
-    private static final Scope AT_OS = Scope.of(Level.OS, Level.OS).only(Target.WASM);
-    private static final Scope UP_TO_OS = Scope.of(Level.O2, Level.OS).only(Target.WASM);
+    private static final Scope FOR_WASM = FROM_O2.onlyWasm();
+    private static final Scope FOR_SIZE = Scope.of(Level.OS, Level.OZ).onlyWasm();
+    private static final Scope SMALLEST = Scope.of(Level.OZ, Level.OZ).onlyWasm();
+    private static final Scope AT_OS = Scope.of(Level.OS, Level.OS).onlyWasm();
+    private static final Scope AT_O3_AND_OS = Scope.of(Level.O3, Level.OS).onlyWasm();
+
+    /** On compilers' output these gain too little for {@code -O2}, which is to be quick, unless it makes machine code. */
+    private static final Scope UNHURRIED = FROM_O3.butNative(FROM_O2);
 
     /** What comes before each round of {@link #STEPS}. */
     static final List<ProgramStep> BEFORE = List.of(
@@ -125,7 +128,7 @@ public final class Pipeline {
             new Step("objects", FROM_O2, ObjectSimplifier::run),
             new Step("split", FROM_O2, (body, context) -> Aggregates.split(body, context.program(), context.goal())),
             new Step("frames", FROM_O2, Frames::run),
-            new Step("thread", FROM_O2, (body, context) -> JumpThreader.run(body, context.goal())),
+            new Step("thread", UNHURRIED, (body, context) -> JumpThreader.run(body, context.goal())),
             new Step("equate", FOR_SIZE, (body, _) -> Equater.run(body)),
             new Step("simplify", FROM_O2, Simplifier::run),
             new Step("dead-effects", FROM_O2, DeadEffects::remove),
@@ -133,7 +136,7 @@ public final class Pipeline {
             new Step("share-bases", AT_OS, (body, context) -> BaseSharer.run(body, context.program())),
             new Step("split-tests", AT_O3, (body, _) -> TestSplitter.run(body)),
             new Step("decide", FROM_O2, (body, _) -> Decider.run(body)),
-            new Step("fold-indices", FROM_O2, (body, context) -> IndexFolder.run(body, context.program())),
+            new Step("fold-indices", UNHURRIED, (body, context) -> IndexFolder.run(body, context.program())),
             new Step("share-addresses", FROM_O3, (body, context) -> AddressSharer.run(body, context.program())),
             new Step("relax", FROM_O3, Relaxer::run),
             new Step("dead-code", FROM_O2, (body, _) -> DeadCode.remove(body)),
@@ -141,7 +144,7 @@ public final class Pipeline {
             new Step("clean-flow", FROM_O2, (body, _) -> FlowCleaner.run(body)),
             new Step("shrink-switches", FROM_O2, (body, context) -> SwitchShrinker.run(body, context.goal())),
             new Step("sink", FOR_WASM, (body, context) -> Sinker.run(body, context.goal())),
-            new Step("recompute", UP_TO_OS, (body, context) -> Recomputer.run(body, context.goal())),
+            new Step("recompute", AT_O3_AND_OS, (body, context) -> Recomputer.run(body, context.goal())),
             new Step("merge", FOR_SIZE, (body, _) -> PathMerger.run(body)),
             new Step("convert-ifs", FOR_SIZE, (body, context) -> IfConverter.run(body, context.goal())),
             new Step("spell", FOR_SIZE, Speller::run));

@@ -3,22 +3,27 @@ package dev.sinter.opt;
 import java.util.EnumSet;
 import java.util.Set;
 
-/** The goals for which a pass runs. */
-public record Scope(Set<Level> levels, Set<Target> targets, boolean isForLastRound) {
+/** The levels at which a pass runs, for each target. */
+public record Scope(Set<Level> forWasm, Set<Level> forNative, boolean isForLastRound) {
     /** The levels from one to another, for all targets. */
     static Scope of(Level lowest, Level highest) {
-        return new Scope(EnumSet.range(lowest, highest), EnumSet.allOf(Target.class), false);
+        Set<Level> levels = EnumSet.range(lowest, highest);
+        return new Scope(levels, levels, false);
     }
 
-    Scope only(Target target) {
-        return new Scope(levels, EnumSet.of(target), isForLastRound);
+    Scope onlyWasm() {
+        return new Scope(forWasm, Set.of(), isForLastRound);
+    }
+
+    Scope butNative(Scope other) {
+        return new Scope(forWasm, other.forNative, isForLastRound);
     }
 
     Scope inLastRound() {
-        return new Scope(levels, targets, true);
+        return new Scope(forWasm, forNative, true);
     }
 
     public boolean includes(Goal goal) {
-        return levels.contains(goal.level()) && targets.contains(goal.target());
+        return (goal.isNative() ? forNative : forWasm).contains(goal.level());
     }
 }

@@ -130,7 +130,8 @@ public final class Wasi {
                 && type.parameters().isEmpty()
                 && type.results().isEmpty())) {
             throw new LinkException(
-                    "the module is no WASI command: it exports no function _start without parameters and results");
+                    "the module is no WASI command: it exports no function _start without parameters and results"
+                            + "\n  hint: link it with a main function, or instantiate it and call its exports from Java");
         }
         try (Instance instance = command.instantiate(addTo(new Imports()), caps)) {
             instance.function(START).call();

@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -222,8 +223,9 @@ public final class Renumbering {
     }
 
     private void retargetSegments() {
-        program.dataSegments().replaceAll(segment -> segment.mapCode(this::retarget));
-        program.elementSegments().replaceAll(segment -> retarget(segment.mapCode(this::retarget)));
+        UnaryOperator<Code> retarget = this::retarget;
+        program.dataSegments().replaceAll(segment -> segment.mapCode(retarget));
+        program.elementSegments().replaceAll(segment -> retarget(segment.mapCode(retarget)));
     }
 
     private ElementSegment retarget(ElementSegment segment) {

@@ -34,7 +34,7 @@ public final class Body {
     private final ListPool lists;
 
     private int valueCount;
-    private short[] opcodes;
+    private Opcode[] opcodes;
     private int[] types;
     private int[] operands;
     private long[] immediates;
@@ -66,7 +66,7 @@ public final class Body {
         this.signature = signature;
         int capacity = expectedValues + 8;
         lists = new ListPool(3 * capacity);
-        opcodes = new short[capacity];
+        opcodes = new Opcode[capacity];
         types = new int[capacity];
         operands = new int[capacity];
         immediates = new long[capacity];
@@ -120,7 +120,7 @@ public final class Body {
     }
 
     public Opcode opcode(int value) {
-        return Opcode.ofOrdinal(opcodes[value]);
+        return opcodes[value];
     }
 
     /** Whether a block's terminator picks an edge by its operand. */
@@ -130,7 +130,7 @@ public final class Body {
 
     /** Makes an instruction another operation on the same operands. */
     public void setOpcode(int instruction, Opcode opcode) {
-        opcodes[instruction] = (short) opcode.ordinal();
+        opcodes[instruction] = opcode;
     }
 
     public int type(int value) {
@@ -207,7 +207,7 @@ public final class Body {
             growValues();
         }
         int value = valueCount++;
-        opcodes[value] = (short) opcode.ordinal();
+        opcodes[value] = opcode;
         types[value] = type;
         operands[value] = lists.allocate(operandCount);
         immediates[value] = immediate;
@@ -229,7 +229,7 @@ public final class Body {
     }
 
     private void growValues() {
-        int capacity = 2 * valueCount;
+        int capacity = valueCount + valueCount / 2;
         opcodes = Arrays.copyOf(opcodes, capacity);
         types = Arrays.copyOf(types, capacity);
         operands = Arrays.copyOf(operands, capacity);

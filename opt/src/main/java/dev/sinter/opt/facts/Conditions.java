@@ -41,8 +41,8 @@ final class Conditions {
     private final ControlFlow flow;
     private final Dominators dominators;
 
-    private int[] fields = new int[16 * FIELDS];
-    private long[] constants = new long[16];
+    private int[] fields;
+    private long[] constants;
     private int count;
 
     private final int[] edgeStarts;
@@ -57,6 +57,8 @@ final class Conditions {
         this.body = body;
         this.flow = flow;
         dominators = flow.dominators();
+        constants = new long[2 * body.edgeCount() + 1];
+        fields = new int[FIELDS * constants.length];
         edgeStarts = new int[body.edgeCount()];
         edgeEnds = new int[body.edgeCount()];
         subjectStarts = new int[body.valueCount() + 1];

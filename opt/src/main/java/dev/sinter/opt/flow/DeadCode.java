@@ -4,6 +4,7 @@ import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.ControlFlow;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
+import java.util.function.IntPredicate;
 
 /**
  * Removes the instructions and block parameters on which no effect depends. It marks from the effects, so values that
@@ -35,7 +36,11 @@ public final class DeadCode {
         while (pass.pendingCount > 0) {
             pass.markInputs(pass.pending[--pass.pendingCount]);
         }
+        IntPredicate isLive = value -> pass.isLive[value];
         for (int block : pass.flow.order()) {
+            if (block != Body.ENTRY && body.parameterCount(block) > 0) {
+                body.retainParameters(block, isLive);
+            }
             pass.sweep(block);
         }
     }
@@ -71,9 +76,6 @@ public final class DeadCode {
     }
 
     private void sweep(int block) {
-        if (block != Body.ENTRY && body.parameterCount(block) > 0) {
-            body.retainParameters(block, parameter -> isLive[parameter]);
-        }
         for (int instruction = body.first(block), next; instruction != NONE; instruction = next) {
             next = body.next(instruction);
             if (!isLive[instruction]) {

@@ -58,13 +58,17 @@ public final class FlowCleaner {
     }
 
     private static void removeIdleParameters(Body body, int block, Substitution substitution) {
+        boolean hasIdle = false;
         for (int i = 0; i < body.parameterCount(block); i++) {
             int only = onlyValue(body, block, i, substitution);
             if (only != NONE) {
                 substitution.replace(body.parameter(block, i), only);
+                hasIdle = true;
             }
         }
-        body.retainParameters(block, parameter -> substitution.resolve(parameter) == parameter);
+        if (hasIdle) {
+            body.retainParameters(block, parameter -> substitution.resolve(parameter) == parameter);
+        }
     }
 
     /** The one value, besides itself, that a parameter ever receives; or NONE. */

@@ -11,6 +11,7 @@ import dev.sinter.rules.Terms;
 import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.code.Traits;
 import dev.sinter.wasm.type.ValueType;
+import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,14 @@ public final class Forwarder {
             Place place,
             int value,
             @Nullable Access earlier) {}
+
+    /** Not a lambda, since the JVM's quick compiler calls into the runtime to make each one that captures. */
+    private record Disturbs(Aliases aliases, Place place) implements IntPredicate {
+        @Override
+        public boolean test(int write) {
+            return aliases.mayTouch(write, Traits.WRITES, place);
+        }
+    }
 
     private final Body body;
     private final ControlFlow flow;
@@ -210,6 +219,6 @@ public final class Forwarder {
 
     /** Whether nothing may write the place on any path from an instruction to one that it dominates. */
     private boolean isUndisturbed(int from, int to, Place place) {
-        return paths.isClear(from, to, write -> aliases.mayTouch(write, Traits.WRITES, place));
+        return paths.isClear(from, to, new Disturbs(aliases, place));
     }
 }

@@ -51,6 +51,10 @@ final class Origins {
     private final IntArrayList effects = new IntArrayList();
     private final IntArrayList leakedObjects = new IntArrayList();
     private final BitSet leakedRoots = new BitSet();
+
+    /** Until a value has an origin there is nothing to pass on or to leak. In a finished module none ever has. */
+    private boolean hasOrigins;
+
     private boolean usesStack;
     private boolean hasSlots;
     private @Nullable Nesting nesting;
@@ -76,7 +80,7 @@ final class Origins {
         for (int i = 0; i < Math.min(body.parameterCount(Body.ENTRY), Long.SIZE); i++) {
             if ((body.distinctParameters() >>> i & 1) != 0) {
                 int parameter = body.parameter(Body.ENTRY, i);
-                origins.origins[parameter] = ~parameter;
+                origins.setOrigin(parameter, ~parameter);
                 origins.offsets[parameter] = INDEXED;
             }
         }
@@ -185,19 +189,22 @@ final class Origins {
 
     private void visit(int block) {
         ControlFlow flow = body.flow();
-        for (int i = 0; block != Body.ENTRY && i < body.parameterCount(block); i++) {
+        for (int i = 0; hasOrigins && block != Body.ENTRY && i < body.parameterCount(block); i++) {
             merge(flow, block, i);
         }
         for (int instruction = body.first(block); instruction != NONE; instruction = body.next(instruction)) {
             Opcode opcode = body.opcode(instruction);
-            if (opcode.isPure()) {
-                visitPure(instruction, opcode);
-            } else {
+            if (!opcode.isPure()) {
                 effects.add(instruction);
                 visitEffect(instruction, opcode);
+            } else if (opcode == Opcode.DATA_ADDRESS) {
+                setOrigin(instruction, originOfSymbol(body.extra(instruction)));
+                offsets[instruction] = offsetOfSymbol(instruction);
+            } else if (hasOrigins) {
+                visitPure(instruction, opcode);
             }
         }
-        for (int successor = 0; successor < body.successorCount(block); successor++) {
+        for (int successor = 0; hasOrigins && successor < body.successorCount(block); successor++) {
             int edge = body.edge(block, successor);
             for (int i = flow.isRetreating(edge) ? body.argumentCount(edge) - 1 : -1; i >= 0; i--) {
                 int assumed = origins[body.parameter(body.target(edge), i)];
@@ -232,11 +239,6 @@ final class Origins {
     }
 
     private void visitPure(int instruction, Opcode opcode) {
-        if (opcode == Opcode.DATA_ADDRESS) {
-            origins[instruction] = originOfSymbol(body.extra(instruction));
-            offsets[instruction] = offsetOfSymbol(instruction);
-            return;
-        }
         int any = UNKNOWN;
         for (int i = body.operandCount(instruction) - 1; i >= 0; i--) {
             any |= origins[body.operand(instruction, i)];
@@ -288,13 +290,13 @@ final class Origins {
         } else if (isStackPointerAccess(instruction)) {
             usesStack = true;
             if (opcode == Opcode.GLOBAL_GET) {
-                origins[instruction] = ~instruction;
+                setOrigin(instruction, ~instruction);
             } else if (!isFrame(origins[body.operand(instruction, 0)])) {
                 leakOperands(instruction, 0);
             }
         } else if (opcode.concernsSlots()) {
             hasSlots = true;
-            origins[instruction] = opcode == Opcode.STACK_SLOT ? ~instruction : UNKNOWN;
+            setOrigin(instruction, opcode == Opcode.STACK_SLOT ? ~instruction : UNKNOWN);
         } else {
             leakOperands(instruction, 0);
             if (opcode.width() != 0) {
@@ -372,8 +374,13 @@ final class Origins {
         return offset > -MAX_OFFSET && offset < MAX_OFFSET ? (int) offset : INDEXED;
     }
 
+    private void setOrigin(int value, int origin) {
+        origins[value] = origin;
+        hasOrigins |= origin != UNKNOWN;
+    }
+
     private void leakOperands(int instruction, int first) {
-        for (int i = body.operandCount(instruction) - 1; i >= first; i--) {
+        for (int i = body.operandCount(instruction) - 1; hasOrigins && i >= first; i--) {
             leak(origins[body.operand(instruction, i)]);
         }
     }

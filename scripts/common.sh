@@ -52,13 +52,13 @@ npm_sources() {
 
 # debian_sources PACKAGE: prints the folder that holds the sources of that package, from the mirror that apt uses.
 debian_sources() {
-  local folder=$tools/sources/$1 apt=$tools/sources/apt
-  local options=(-qq -o "Dir::Etc::sourcelist=$apt/sources.list" -o Dir::Etc::sourceparts=/dev/null -o "Dir::State::lists=$apt/lists"
+  local folder=$tools/sources/$1 lists=$tools/sources/apt
+  local options=(-qq -o "Dir::Etc::sourcelist=$lists/sources.list" -o Dir::Etc::sourceparts=/dev/null -o "Dir::State::lists=$lists/lists"
     -o Dir::Cache::pkgcache= -o Dir::Cache::srcpkgcache=)
   if [[ ! -d $folder ]]; then
-    mkdir -p "$apt/lists/partial" "$folder.new"
+    mkdir -p "$lists/lists/partial" "$folder.new"
     # shellcheck disable=SC2016 # These are apt's variables.
-    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Label: Debian' | sort -u >"$apt/sources.list"
+    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Label: Debian' | sort -u >"$lists/sources.list"
     (apt-get "${options[@]}" update && cd "$folder.new" && apt-get "${options[@]}" source "$1") >&2 || fail "could not fetch $1"
     mv "$folder.new"/*/ "$folder"
     rm -rf -- "$folder.new"

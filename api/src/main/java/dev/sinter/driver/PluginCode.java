@@ -29,7 +29,7 @@ final class PluginCode {
 
     URLClassLoader open() throws IOException {
         return new URLClassLoader(new URL[] {jar.path().toUri().toURL()}, Plugin.class.getClassLoader()) {
-            /** Asking the parent for a class that it lacks would have it read the index of Sinter's whole jar. */
+            // Asking the parent for a class that it lacks would have it read the index of Sinter's whole jar.
             @Override
             protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
                 synchronized (getClassLoadingLock(name)) {

@@ -102,6 +102,13 @@
       </resource>
     </resources>
     <plugins>
+      <!-- The fuzzer's targets call parsers that the module itself may not read. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <useModulePath>false</useModulePath>
+        </configuration>
+      </plugin>
       <!-- These tests mostly wait for compilers and engines, one at a time. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

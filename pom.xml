@@ -232,6 +232,8 @@
     <profile>
       <id>lint</id>
       <build>
+        <!-- Apart, so that the tests can run meanwhile. -->
+        <directory>${project.basedir}/target/lint</directory>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>

@@ -105,16 +105,21 @@
       <!-- The fuzzer's targets call parsers that the module itself may not read. -->
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <useModulePath>false</useModulePath>
-        </configuration>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <useModulePath>false</useModulePath>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
-      <!-- These tests mostly wait for compilers and engines, one at a time. -->
+      <!-- These tests mostly wait for compilers and engines, one at a time. They use the launcher's JIT, as users do. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <forkCount>2</forkCount>
-          <argLine>-XX:+UseParallelGC</argLine>
+          <argLine>-XX:+UseSerialGC -Xms1g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m</argLine>
           <systemPropertyVariables>
             <sinter.plugins>${plugins}/c-formats/target/classes:${plugins}/cpp-constructors/target/classes:${plugins}/memory-safety/target/classes</sinter.plugins>
           </systemPropertyVariables>

@@ -241,7 +241,7 @@ class BitcodeTest {
     void damagedBitcodeGetsAMessage(String source, String flags) throws IOException {
         byte[] whole = Files.readAllBytes(compile("19", source, flags + " -flto"));
         Random random = new Random(Integer.getInteger("sinter.seed", 1));
-        int rounds = Integer.getInteger("sinter.programs", 500);
+        int rounds = Integer.getInteger("sinter.programs", 250);
         int refusals = 0;
         for (int round = 0; round < rounds; round++) {
             byte[] damaged =

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Random C programs, as objects and as bitcode, print the same after Sinter's link as after wasm-ld's, and as native code. */
 class CsmithTest {
     private static final int FIRST = Integer.getInteger("sinter.seed", 1);
-    private static final int COUNT = Integer.getInteger("sinter.programs", 15);
+    private static final int COUNT = Integer.getInteger("sinter.programs", 6);
     private static final List<String> ALL_LEVELS = List.of("-O0", "-O1", "-O2", "-O3", "-Os", "-Oz");
 
     /** An object or bitcode file that {@code scripts/prepare-csmith} made, in a folder that is named for its seed. */

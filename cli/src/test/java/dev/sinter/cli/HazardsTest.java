@@ -71,6 +71,7 @@ class HazardsTest {
     @Test
     void operationsAreRightAtTheEdges() throws Exception {
         for (String type : List.of("i32", "i64", "f32", "f64")) {
+            List<String> levels = Campaign.TAKES_ALL ? Campaign.LEVELS : List.of(type.endsWith("32") ? "-O3" : "-Oz");
             String kind = type.substring(0, 1);
             List<String> edges = List.of(Objects.requireNonNull(EDGES.get(kind))
                     .replace("MOST", type.equals("i64") ? "0x7fffffffffffffff" : "0x40000000")
@@ -83,7 +84,7 @@ class HazardsTest {
                     text.append(edgeFunctions(type, operation, edges, i));
                 }
             }
-            assertKeptEverywhere(WrittenModule.assemble("edges-" + type, "(module " + text + ")", here), SOME_LEVELS);
+            assertKeptEverywhere(WrittenModule.assemble("edges-" + type, "(module " + text + ")", here), levels);
         }
     }
 

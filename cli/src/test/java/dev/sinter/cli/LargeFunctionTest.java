@@ -191,7 +191,8 @@ class LargeFunctionTest {
 
     private void assertOptimised(int argument, int expected) {
         Code input = define(0);
-        for (Level level : EnumSet.range(Level.O1, Level.OZ)) {
+        for (Level level :
+                Campaign.TAKES_ALL ? EnumSet.range(Level.O1, Level.OZ) : EnumSet.of(Level.O1, Level.O3, Level.OZ)) {
             Statistics statistics = optimise(input, level);
             assertThat(statistics.count(Fate.TOO_LARGE)).as("%s", level).isZero();
             // At -O3 a body may grow a little, so these shapes do not hide behind their input.

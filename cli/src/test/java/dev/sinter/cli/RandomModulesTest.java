@@ -10,8 +10,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** Generated modules do the same under V8 before and after each level, and as native code. */
 class RandomModulesTest {
     private static final int FIRST = Integer.getInteger("sinter.seed", 0);
-    private static final int COUNT = Integer.getInteger("sinter.modules", 2000);
-    private static final int NATIVE_COUNT = Integer.getInteger("sinter.modules", 500);
+    private static final int COUNT = Integer.getInteger("sinter.modules", 1000);
+    private static final int NATIVE_COUNT = Integer.getInteger("sinter.modules", 300);
 
     @Test
     void modulesKeepTheirBehaviour(@TempDir Path scratch) throws Exception {

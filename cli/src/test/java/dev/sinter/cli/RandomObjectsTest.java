@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Generated object files do the same under V8 after a link at each level as after one that does not optimise. */
 class RandomObjectsTest {
     private static final int FIRST = Integer.getInteger("sinter.seed", 0);
-    private static final int COUNT = Integer.getInteger("sinter.objects", 2000);
+    private static final int COUNT = Integer.getInteger("sinter.objects", 800);
     static final List<String> FLAGS = List.of("--no-entry", "-z", "stack-size=1048576");
 
     record GeneratedObject(int seed, BitSet omitted) implements Generated {

@@ -136,7 +136,7 @@ class RulesCommandsTest {
                 .contains(" 1  sum-of-bits\n");
         assertThat(output).doesNotExist();
         Workspace.sinter("rules", "stats").refused("either modules or a link");
-        Workspace.sinter("rules").refused("verify or stats");
+        Workspace.sinter("rules").refused("choose verify, stats");
     }
 
     private String print(Object... flags) {

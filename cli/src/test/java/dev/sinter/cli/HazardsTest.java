@@ -64,7 +64,7 @@ class HazardsTest {
         try (Engine engine = new Engine()) {
             assertThat(module.expected(engine, here.folder())).containsSubsequence(shown);
         }
-        assertKeptEverywhere(module, Campaign.LEVELS);
+        assertKeptEverywhere(module, Campaign.LEVELS, NativeBuild.LEVELS);
     }
 
     /** Each operation meets each edge as a constant, on either side, and each edge as a value that it cannot know. */
@@ -84,7 +84,10 @@ class HazardsTest {
                     text.append(edgeFunctions(type, operation, edges, i));
                 }
             }
-            assertKeptEverywhere(WrittenModule.assemble("edges-" + type, "(module " + text + ")", here), levels);
+            assertKeptEverywhere(
+                    WrittenModule.assemble("edges-" + type, "(module " + text + ")", here),
+                    levels,
+                    Campaign.TAKES_ALL ? NativeBuild.LEVELS : List.of(type.startsWith("i") ? "-O3" : "-O0"));
         }
     }
 
@@ -194,7 +197,8 @@ class HazardsTest {
                                 functions,
                                 i -> "(call $f%d (i32.shl (i32.and (local.get 0) (i32.const %<d)) (i32.const 4)))"
                                         .formatted(i)));
-        assertKept(WrittenModule.assemble("bytes", text, here));
+        List<String> levels = Campaign.TAKES_ALL ? Campaign.LEVELS : List.of("-O3");
+        Campaign.assertNoFailures(List.of(WrittenModule.assemble("bytes", text, here)), _ -> levels, here.folder());
     }
 
     /** So many functions with this body, in which {@code $NEXT} names the following one. */
@@ -212,10 +216,11 @@ class HazardsTest {
         return IntStream.range(0, count).mapToObj(part).collect(Collectors.joining());
     }
 
-    private void assertKeptEverywhere(WrittenModule module, List<String> levels) throws Exception {
+    private void assertKeptEverywhere(WrittenModule module, List<String> levels, List<String> nativeLevels)
+            throws Exception {
         Campaign.assertNoFailures(List.of(module), _ -> levels, here.folder());
-        List<NativeSubject> builds = IntStream.range(0, NativeBuild.LEVELS.size())
-                .mapToObj(turn -> new NativeSubject(module, turn))
+        List<NativeSubject> builds = nativeLevels.stream()
+                .map(level -> new NativeSubject(module, NativeBuild.LEVELS.indexOf(level)))
                 .toList();
         Campaign.assertNoFailures(builds, NativeSubject::levels, here.folder());
     }

@@ -125,9 +125,15 @@ class LinkerTest {
             assertThat(checkOutputs(name + ", combined")).as(name).isSubsetOf(items);
         }
 
+        /** The stanzas share the two levels out, unless all runs are asked for. */
         void checkBitcode(List<String> ofObjects) throws IOException {
-            assertThat(linkWithSinter("-O0")).as(name).containsExactlyInAnyOrderElementsOf(ofObjects);
-            assertThat(linkWithSinter("-O2")).as(name).isSubsetOf(ofObjects);
+            boolean takesPlain = stanza.one("link", "").length() % 2 == 0;
+            if (Campaign.TAKES_ALL || takesPlain) {
+                assertThat(linkWithSinter("-O0")).as(name).containsExactlyInAnyOrderElementsOf(ofObjects);
+            }
+            if (Campaign.TAKES_ALL || !takesPlain) {
+                assertThat(linkWithSinter("-O2")).as(name).isSubsetOf(ofObjects);
+            }
         }
 
         /** The wording of wasm-ld's messages is its own affair. */

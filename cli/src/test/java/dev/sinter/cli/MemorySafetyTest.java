@@ -1,6 +1,7 @@
 package dev.sinter.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sinter.wasm.spec.Tools;
 import java.io.IOException;
@@ -228,6 +229,7 @@ class MemorySafetyTest {
     @ParameterizedTest
     @CsvSource({"-O0, -O0", "-O2, -O2", "-flto, -O2"})
     void anotherHostGivesNoFalseReport(String flag, String level) throws IOException {
+        assumeTrue(Campaign.TAKES_ALL || flag.equals("-O2"), "each takes ten seconds");
         List<?> inputs = Workspace.words(
                 compile("hosted.c", flag),
                 flags("leaks"),

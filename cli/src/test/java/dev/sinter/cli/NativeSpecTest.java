@@ -34,6 +34,9 @@ class NativeSpecTest {
         NativeBuild clobbered = new NativeBuild("-O2", Bounds.GUARD, false, List.of()).with(Meddling::everywhere);
         return Stream.concat(NativeBuild.all().stream(), Stream.of(clobbered))
                 .filter(build -> levels.contains(build.level()))
+                .filter(build -> Campaign.TAKES_ALL
+                        || build.bounds() == Bounds.GUARD
+                        || build.level().equals("-O2"))
                 .toList();
     }
 

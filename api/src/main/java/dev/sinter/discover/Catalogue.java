@@ -1,6 +1,7 @@
 package dev.sinter.discover;
 
 import dev.sinter.link.options.UserFiles;
+import dev.sinter.wasm.io.BaseFolders;
 import dev.sinter.wasm.io.InputException;
 import java.io.File;
 import java.nio.file.Files;
@@ -37,9 +38,7 @@ public final class Catalogue {
                 search(place);
             }
         }
-        Path data = Path.of(Objects.requireNonNullElse(System.getenv("XDG_DATA_HOME"), ""));
-        Path home = Path.of(Objects.requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home")));
-        Path users = (data.isAbsolute() ? data : home.resolve(".local/share")).resolve("sinter/plugins");
+        Path users = BaseFolders.data().resolve("plugins");
         if (users.isAbsolute()) {
             search(users);
         }

@@ -2,7 +2,7 @@ package dev.sinter.driver;
 
 import dev.sinter.discover.PluginJar;
 import dev.sinter.edit.Conversation;
-import dev.sinter.opt.PassFailure;
+import dev.sinter.ir.program.PassFailure;
 import dev.sinter.plugin.Plugin;
 import dev.sinter.plugin.PluginException;
 import dev.sinter.wasm.io.InputException;

@@ -1,6 +1,8 @@
 package dev.sinter.edit;
 
 import dev.sinter.codec.WasmCodec;
+import dev.sinter.ir.program.Blame;
+import dev.sinter.ir.program.CodeWalk;
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.ImportName;
 import dev.sinter.ir.program.IndexSpace;
@@ -143,6 +145,8 @@ public final class Workbench {
             return code == null ? null : codecs().get().lift(program.functionType(function), code);
         } catch (Budget.Exhausted tooLarge) {
             return null;
+        } catch (RuntimeException | AssertionError | StackOverflowError fault) {
+            throw Blame.on("lift", CodeWalk.describe(program, function), fault);
         }
     }
 

@@ -1,8 +1,8 @@
 package dev.sinter.cli;
 
 import dev.sinter.driver.Job;
+import dev.sinter.ir.program.PassFailure;
 import dev.sinter.ir.program.ProgressListener;
-import dev.sinter.opt.PassFailure;
 import dev.sinter.wasm.io.InputException;
 import java.io.IOException;
 import java.io.OutputStream;

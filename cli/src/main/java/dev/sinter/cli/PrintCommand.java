@@ -2,6 +2,7 @@ package dev.sinter.cli;
 
 import dev.sinter.codec.WasmCodec;
 import dev.sinter.driver.Job;
+import dev.sinter.ir.program.Blame;
 import dev.sinter.ir.program.CodeWalk;
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
@@ -12,7 +13,6 @@ import dev.sinter.ir.text.Printer;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.saved.MergedProgram;
 import dev.sinter.link.saved.ProgramFile;
-import dev.sinter.opt.PassFailure;
 import dev.sinter.opt.facts.FactNotes;
 import dev.sinter.wasm.code.Code;
 import dev.sinter.wasm.io.InputException;
@@ -105,10 +105,8 @@ final class PrintCommand implements Commands.Action {
             return printer.function(index, body);
         } catch (Budget.Exhausted tooLarge) {
             return "; has too many locals across too many blocks for the SSA form\n" + printer.function(index, null);
-        } catch (InputException refusal) {
-            throw refusal;
-        } catch (RuntimeException fault) {
-            throw new PassFailure("lift", CodeWalk.describe(program, index), fault);
+        } catch (RuntimeException | AssertionError | StackOverflowError fault) {
+            throw Blame.on("lift", CodeWalk.describe(program, index), fault);
         }
     }
 }

@@ -42,7 +42,6 @@ final class FunctionOptimizer {
     private final Phases phases;
 
     FunctionOptimizer(Compilation compilation, Context context, Plan plan, List<Pipeline.Step> steps, Options options) {
-
         this.program = compilation.program();
         this.context = context;
         this.plan = plan;

@@ -1,6 +1,6 @@
 package dev.sinter.opt;
 
-import dev.sinter.ir.program.CodeWalk;
+import dev.sinter.ir.program.Blame;
 import dev.sinter.ir.program.Function;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.program.Workers;
@@ -10,7 +10,6 @@ import dev.sinter.opt.calls.Survey;
 import dev.sinter.opt.exceptions.HandlerTypes;
 import dev.sinter.opt.prune.BareIndices;
 import dev.sinter.wasm.code.Code;
-import dev.sinter.wasm.io.InputException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -103,7 +102,7 @@ public final class Optimizer {
     public static void prepare(Program program, Supplier<BodyCodec> codecs, Options options) {
         Optimizer optimizer = new Optimizer(program, codecs, options, Target.WASM);
         optimizer.validate();
-        optimizer.blaming(Pipeline.RELOCATE, () -> BareIndices.relocate(optimizer.compilation));
+        Blame.run(Pipeline.RELOCATE, () -> BareIndices.relocate(optimizer.compilation));
         optimizer.declareHandlerTypes();
     }
 
@@ -150,7 +149,7 @@ public final class Optimizer {
     }
 
     private void declareHandlerTypes() {
-        blaming(HandlerTypes.NAME, () -> handlerTypes.declare(compilation));
+        Blame.run(HandlerTypes.NAME, () -> handlerTypes.declare(compilation));
     }
 
     private List<Fate> run(Round round) {
@@ -171,7 +170,7 @@ public final class Optimizer {
         for (Pipeline.Step step : round.steps()) {
             note(step.name());
         }
-        blaming(FunctionOptimizer.TAILOR, plan::declareVariants);
+        Blame.run(FunctionOptimizer.TAILOR, plan::declareVariants);
         Context context = new Context(
                 program, compilation.goal(), options.rules(), survey.effects(), survey.heap(), options.skipped());
         return optimiseFunctions(round.steps(), plan, context);
@@ -197,21 +196,8 @@ public final class Optimizer {
     private void timed(String pass, Runnable work) {
         options.progress().show(pass, 0);
         long start = System.nanoTime();
-        blaming(pass, work);
+        Blame.run(pass, work);
         nanoseconds.put(pass, nanoseconds.getOrDefault(pass, 0L) + System.nanoTime() - start);
-    }
-
-    /** Runs work on the whole program, whose faults are to name a pass. */
-    private void blaming(String pass, Runnable work) {
-        try {
-            work.run();
-        } catch (InputException | PassFailure e) {
-            throw e;
-        } catch (CodeWalk.Fault fault) {
-            throw new PassFailure(pass, fault);
-        } catch (RuntimeException | AssertionError | StackOverflowError e) {
-            throw new PassFailure(pass, "the whole program", e);
-        }
     }
 
     /** Workers read each other's input, so the new code waits until they are all done. */
@@ -225,8 +211,11 @@ public final class Optimizer {
             FunctionOptimizer worker = new FunctionOptimizer(compilation, context, plan, steps, options);
             workers.add(worker);
             return position -> {
-                results[order[position]] = worker.optimize(order[position]);
-                done.accept(order[position]);
+                int function = order[position];
+                if (program.functions().get(function).code() != null) {
+                    results[function] = worker.optimize(function);
+                    done.accept(function);
+                }
             };
         });
         for (FunctionOptimizer worker : workers) {

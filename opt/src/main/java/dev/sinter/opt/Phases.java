@@ -1,6 +1,7 @@
 package dev.sinter.opt;
 
 import dev.sinter.ir.program.CodeWalk;
+import dev.sinter.ir.program.PassFailure;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.text.Printer;

@@ -3,6 +3,7 @@ package dev.sinter.opt;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sinter.ir.program.Function;
+import dev.sinter.ir.program.PassFailure;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.ssa.BodyCodec;

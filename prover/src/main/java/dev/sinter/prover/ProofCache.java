@@ -1,6 +1,7 @@
 package dev.sinter.prover;
 
 import dev.sinter.prover.smt.Solver;
+import dev.sinter.wasm.io.BaseFolders;
 import dev.sinter.wasm.io.InputException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -11,7 +12,6 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HashSet;
 import java.util.HexFormat;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -35,13 +35,9 @@ public final class ProofCache {
         return new ProofCache(null, "");
     }
 
-    /** The user's own file, where the XDG specification puts caches. */
+    /** The user's own file. */
     public static Path defaultFile() {
-        String folder = System.getenv("XDG_CACHE_HOME");
-        Path caches = folder == null || folder.isEmpty()
-                ? Path.of(Objects.requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home")), ".cache")
-                : Path.of(folder);
-        return caches.resolve("sinter/proofs");
+        return BaseFolders.cache().resolve("proofs");
     }
 
     /** Reads a file, which is made if there is none. */

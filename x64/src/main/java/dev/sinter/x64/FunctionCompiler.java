@@ -1,5 +1,6 @@
 package dev.sinter.x64;
 
+import dev.sinter.ir.program.Blame;
 import dev.sinter.ir.program.Program;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.ir.text.Printer;
@@ -85,7 +86,7 @@ final class FunctionCompiler {
             phases.accept(this, symbol);
             return dump.toString();
         } catch (RuntimeException | AssertionError | StackOverflowError fault) {
-            throw Blame.onFunction(phase.text, plan.name(symbol), fault);
+            throw Blame.on(phase.text, "function " + plan.name(symbol), fault);
         }
     }
 

@@ -1,9 +1,10 @@
 package dev.sinter.x64;
 
+import dev.sinter.ir.program.Blame;
 import dev.sinter.ir.program.Program;
+import dev.sinter.ir.program.WorkOrder;
 import dev.sinter.ir.program.Workers;
 import dev.sinter.opt.Options;
-import dev.sinter.wasm.code.Code;
 import dev.sinter.x64.emit.FunctionCode;
 import dev.sinter.x64.emit.ImageBuilder;
 import dev.sinter.x64.expand.ModulePlan;
@@ -11,7 +12,6 @@ import dev.sinter.x64.image.Image;
 import dev.sinter.x64.instrument.Instrumentation;
 import dev.sinter.x64.instrument.Workpiece;
 import dev.sinter.x64.prepare.FrontEnd;
-import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -86,7 +86,7 @@ public final class NativeCompiler {
 
     private void forEachSymbol(ObjIntConsumer<FunctionCompiler> step) {
         String[] dumps = new String[functions.length];
-        int[] order = largestFirst();
+        int[] order = WorkOrder.of(program, functions.length);
         List<FunctionCompiler> workers = new ArrayList<>();
         IntConsumer done = settings.options().progress().overFunctions("compile", program);
         Workers.forEachWithState(order.length, settings.options().threads(), () -> {
@@ -108,17 +108,5 @@ public final class NativeCompiler {
                 settings.options().dump().accept(dump);
             }
         }
-    }
-
-    private int[] largestFirst() {
-        int[] symbols = new int[functions.length];
-        Arrays.setAll(symbols, symbol -> symbol);
-        int[] sizes = new int[functions.length];
-        for (int function = 0; function < program.functions().size(); function++) {
-            Code code = program.functions().get(function).code();
-            sizes[function] = code == null ? 0 : code.bytes().length();
-        }
-        IntArrays.stableSort(symbols, (a, b) -> Integer.compare(sizes[b], sizes[a]));
-        return symbols;
     }
 }

@@ -2,9 +2,9 @@ package dev.sinter.x64;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sinter.ir.program.PassFailure;
 import dev.sinter.ir.program.Program;
 import dev.sinter.opt.Level;
-import dev.sinter.opt.PassFailure;
 import dev.sinter.wasm.module.Export;
 import dev.sinter.wasm.type.ExternalType;
 import dev.sinter.x64.abi.Bounds;

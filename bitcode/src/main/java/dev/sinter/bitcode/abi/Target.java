@@ -3,6 +3,7 @@ package dev.sinter.bitcode.abi;
 import dev.sinter.bitcode.llvm.Type;
 import dev.sinter.bitcode.stream.Refusal;
 import dev.sinter.wasm.code.Feature;
+import dev.sinter.wasm.io.InputLimits;
 import dev.sinter.wasm.type.FunctionType;
 import dev.sinter.wasm.type.ValueType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -13,9 +14,6 @@ import java.util.TreeSet;
 /** The WebAssembly that a file was compiled for, and so how its values travel between functions. */
 public final class Target {
     public static final int VECTOR_BITS = 128;
-
-    /** Engines take no more parameters or results than this. */
-    private static final int MAX_PARAMETERS = 1000;
 
     /** An aggregate in a register is a row of values, each with its own instructions. */
     private static final int MAX_PARTS = 65_536;
@@ -170,15 +168,15 @@ public final class Target {
             parameters.add(addressType());
         }
         int budget = MAX_PARTS;
-        for (int i = 0; i < function.parameterCount() && parameters.size() <= MAX_PARAMETERS; i++) {
+        for (int i = 0; i < function.parameterCount() && parameters.size() <= InputLimits.PARAMETERS; i++) {
             budget = addParts(function.parameter(i), parameters, budget);
         }
         if (function.isVariadic()) {
             parameters.add(addressType());
         }
-        if (parameters.size() > MAX_PARAMETERS) {
+        if (parameters.size() > InputLimits.PARAMETERS) {
             throw Refusal.unsupported(
-                    "a function of more than " + MAX_PARAMETERS + " parameters", "pass them in a structure");
+                    "a function of more than " + InputLimits.PARAMETERS + " parameters", "pass them in a structure");
         }
         return new FunctionType(parameters.toIntArray(), isIndirect ? NONE : parts(function.result()));
     }

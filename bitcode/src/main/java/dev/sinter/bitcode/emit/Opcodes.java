@@ -5,7 +5,6 @@ import dev.sinter.wasm.code.Opcode;
 
 /** Finds an operation by its name, for the families whose names follow a pattern. */
 public final class Opcodes {
-
     private Opcodes() {}
 
     /** For a name that can be wrong only if an intrinsic was called with the wrong types. */

@@ -68,7 +68,6 @@ final class Lanes {
     }
 
     private static Map<Opcode, Opcode> counterparts() {
-
         Map<Opcode, Opcode> counterparts = new EnumMap<>(Opcode.class);
         for (Opcode opcode : Opcode.values()) {
             if (opcode.feature() == Feature.SIMD && Evaluator.defines(opcode) && !opcode.has(Traits.CONSTANT)) {

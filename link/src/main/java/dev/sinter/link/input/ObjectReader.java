@@ -142,7 +142,6 @@ final class ObjectReader {
             add(symbolType(tag, SectionId.TAG), Slice.EMPTY, null);
         }
         for (WasmModule.Global global : module.globals()) {
-
             add(
                     symbolType(global.type(), SectionId.GLOBAL),
                     global.initializer().bytes(),

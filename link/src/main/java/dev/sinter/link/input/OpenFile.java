@@ -1,12 +1,10 @@
 package dev.sinter.link.input;
 
 import dev.sinter.link.options.UserFiles;
-import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +14,6 @@ import org.jspecify.annotations.Nullable;
  * of its own, and a JVM's first mapping takes longer than a small link.
  */
 final class OpenFile implements AutoCloseable {
-    /** Leaves room for the sums of offsets that archives need. */
-    private static final int MAX_SIZE = Integer.MAX_VALUE - (1 << 16);
-
     private final String name;
     private final int size;
     private final byte[] content;
@@ -30,11 +25,7 @@ final class OpenFile implements AutoCloseable {
         this.name = path.toString();
         this.content = new byte[0];
         try {
-            long length = Files.size(path);
-            if (length > MAX_SIZE) {
-                throw new InputException(path + " is too large: the limit is 2 GiB", "split it");
-            }
-            this.size = (int) length;
+            this.size = Source.sizeOf(path);
             this.file = new RandomAccessFile(path.toFile(), "r");
         } catch (IOException e) {
             throw UserFiles.cannotRead(path, e);

@@ -84,7 +84,6 @@ final class FunctionTable {
         TableType sized = new TableType(table.type().element(), new Limits(size, maximum, is64, false));
         program.tables().set(index, new Entity<>(table.name(), sized, table.importName(), null));
         if (entries.length > 0) {
-
             program.elementSegments()
                     .add(ElementSegment.of(SegmentMode.Active.at(index, options.base(), is64), entries));
         }

@@ -203,7 +203,6 @@ final class Consistency {
 
     /** A site in code is a LEB128 of any length, after an opcode. */
     private void checkCode(Code code) {
-
         Slice bytes = code.bytes();
         Relocations relocations = code.relocations();
         for (int i = 0, free = 1; i < relocations.count(); i++) {

@@ -44,7 +44,6 @@ public final class IndexFolder {
     private void visit(int access) {
         int sum = body.operand(access, 0);
         if (body.opcode(sum) != Opcode.I32_ADD || Immediates.symbol(body.extra(access)) != Immediates.NO_SYMBOL) {
-
             return;
         }
         int side = body.opcode(body.operand(sum, 1)).has(Traits.CONSTANT) ? 1 : 0;

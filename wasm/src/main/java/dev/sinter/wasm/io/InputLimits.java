@@ -5,8 +5,8 @@ package dev.sinter.wasm.io;
  * recursion, and costs time and memory in proportion to its bytes.
  */
 public final class InputLimits {
-    /** The longest array that every JVM can allocate. It bounds the output too. */
-    public static final int FILE_BYTES = Integer.MAX_VALUE - 8;
+    /** An array holds it, with room to spare for sums of offsets. It bounds the output too. */
+    public static final int FILE_BYTES = Integer.MAX_VALUE - (1 << 16);
 
     // Those that engines have agreed on. A value type has room for any type's index, and the rest bound the work that
     // one instruction can cause.

@@ -18,13 +18,19 @@ public record Source(String name, byte[] bytes) {
     }
 
     public static Source read(Path path) throws IOException {
+        sizeOf(path);
+        return new Source(path.toString(), Files.readAllBytes(path));
+    }
+
+    /** Refuses a file that is over the limit. */
+    public static int sizeOf(Path path) throws IOException {
         long size = Files.size(path);
         if (size > InputLimits.FILE_BYTES) {
             throw new InputException(
                     path + ": " + InputLimits.excess("bytes", size, InputLimits.FILE_BYTES),
                     "check the path; or leave out debug information, or load large data at run time");
         }
-        return new Source(path.toString(), Files.readAllBytes(path));
+        return (int) size;
     }
 
     public Slice whole() {

@@ -1,6 +1,6 @@
 package dev.sinter.x64.emit;
 
-import dev.sinter.x64.Blame;
+import dev.sinter.ir.program.Blame;
 import dev.sinter.x64.abi.Routine;
 import dev.sinter.x64.expand.ModulePlan;
 import dev.sinter.x64.image.CatalogueRow;
@@ -118,7 +118,7 @@ public final class ImageBuilder {
         try {
             spans.add(symbol, offset, code);
         } catch (RuntimeException | AssertionError | StackOverflowError fault) {
-            throw Blame.onFunction("image", name, fault);
+            throw Blame.on("image", "function " + name, fault);
         }
         for (Instruments.Sled sled : code.sleds) {
             sleds.add(new Instruments.Sled(offset + sled.offset(), offset + sled.detour(), sled.function()));

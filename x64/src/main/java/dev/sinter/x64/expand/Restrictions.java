@@ -40,7 +40,6 @@ public final class Restrictions {
     }
 
     void check() {
-
         for (int index = 0; index < program.types().size(); index++) {
             checkDefinedType(index);
         }

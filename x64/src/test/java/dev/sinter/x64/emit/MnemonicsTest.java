@@ -23,7 +23,6 @@ class MnemonicsTest {
     @ParameterizedTest
     @MethodSource("insertableRows")
     void theNameAndTheKindsOfRegistersAreRight(Instruction row) {
-
         Sketch sketch = new Sketch().add(row, 4, NONE, NONE, NONE).with(2);
         int[] slots = Mnemonics.slots(row);
         List<String> operands = new ArrayList<>();

@@ -58,7 +58,6 @@ class SelectorTest {
         ParsedProgram parsed = Parser.parse(name, text);
         Level level = text.contains("; level: O1\n") ? Level.O1 : Level.O2;
         if (text.contains("; passes: expand\n")) {
-
             Settings settings = Programs.settings(level, Bounds.GUARD, false);
             parsed.bodies().values().forEach(new Expander(new ModulePlan(parsed.program(), settings))::expand);
         }

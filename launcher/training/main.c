@@ -8,7 +8,7 @@ void *allocate(size_t size) {
   u8 *block = top;
   top += (size + 15) & -16;
   size_t pages = ((size_t)top >> 16) + 1, present = __builtin_wasm_memory_size(0);
-  if (pages > present && __builtin_wasm_memory_grow(0, pages - present) == (size_t)-1) die("no room for %d", size);
+  if (pages > present && __builtin_wasm_memory_grow(0, pages - present) == (size_t)-1) die(size > 999 ? "no room for %x" : "no room for %d", size);
   return block;
 }
 
@@ -27,6 +27,8 @@ __attribute__((no_builtin)) void *memset(void *to, int byte, size_t size) {
   for (u8 *at = to; size--;) *at++ = byte;
   return to;
 }
+
+double log(double x) { return 2 * (x - 1) / (x + 1); }
 
 __attribute__((import_module("wasi_snapshot_preview1"), import_name("fd_write")))
 int fd_write(int descriptor, const void *pieces, size_t count, size_t *written);

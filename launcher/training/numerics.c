@@ -3,6 +3,7 @@
 
 enum { SIDE = 12 };
 static u32 crc_table[256];
+static u16 histogram[5000];
 static u64 seed = 88172645463325252ull;
 
 __attribute__((constructor(200))) static void fill_crc_table(void) {
@@ -95,11 +96,14 @@ static float logarithm(float x) {
 i64 ENTRY(compute)(int size) {
   u8 *image = allocate(size * size), *sharp = allocate(size * size);
   u32 state[16];
+  u32 bytes;
+  if (__builtin_mul_overflow((u32)size, crc_table[1], &bytes)) report("large", __builtin_log(bytes));
   double matrix[SIDE][SIDE];
   for (int i = 0; i < size * size; i++) image[i] = next_random() >> 59;
   sharpen(image, sharp, size, size);
   for (int i = 0; i < 16; i++) state[i] = crc(sharp + i * size, size);
   mix(state);
+  for (int i = 0; i < 16; i++) state[i] += histogram[state[i] % 5000]++;
   for (int i = 0; i < SIDE * SIDE; i++) matrix[i / SIDE][i % SIDE] = logarithm(state[i & 15]) + (signed char)image[i];
   return (i64)__builtin_floor(determinant(matrix)) + compress(sharp, size * size, image);
 }

@@ -19,6 +19,7 @@ extern "C" {
 void report(const char *text, i64 value);
 __attribute__((weak)) void trace(int event);
 void printf_core(void *file, const char *format, __builtin_va_list *arguments);
+double log(double x);
 void *allocate(size_t size);
 _Noreturn void die(const char *format, ...);
 #ifdef __cplusplus

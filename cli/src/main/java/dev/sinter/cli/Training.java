@@ -41,6 +41,7 @@ public final class Training {
                 link.accept(form, level);
             }
         }
+        link.accept("--no-stack-first", "-O2");
         link.accept("--strip-all", "-O3");
         link.accept("--strip-all", "-Oz");
     }

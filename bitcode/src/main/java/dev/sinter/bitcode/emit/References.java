@@ -28,7 +28,7 @@ public final class References implements Declarations {
 
     private final Target target;
     private final List<Reference> list = new ArrayList<>();
-    private final Map<Reference, Integer> indices = new HashMap<>();
+    private final Map<List<?>, Integer> indices = new HashMap<>();
 
     /** By reference, the signature of those that have one. */
     private final List<DefinedType> signatures = new ArrayList<>();
@@ -97,7 +97,7 @@ public final class References implements Declarations {
     }
 
     private int add(Reference reference, FunctionType signature) {
-        Integer known = indices.putIfAbsent(reference, list.size());
+        Integer known = indices.putIfAbsent(reference.key(), list.size());
         if (known != null) {
             return known;
         }

@@ -10,7 +10,6 @@ import dev.sinter.bitcode.memory.Accesses;
 import dev.sinter.ir.ssa.Body;
 import dev.sinter.wasm.code.Provenance;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -72,7 +71,7 @@ final class ConstantStores {
     void flush() {
         long current = operations.emitter().location();
         if (waiting.size() > 1) {
-            waiting.sort(Comparator.comparingLong(Store::offset));
+            waiting.sort((one, other) -> Long.compare(one.offset, other.offset));
         }
         for (int first = 0; first < waiting.size(); ) {
             Store joined = waiting.get(first);

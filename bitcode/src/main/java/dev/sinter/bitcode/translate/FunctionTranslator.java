@@ -152,7 +152,7 @@ public final class FunctionTranslator {
         return call.has(Instruction.TAIL | Instruction.MUST_TAIL)
                 && jumps == null
                 && next.op == Op.RET
-                && (next.operands.length == 0 || next.operands[0].equals(call))
+                && (next.operands.length == 0 || call.equals(next.operands[0]))
                 && call.intrinsic().isEmpty()
                 && !(call.callee() instanceof Constant.Assembly)
                 && calls.canReplace(call, function);

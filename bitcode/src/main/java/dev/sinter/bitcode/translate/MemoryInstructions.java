@@ -112,7 +112,7 @@ final class MemoryInstructions {
                     + (user.op == Op.SEXT ? "_s" : "_u"));
         } else if (user.op == Op.INSERTELEMENT
                 && user.operands[0] instanceof Constant.Undefined
-                && user.operands[1].equals(load)) {
+                && load.equals(user.operands[1])) {
             opcode = Opcode.named("v128.load" + load.type.bits() + "_splat");
         }
         if (opcode != null) {

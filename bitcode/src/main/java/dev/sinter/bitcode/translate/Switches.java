@@ -12,7 +12,6 @@ import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -69,7 +68,7 @@ final class Switches {
     }
 
     private static List<Range> join(List<Range> cases) {
-        cases.sort(Comparator.comparingLong(Range::low));
+        cases.sort((one, other) -> Long.compare(one.low, other.low));
         List<Range> ranges = new ArrayList<>();
         for (Range next : cases) {
             Range last = ranges.isEmpty() ? null : ranges.getLast();

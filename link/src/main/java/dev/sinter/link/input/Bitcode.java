@@ -46,7 +46,7 @@ public final class Bitcode {
     private final IntArrayList untranslated = new IntArrayList();
 
     /** The symbols that were added for references, and the indices of types. */
-    private final Map<Reference, Integer> added = new HashMap<>();
+    private final Map<List<?>, Integer> added = new HashMap<>();
 
     private Bitcode(Source source) {
         bitcode = BitcodeFile.read(source);
@@ -202,7 +202,7 @@ public final class Bitcode {
             }
             return symbol;
         }
-        Integer index = added.get(reference);
+        Integer index = added.get(reference.key());
         if (index == null) {
             if (reference instanceof Reference.Signature(FunctionType signature)) {
                 index = file.types.size();
@@ -212,7 +212,7 @@ public final class Bitcode {
                 file.symbols.add(symbolFor(reference));
                 file.called.set(index, file.symbols.getLast().type().kind() == SymbolType.Kind.FUNCTION);
             }
-            added.put(reference, index);
+            added.put(reference.key(), index);
         }
         return index;
     }

@@ -180,8 +180,7 @@ class BitcodeTest {
                         "-o",
                         "mixed.wasm")
                 .succeeded();
-        Outcome run =
-                here.run(Tools.peer("node"), Workspace.RESOURCES.resolve("host.mjs"), "mixed.wasm", "{}", "run(20)");
+        Outcome run = WasiHost.inspect(here.file("mixed.wasm"), "{}", List.of("run(20)"));
         assertThat(run.succeeded().text()).endsWith("\n28\n");
         String headers = here.run(Tools.peer("wasm-objdump"), "-x", "mixed.wasm")
                 .succeeded()

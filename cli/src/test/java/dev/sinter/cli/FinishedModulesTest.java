@@ -53,10 +53,10 @@ class FinishedModulesTest {
                         "-o",
                         input)
                 .succeeded();
-        List<String> before = stanza.checkBehaviour(here, input, name);
+        List<String> before = stanza.checkBehaviour(input, name);
         List<?> command = List.of("opt", input, "-o", output);
         Workspace.sinter(command, "-Oz", "--verify-ir").succeeded();
-        assertThat(stanza.checkBehaviour(here, output, name + " at -Oz")).isEqualTo(before);
+        assertThat(stanza.checkBehaviour(output, name + " at -Oz")).isEqualTo(before);
         stanza.checkPasses(here, command, output, name);
     }
 }

@@ -49,9 +49,8 @@ record LinkerCase(List<Stanza> stanzas, List<Member> members) {
         }
 
         /** Runs a module under V8 as the stanza says, and returns its imports and exports. */
-        List<String> checkBehaviour(Workspace here, Path module, String who) throws IOException {
-            Path host = Workspace.ROOT.resolve("cli/src/test/resources/host.mjs");
-            Outcome run = here.run(Tools.peer("node"), host, module, one("imports", "{}"), sides("check", true));
+        List<String> checkBehaviour(Path module, String who) throws IOException {
+            Outcome run = WasiHost.inspect(module, one("imports", "{}"), sides("check", true));
             assertThat(run.status()).as("%s%n%s", who, run.errors()).isZero();
             List<String> lines = run.text().lines().toList();
             assertThat(lines.subList(1, lines.size()))
@@ -72,7 +71,7 @@ record LinkerCase(List<Stanza> stanzas, List<Member> members) {
             skipped.replaceAll(pass -> "--skip-pass=" + pass);
             Workspace.sinter(command, one("level", "-Oz"), "--verify-ir", skipped)
                     .succeeded();
-            checkBehaviour(here, module, who);
+            checkBehaviour(module, who);
             String text = here.run(Tools.peer("wasm2wat"), "--enable-all", module)
                     .succeeded()
                     .text()

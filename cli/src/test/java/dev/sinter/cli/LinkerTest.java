@@ -201,7 +201,7 @@ class LinkerTest {
                         .as(who)
                         .contains(stanza.sides("writes", false).get(i));
             }
-            return stanza.checkBehaviour(here, module(), who);
+            return stanza.checkBehaviour(module(), who);
         }
 
         private boolean mustFail() {

@@ -115,7 +115,7 @@ public record Workspace(Path folder, Map<String, String> environment) {
 
     /** The same, however it ends. */
     public Outcome attempt(Object module, Object... arguments) throws IOException {
-        return run(Tools.peer("node"), ROOT.resolve("scripts/wasi-run.mjs"), module, List.of(arguments));
+        return WasiHost.run(file(module.toString()), words(module, List.of(arguments)));
     }
 
     public Outcome run(Object... command) throws IOException {

@@ -4,10 +4,10 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-const memory = new WebAssembly.Memory({ initial: 4 });
-const table = new WebAssembly.Table({ initial: 3, element: "anyfunc" });
+let memory = new WebAssembly.Memory({ initial: 4 });
+let table = new WebAssembly.Table({ initial: 3, element: "anyfunc" });
 const word = (value, mutable) => new WebAssembly.Global({ value: "i32", mutable }, value);
-const stackPointer = word(65536, true);
+let stackPointer = word(65536, true);
 const definitions = new Map();
 const addresses = new Map();
 const optional = new Set();
@@ -44,7 +44,8 @@ function load(path) {
   ];
   console.log(...items.sort(), "needs", need.libraries, "optional", need.optional.sort(), "path", need.path);
   need.optional.forEach((name) => optional.add(name));
-  const base = Math.ceil(free / need.alignment) * need.alignment;
+  const isFixed = !items.includes("env.__memory_base");
+  const base = isFixed ? 0 : Math.ceil(free / need.alignment) * need.alignment;
   free = base + need.size + 1;
   const own = {
     memory,
@@ -55,6 +56,10 @@ function load(path) {
   };
   const env = lookUp((name) => own[name] ?? ((...values) => definitions.get(name)(...values)));
   const { exports } = new WebAssembly.Instance(module, { env, "GOT.mem": offsets, "GOT.func": offsets });
+  if (isFixed) {
+    ({ memory, __indirect_function_table: table, __stack_pointer: stackPointer } = exports);
+    free = memory.grow(1) * 65536;
+  }
   for (const [name, value] of Object.entries(exports)) {
     if (!definitions.has(name)) definitions.set(name, typeof value === "function" ? value : base + value.value);
   }

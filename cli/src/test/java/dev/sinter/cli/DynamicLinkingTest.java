@@ -12,12 +12,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Shared libraries and the executables that use them, under a loader that also takes wasm-ld's. */
 class DynamicLinkingTest {
     private static final Path SOURCES = Workspace.RESOURCES.resolve("dynamic");
     private static final List<String> PIC =
             List.of("--target=wasm32-unknown-emscripten", "-fPIC", "-fvisibility=default", "-g");
+
+    private static final String MOVABLE = "-pie --import-memory";
+    private static final String FIXED = "-Bdynamic --export-table --growable-table";
 
     private static Workspace here;
 
@@ -44,11 +48,10 @@ class DynamicLinkingTest {
                 here.file("libdemo.so"));
     }
 
-    private static List<String> executable(String form) {
+    private static List<String> executable(String form, String flags) {
         return Workspace.words(
+                LinkerCase.words(flags),
                 "--experimental-pic",
-                "-pie",
-                "--import-memory",
                 "--no-entry",
                 "--export-dynamic",
                 "--rpath=here",
@@ -79,10 +82,10 @@ class DynamicLinkingTest {
     void eachModuleServesInPlaceOfWasmLds(String form, String flags, String level, int replacements)
             throws IOException {
         here.run(Toolchain.wasmLd("22"), library("", flags)).succeeded();
-        here.run(Toolchain.wasmLd("22"), executable("")).succeeded();
+        here.run(Toolchain.wasmLd("22"), executable("", MOVABLE)).succeeded();
         String expected = load();
         assertThat(expected).endsWith("\n" + replacements + "\n");
-        for (List<String> link : List.of(library(form, flags), executable(form))) {
+        for (List<String> link : List.of(library(form, flags), executable(form, MOVABLE))) {
             assertThat(Workspace.sinter("link", link, level, "--verify-ir")
                             .succeeded()
                             .errors())
@@ -93,6 +96,93 @@ class DynamicLinkingTest {
             here.run(Toolchain.llvm("llvm-dwarfdump"), "--verify", link.getLast())
                     .succeeded();
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "'', -O0, --no-pie",
+        "'', -O2, --unresolved-symbols=import-dynamic",
+        "'', -Oz, --no-stack-first",
+        "lto-, -O0, --unresolved-symbols=import-dynamic",
+        "lto-, -O2, --no-pie"
+    })
+    void anExecutableMayHaveFixedAddresses(String form, String level, String flag) throws IOException {
+        here.run(Toolchain.wasmLd("22"), library("", "--no-pie")).succeeded();
+        here.run(Toolchain.wasmLd("22"), executable("", FIXED), flag).succeeded();
+        String expected = load();
+        assertThat(expected).endsWith("\n22\n");
+        Workspace.sinter("link", executable(form, FIXED), flag, level, "--verify-ir")
+                .succeeded();
+        assertThat(load()).isEqualTo(expected);
+    }
+
+    @Test
+    void anExecutableAtFixedAddressesLeavesWeakDataToTheLoaderButNotWeakFunctions() throws IOException {
+        Path weak = here.compile("weak.c", """
+                __attribute__((weak)) extern int absent_data;
+                __attribute__((weak)) int absent(void);
+                int *volatile data = &absent_data, (*volatile function)(void) = absent;
+                int run(void) { return 1000 * !data + 100 * !function + 10 * !&absent_data + (absent ? absent() : 1); }
+                """, PIC);
+        List<String> link = Workspace.words(
+                LinkerCase.words(FIXED + " --unresolved-symbols=import-dynamic --no-entry --export-dynamic"),
+                weak,
+                "-o" + here.file("app.wasm"));
+        here.run(Toolchain.wasmLd("22"), link).succeeded();
+        String expected = load();
+        assertThat(expected).contains("GOT.mem.absent_data").endsWith("\n1111\n");
+        Workspace.sinter("link", link, "-O2").succeeded();
+        assertThat(load()).isEqualTo(expected);
+    }
+
+    @Test
+    void aLinkThatFindsNoSharedLibraryIsStatic() throws IOException {
+        List<?> link = List.of("link", "-O2", "--no-entry", "--export=elsewhere", "--strip-all", here.file("other.o"));
+        Workspace.sinter(link, "-o" + here.file("plain.wasm")).succeeded();
+        Workspace.sinter(link, "-Bdynamic", "-o" + here.file("open.wasm")).succeeded();
+        assertThat(here.file("open.wasm")).hasSameBinaryContentAs(here.file("plain.wasm"));
+    }
+
+    @Test
+    void usesMustAgreeWithTheLibrary() throws IOException {
+        Workspace.sinter("link", library("", "-O0")).succeeded();
+        List<String> flags = Workspace.words(
+                LinkerCase.words(MOVABLE + " --experimental-pic --no-entry --export=run"),
+                here.file("libdemo.so"),
+                "-o" + here.file("user.wasm"));
+        Path caller = here.compile("caller.c", "double square(double); int run(void) { return square(2); }", PIC);
+        assertThat(here.run(Toolchain.wasmLd("22"), flags, caller).errors()).contains("error: function signature");
+        Workspace.sinter("link", flags, caller).refused("signature mismatch: square", "libdemo.so", "caller.o");
+        Workspace.sinter("link", flags, caller, "--no-shlib-sigcheck").succeeded();
+
+        Path reader = here.compile("reader.c", "extern int square; int run(void) { return square; }", PIC);
+        Workspace.sinter("link", flags, reader).refused("type mismatch: square");
+
+        Path taker = here.compile("taker.c", "void square(void); void *run(void) { return square; }", PIC);
+        Workspace.sinter("link", flags, taker).succeeded();
+        assertThat(here.run(Tools.peer("wasm2wat"), "--inline-imports", "user.wasm")
+                        .succeeded()
+                        .text())
+                .containsPattern("\"square\"\\) \\(type \\d+\\) \\(param i32\\) \\(result i32\\)");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-O0", "-O2 --strip-all"})
+    void theMapLocatesALibrarysCodeAndData(String flags) throws IOException {
+        String map = Workspace.sinter("link", library("", flags), "--print-map")
+                .succeeded()
+                .text();
+        assertThat(map).contains("library.o:(apply)");
+        String[] counter = map.lines()
+                .filter(line -> line.endsWith(" counter"))
+                .findFirst()
+                .orElseThrow()
+                .strip()
+                .split(" +", 3);
+        assertThat(Files.readAllBytes(here.file("libdemo.so"))[Integer.parseInt(counter[1], 16)])
+                .isEqualTo((byte) 10);
+        assertThat(here.run(Tools.peer("wasm-objdump"), "-x", "libdemo.so").text())
+                .contains("<counter> - init i32=" + Integer.parseInt(counter[0], 16) + "\n");
     }
 
     @ParameterizedTest
@@ -124,6 +214,10 @@ class DynamicLinkingTest {
         Workspace.sinter("link", "-shared", here.file("library.o"), output).refused("undefined symbol: callback");
         Workspace.sinter("link", "-shared", fixed, "--global-base=16", output).refused("conflict");
         Workspace.sinter("link", library("", "-O0")).succeeded();
-        Workspace.sinter("link", "--no-entry", here.file("libdemo.so"), output).refused("shared library", "--pie");
+        Workspace.sinter("link", "--no-entry", here.file("libdemo.so"), output).refused("shared library", "-Bdynamic");
+        List<?> withLibrary = List.of("link", "--no-entry", "-Bdynamic", here.file("libdemo.so"), output);
+        Path direct = here.compile("direct.c", "extern int counter; int get(void) { return counter; }");
+        Workspace.sinter(withLibrary, direct, "--export=get").refused("get in", "counter", "-fPIC");
+        Workspace.sinter(withLibrary, "--emit-relocs").refused("--emit-relocs", "dynamic link");
     }
 }

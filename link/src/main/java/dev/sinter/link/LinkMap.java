@@ -46,7 +46,8 @@ final class LinkMap {
         return origin == null ? INTERNAL : origin;
     }
 
-    String describe(byte[] output, MemoryMap memory) {
+    /** Without {@code memory}, as for a finished module, the data has no lines of its own. */
+    String describe(byte[] output, @Nullable MemoryMap memory) {
         Sections sections = Sections.split(Source.generated(output));
         WasmModule module = ModuleReader.read(sections);
         int start = Long.BYTES;
@@ -60,7 +61,7 @@ final class LinkMap {
                 describeCode(module.functions());
             }
             // Zeroed data is in no segment, so a module with data may have no data section.
-            if (section.id() == (module.data().isEmpty() ? SectionId.CODE : SectionId.DATA)) {
+            if (memory != null && section.id() == (module.data().isEmpty() ? SectionId.CODE : SectionId.DATA)) {
                 describeData(module.data(), memory);
             }
         }
@@ -82,7 +83,7 @@ final class LinkMap {
     private void describeData(List<DataSegment> segments, MemoryMap memory) {
         NavigableMap<Long, Slice> placed = memory.byAddress(segments);
         Map<Integer, List<DataSymbol.InObject>> symbols = new HashMap<>();
-        for (DataSymbol symbol : program.dataSymbols()) {
+        for (DataSymbol symbol : memory.program().dataSymbols()) {
             if (symbol instanceof DataSymbol.InObject place) {
                 symbols.computeIfAbsent(place.object(), _ -> new ArrayList<>()).add(place);
             }
@@ -90,7 +91,7 @@ final class LinkMap {
         for (OutputSection section : memory.sections()) {
             line(section.start(), fileOffset(placed, section.start()), section.size(), 0, section.name());
             for (int index : section.objects()) {
-                DataObject object = program.dataObjects().get(index);
+                DataObject object = memory.program().dataObjects().get(index);
                 long address = memory.addressOf(index);
                 String name = file(object.origin()) + ":(" + object.name() + ")";
                 line(address, fileOffset(placed, address), object.bytes().length(), 1, name);

@@ -6,7 +6,6 @@ import dev.sinter.link.build.PartialLink;
 import dev.sinter.link.build.ProgramBuilder;
 import dev.sinter.link.build.TargetFeatures;
 import dev.sinter.link.input.InputFile;
-import dev.sinter.link.layout.DynamicLayout;
 import dev.sinter.link.layout.Layout;
 import dev.sinter.link.layout.MemoryMap;
 import dev.sinter.link.options.BuildId;
@@ -14,10 +13,8 @@ import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.options.LinkOptions.Product;
 import dev.sinter.link.options.SourceMaps;
 import dev.sinter.link.options.Stripping;
-import dev.sinter.link.output.Addresses;
 import dev.sinter.link.output.Assembler;
 import dev.sinter.link.output.ModuleFiles;
-import dev.sinter.link.output.ModuleImporter;
 import dev.sinter.link.report.Diagnostics;
 import dev.sinter.link.resolve.Additions;
 import dev.sinter.link.resolve.Liveness;
@@ -56,17 +53,8 @@ public final class Linker {
     /** Something for the caller to write. */
     public record OutputFile(Path path, byte[] content) {}
 
-    /** There is no map of a program that a plugin has replaced by a finished module. */
-    private record Linked(@Nullable MemoryMap map, WasmModule module) {
-        MemoryMap memory() {
-            if (map == null) {
-                throw new InputException(
-                        "a plugin has replaced the program by a finished module, so its symbols have no known places",
-                        "do without the map, or without the plugin");
-            }
-            return map;
-        }
-    }
+    /** {@code memory} is null if the program was a finished module already: after a dynamic link, or a plugin's doing. */
+    private record Linked(@Nullable MemoryMap memory, WasmModule module) {}
 
     private final LinkOptions options;
     private final Messages messages;
@@ -74,6 +62,7 @@ public final class Linker {
     private final Diagnostics diagnostics;
     private final List<OutputFile> reports = new ArrayList<>();
     private List<ProgramBuilder.Definition> definitions = List.of();
+    private @Nullable MemoryMap dynamicMemory;
     private boolean isResumed;
 
     /** {@code phases} is told the name of each phase as it ends. */
@@ -95,7 +84,7 @@ public final class Linker {
         }
         Source saved = savedInput();
         isResumed = saved != null;
-        return saved != null ? resume(saved) : mergeObjects(plugins, frameBuilder);
+        return saved != null ? resume(saved) : mergeObjects(DynamicLink.settle(options), plugins, frameBuilder);
     }
 
     /** The whole link for {@code -r}: the inputs as one object file. */
@@ -117,8 +106,9 @@ public final class Linker {
         if (saved != null) {
             return resume(saved);
         }
-        Resolution resolution = Resolver.resolve(options, (_, _) -> Additions.NONE, diagnostics);
-        LinkOptions actual = resolution.hasBitcode() ? options.forBitcode() : options;
+        LinkOptions settled = DynamicLink.settle(options);
+        Resolution resolution = Resolver.resolve(settled, (_, _) -> Additions.NONE, diagnostics);
+        LinkOptions actual = resolution.hasBitcode() ? settled.forBitcode() : settled;
         return MergedProgram.of(new ProgramBuilder(resolution, actual, diagnostics).outline(), actual);
     }
 
@@ -133,7 +123,8 @@ public final class Linker {
         byte[] bytes = write(linked, merged.program());
         Path mapFile = options.reports().map();
         if (mapFile != null) {
-            report(mapFile, new LinkMap(merged.program(), merged.form().demangles()).describe(bytes, linked.memory()));
+            MemoryMap memory = linked.memory() != null ? linked.memory() : dynamicMemory;
+            report(mapFile, new LinkMap(merged.program(), merged.form().demangles()).describe(bytes, memory));
         }
         return bytes;
     }
@@ -159,28 +150,32 @@ public final class Linker {
         return reports;
     }
 
-    private MergedProgram mergeObjects(Additions.Chooser plugins, Consumer<MergedProgram> frameBuilder) {
-        for (String keyword : options.reports().unknownKeywords()) {
+    private MergedProgram mergeObjects(
+            LinkOptions settled, Additions.Chooser plugins, Consumer<MergedProgram> frameBuilder) {
+        for (String keyword : settled.reports().unknownKeywords()) {
             diagnostics.warn("unknown -z value: " + keyword);
         }
-        Resolution resolution = Resolver.resolve(options, plugins, diagnostics);
-        TargetFeatures features = TargetFeatures.of(resolution, options, diagnostics);
+        Resolution resolution = Resolver.resolve(settled, plugins, diagnostics);
+        TargetFeatures features = TargetFeatures.of(resolution, settled, diagnostics);
         reportExtractions(resolution);
         endPhase("resolve");
-        Liveness.mark(resolution, options, diagnostics);
+        Liveness.mark(resolution, settled, diagnostics);
         diagnostics.stopOnErrors();
         endPhase("mark-live");
 
-        LinkOptions asked = resolution.hasBitcode() ? options.forBitcode() : options;
-        LinkOptions.Dynamic dynamic = options.dynamic();
-        LinkOptions actual = dynamic != null || keepsRelocations() ? options.exact() : asked;
+        LinkOptions asked = resolution.hasBitcode() ? settled.forBitcode() : settled;
+        LinkOptions.Dynamic dynamic = settled.dynamic();
+        LinkOptions actual = dynamic != null || keepsRelocations() ? settled.exact() : asked;
         ProgramBuilder builder = new ProgramBuilder(resolution, actual, diagnostics);
         MergedProgram merged = MergedProgram.of(builder.build(features), actual);
         diagnostics.stopOnErrors();
         endPhase("build-program");
         if (dynamic != null) {
             frameBuilder.accept(merged);
-            return MergedProgram.of(placeForLoader(merged, resolution, dynamic), asked);
+            DynamicLink link = DynamicLink.of(merged, resolution, settled, dynamic);
+            dynamicMemory = link.memory();
+            endPhase("lay-out");
+            return MergedProgram.of(link.program(), asked);
         }
         if (keepsRelocations()) {
             definitions = builder.definitions();
@@ -201,21 +196,6 @@ public final class Linker {
 
     private boolean keepsRelocations() {
         return options.output().product() == Product.MODULE_WITH_RELOCATIONS;
-    }
-
-    /**
-     * Other modules may reach or replace anything in this one, so little that is assumed of a static link holds. It is
-     * therefore finished first, and optimised as any finished module is.
-     */
-    private Program placeForLoader(MergedProgram merged, Resolution resolution, LinkOptions.Dynamic dynamic) {
-        Addresses addresses = DynamicLayout.apply(merged, resolution, dynamic, fileName());
-        WasmModule module = Assembler.assemble(
-                merged.program(),
-                addresses,
-                false,
-                merged.form().demangles(),
-                options.output().earlyStripping());
-        return ModuleImporter.load(new Source(fileName(), ModuleWriter.write(module)), 1, () -> endPhase("lay-out"));
     }
 
     private @Nullable Source savedInput() {
@@ -247,11 +227,12 @@ public final class Linker {
             merged.program().metadataSections().removeIf(section -> !stripping.keeps(section.name()));
         }
         if (!keepsRelocations()) {
-            return assemble(merged, stripping, fileName(), false, phases);
+            return assemble(merged, stripping, options.output().fileName(), false, phases);
         }
         RelocationTables.padSites(merged.program());
-        Linked linked = assemble(merged, stripping, fileName(), true, phases);
-        new RelocationTables(merged.program(), linked.memory(), definitions).addTo(linked.module());
+        Linked linked = assemble(merged, stripping, options.output().fileName(), true, phases);
+        new RelocationTables(merged.program(), Objects.requireNonNull(linked.memory()), definitions)
+                .addTo(linked.module());
         return linked;
     }
 
@@ -278,10 +259,6 @@ public final class Linker {
         endPhase("assemble");
         BuildId id = options.output().buildId();
         return id == null ? files.module() : id.addTo(files.module());
-    }
-
-    private String fileName() {
-        return String.valueOf(options.output().path().getFileName());
     }
 
     private void endPhase(String name) {

@@ -35,6 +35,8 @@ import java.util.Map;
  * <p>Code reads an address from a global. That is imported from {@code GOT.mem} or {@code GOT.func} if another module
  * may define the symbol; otherwise the start function adds it up. Addresses in data are stored by an exported function.
  * With shared memory, {@code __wasm_init_tls} does both again for what is thread-local.
+ *
+ * <p>An executable at fixed addresses knows its own, so there this concerns only the symbols of other modules.
  */
 final class LoadTimeAddresses {
     private static final String RELOCATE_DATA = "__wasm_apply_data_relocs";
@@ -67,7 +69,16 @@ final class LoadTimeAddresses {
     }
 
     private boolean mayLieElsewhere(Symbol symbol) {
-        return symbol.isVisible() && (!symbol.isDefined() || (options.isLibrary() && !options.isSymbolic()));
+        return symbol.isLeftToLoader() || (symbol.isVisible() && options.isLibrary() && !options.isSymbolic());
+    }
+
+    boolean isMovable() {
+        return options.isMovable();
+    }
+
+    /** Whether the link cannot know the symbol's address. */
+    boolean covers(Symbol symbol) {
+        return isMovable() || symbol.isLeftToLoader();
     }
 
     /** Imports have the lowest indices, so this must come before any function or global is defined. */
@@ -123,6 +134,9 @@ final class LoadTimeAddresses {
             return false;
         }
         Symbol symbol = unit.symbol(piece.relocations().target(relocation));
+        if (!covers(symbol)) {
+            return false;
+        }
         if (isAbsolute(type) && piece.kind() == Kind.DATA) {
             return sites.add(new Site(unit, piece, relocation));
         }
@@ -152,8 +166,9 @@ final class LoadTimeAddresses {
     void write() {
         List<Symbol> internal = internalSymbols();
         // With one thread, its data stays in the module's own area.
-        int threadBase =
-                program.memoryType(0).limits().shared() ? Placement.ABSENT : placement.ofBuiltin(Builtin.THREAD_BASE);
+        int threadBase = !isMovable() || program.memoryType(0).limits().shared()
+                ? Placement.ABSENT
+                : placement.ofBuiltin(Builtin.THREAD_BASE);
         if (!internal.isEmpty() || threadBase != Placement.ABSENT) {
             CodeBuilder code = CodeBuilder.body(is64());
             for (Symbol symbol : internal) {
@@ -233,6 +248,10 @@ final class LoadTimeAddresses {
     }
 
     void pushOwnAddress(CodeBuilder code, int dataSymbol, Base base) {
+        if (base == Base.MODULE && !isMovable()) {
+            code.dataAddress(dataSymbol, Base.ZERO, 0);
+            return;
+        }
         code.getGlobal(placement.ofBuiltin(base == Base.THREAD ? Builtin.THREAD_BASE : Builtin.MEMORY_BASE));
         code.dataAddress(dataSymbol, base, 0);
         code.addAddresses();

@@ -62,7 +62,7 @@ final class MemoryInitialisers {
                 Code code = initialiseThread(program.functionType(function), threadAddresses);
                 program.functions().get(function).setCode(code);
             }
-        } else if (loadTime == null
+        } else if (!isMovable()
                 && memory.importName() != null
                 && program.features().contains(Feature.BULK_MEMORY)
                 && hasData(DataObject.ZEROED)) {
@@ -106,7 +106,7 @@ final class MemoryInitialisers {
             code.setGlobal(placement.ofBuiltin(Builtin.THREAD_BASE));
         }
         FunctionType signature = FunctionType.NOTHING;
-        if (loadTime != null) {
+        if (isMovable()) {
             signature =
                     new FunctionType(new int[] {program.memoryType(0).limits().addressType()}, new int[0]);
             code.getGlobal(placement.ofBuiltin(Builtin.MEMORY_BASE));
@@ -185,6 +185,10 @@ final class MemoryInitialisers {
         } else {
             loadTime.pushOwnAddress(code, dataSymbol, Base.MODULE);
         }
+    }
+
+    private boolean isMovable() {
+        return loadTime != null && loadTime.isMovable();
     }
 
     private boolean hasData(int trait) {

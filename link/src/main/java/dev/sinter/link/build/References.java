@@ -131,7 +131,7 @@ final class References {
 
     /** The entry that a dynamic linker's global offset table would have for the symbol. */
     private int addressGlobal(Symbol symbol) {
-        if (loadTime != null) {
+        if (loadTime != null && loadTime.covers(symbol)) {
             return loadTime.globalFor(symbol);
         }
         if (addressGlobals[symbol.id()] != Placement.ABSENT) {

@@ -7,8 +7,6 @@ import dev.sinter.link.saved.ProgramFile;
 import dev.sinter.wasm.custom.DynamicSection;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Source;
-import dev.sinter.wasm.module.Export;
-import dev.sinter.wasm.module.ModuleReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -90,17 +88,12 @@ public final class InputFile implements AutoCloseable {
         return StubLibrary.isOne(magic) ? StubLibrary.read(file.name(), file.text(0, file.size())) : null;
     }
 
-    /** The names that it exports if it is a shared library, and otherwise null. */
-    public @Nullable List<String> sharedSymbols() {
-        if (archive != null || !DynamicSection.opens(file.text(0, DynamicSection.REACH))) {
-            return null;
-        }
-        List<String> names = new ArrayList<>();
-        for (Export export : ModuleReader.read(new Source(file.name(), file.read(0, file.size())))
-                .exports()) {
-            names.add(export.name());
-        }
-        return names;
+    public boolean isSharedLibrary() {
+        return archive == null && DynamicSection.opens(file.text(0, DynamicSection.REACH));
+    }
+
+    public SharedLibrary sharedLibrary() {
+        return SharedLibrary.read(new Source(file.name(), file.read(0, file.size())));
     }
 
     public String name() {

@@ -77,7 +77,7 @@ final class ObjectReader {
         if (sections.findCustom(DynamicSection.NAME) != null || sections.findCustom("dylink") != null) {
             return new InputException(
                     name + " is a shared library, which a static link cannot use",
-                    "pass --pie or --shared, or link its static archive instead");
+                    "put -Bdynamic before it, or link its static archive instead");
         }
         return new InputException(
                 name + " is not an object file: it has no linking section",

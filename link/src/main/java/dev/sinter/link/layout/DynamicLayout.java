@@ -5,7 +5,6 @@ import dev.sinter.ir.program.Entity;
 import dev.sinter.ir.program.Program;
 import dev.sinter.link.input.SymbolType;
 import dev.sinter.link.options.LinkOptions;
-import dev.sinter.link.output.Addresses;
 import dev.sinter.link.output.CodeBuilder;
 import dev.sinter.link.resolve.Builtin;
 import dev.sinter.link.resolve.Resolution;
@@ -21,7 +20,10 @@ import dev.sinter.wasm.module.SegmentMode;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Lays a program out from address 0 and slot 0, with no stack, in segments that go where a dynamic loader says. */
+/**
+ * Lays a program out for a dynamic loader, and says what it needs of that. One that the loader places counts from address 0
+ * and slot 0, and has no stack.
+ */
 public final class DynamicLayout {
     private final Program program;
     private final boolean is64;
@@ -31,19 +33,24 @@ public final class DynamicLayout {
         is64 = merged.memory().is64();
     }
 
-    public static Addresses apply(
+    public static Layout apply(
             MergedProgram merged, Resolution resolution, LinkOptions.Dynamic options, String fileName) {
-        Layout layout = Layout.of(merged.with(merged.program(), merged.memory().forLoader()), fileName, false);
-        DynamicLayout dynamic = new DynamicLayout(merged);
-        if (!merged.memory().shared()) {
-            dynamic.moveData(layout.memory());
+        LinkOptions.Memory memory = options.isMovable() ? merged.memory().forLoader() : merged.memory();
+        Layout layout = Layout.of(merged.with(merged.program(), memory), fileName, false);
+        List<ElementSegment> elements = merged.program().elementSegments();
+        int slots = elements.isEmpty() ? 0 : elements.getFirst().length();
+        if (options.isMovable()) {
+            DynamicLayout dynamic = new DynamicLayout(merged);
+            if (!memory.shared()) {
+                dynamic.moveData(layout.memory());
+            }
+            dynamic.moveElements();
         }
-        int slots = dynamic.moveElements();
         int alignment = layout.memory().sections().stream()
                 .mapToInt(section -> section.alignment)
                 .max()
                 .orElse(0);
-        long size = layout.memory().get(DataSymbol.Landmark.DATA_END);
+        long size = options.isMovable() ? layout.memory().get(DataSymbol.Landmark.DATA_END) : 0;
         merged.program()
                 .customSections()
                 .add(new DynamicSection(
@@ -55,7 +62,7 @@ public final class DynamicLayout {
                                 optionalImports(resolution),
                                 options.runtimePath())
                         .write());
-        return layout.addresses();
+        return layout;
     }
 
     /** An offset can be no more than a global, so all the data is one segment. The loader supplies the zeros after it. */
@@ -73,15 +80,13 @@ public final class DynamicLayout {
         }
     }
 
-    /** Returns the number of slots. */
-    private int moveElements() {
+    private void moveElements() {
         if (program.elementSegments().isEmpty()) {
-            return 0;
+            return;
         }
         ElementSegment segment = program.elementSegments().removeFirst();
         SegmentMode mode = at(program.indirectFunctionTable().getAsInt(), Builtin.TABLE_BASE);
         program.elementSegments().add(new ElementSegment(mode, segment.type(), segment.items()));
-        return segment.length();
     }
 
     private SegmentMode at(int target, String base) {
@@ -100,10 +105,7 @@ public final class DynamicLayout {
     private static List<DynamicSection.Import> optionalImports(Resolution resolution) {
         List<DynamicSection.Import> imports = new ArrayList<>();
         for (Symbol symbol : resolution.symbols().globals()) {
-            if (symbol.isLive()
-                    && !symbol.isDefined()
-                    && symbol.isOptional()
-                    && symbol.type().kind() != SymbolType.Kind.GLOBAL) {
+            if (symbol.isLeftToLoader() && symbol.isOptional() && symbol.type().kind() != SymbolType.Kind.GLOBAL) {
                 imports.add(new DynamicSection.Import(
                         symbol.declaredImportName().module(),
                         symbol.declaredImportName().field()));

@@ -6,7 +6,6 @@ import dev.sinter.ir.program.DataSymbol.Landmark;
 import dev.sinter.ir.program.Program;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.wasm.code.InstructionReader;
-import dev.sinter.wasm.code.Opcode;
 import dev.sinter.wasm.io.InputException;
 import dev.sinter.wasm.io.Slice;
 import dev.sinter.wasm.module.DataSegment;
@@ -67,6 +66,11 @@ public final class MemoryMap {
         placeAll();
     }
 
+    /** The program whose data this places. */
+    public Program program() {
+        return program;
+    }
+
     /** The sections by rising address. */
     public List<OutputSection> sections() {
         return sections;
@@ -103,8 +107,13 @@ public final class MemoryMap {
                     continue;
                 }
                 InstructionReader offset = new InstructionReader(active.offset());
-                boolean is32 = offset.next() == Opcode.I32_CONST;
-                byAddress.put(is32 ? Integer.toUnsignedLong((int) offset.bits()) : offset.bits(), segment.bytes());
+                long address = switch (offset.next()) {
+                    case I32_CONST -> Integer.toUnsignedLong((int) offset.bits());
+                    case I64_CONST -> offset.bits();
+                    // All the data of a module that a loader places, which counts from there.
+                    default -> 0;
+                };
+                byAddress.put(address, segment.bytes());
             } else {
                 byAddress.put(passive.get(index).start, segment.bytes());
             }

@@ -4,6 +4,7 @@ import dev.sinter.ir.program.ImportName;
 import dev.sinter.ir.program.PluginChoices;
 import dev.sinter.link.options.CommandLine.Argument;
 import dev.sinter.link.options.LinkOptions.Action;
+import dev.sinter.link.options.LinkOptions.Dynamic.Form;
 import dev.sinter.link.options.LinkOptions.Input;
 import dev.sinter.link.options.LinkOptions.Loading;
 import dev.sinter.link.options.LinkOptions.Severity;
@@ -27,11 +28,11 @@ public final class LinkArguments {
     private final CommandLine line;
 
     /** The flag that asks for a module that a dynamic loader places, if there is one. */
-    private final @Nullable Option dynamicFlag;
+    private final @Nullable Option movableFlag;
 
     private LinkArguments(CommandLine line) {
         this.line = line;
-        dynamicFlag = line.has(Option.SHARED)
+        movableFlag = line.has(Option.SHARED)
                 ? Option.SHARED
                 : line.choice(Option.PIE, Option.NO_PIE, false) ? Option.PIE : null;
     }
@@ -68,8 +69,8 @@ public final class LinkArguments {
             if (argument.option().conflictsWithKeptRelocations()) {
                 refuseBoth(Option.EMIT_RELOCATIONS, argument.option());
             }
-            if (dynamicFlag != null && argument.option().conflictsWithDynamic()) {
-                refuseBoth(dynamicFlag, argument.option());
+            if (movableFlag != null && argument.option().conflictsWithMovable()) {
+                refuseBoth(movableFlag, argument.option());
             }
         }
         LinkOptions.Inputs inputs = inputs();
@@ -167,7 +168,7 @@ public final class LinkArguments {
         List<Path> libraryPath = new ArrayList<>();
         boolean wholeArchive = false;
         boolean inLibrary = false;
-        boolean mayBeShared = dynamicFlag != null;
+        boolean mayBeShared = movableFlag != null;
         for (Argument argument : line.arguments()) {
             Option option = argument.option();
             switch (option) {
@@ -176,7 +177,7 @@ public final class LinkArguments {
                     files.add(new Input(argument.value(), option == Option.LIBRARY, mayBeShared, loading, null));
                 }
                 case LIBRARY_PATH -> libraryPath.add(UserFiles.path(argument.value()));
-                case DYNAMIC, STATIC -> mayBeShared = option == Option.DYNAMIC && dynamicFlag != null;
+                case DYNAMIC, STATIC -> mayBeShared = option == Option.DYNAMIC && !line.has(Option.RELOCATABLE);
                 case WHOLE_ARCHIVE, NO_WHOLE_ARCHIVE -> wholeArchive = option == Option.WHOLE_ARCHIVE;
                 case START_LIB, END_LIB -> {
                     if (inLibrary == (option == Option.START_LIB)) {
@@ -230,16 +231,19 @@ public final class LinkArguments {
 
     private LinkOptions.@Nullable Dynamic dynamic() {
         boolean importsAll = "import-dynamic".equals(line.value(Option.UNRESOLVED_SYMBOLS));
-        if (dynamicFlag == null) {
-            if (importsAll) {
-                throw unsupported("--unresolved-symbols=import-dynamic without --shared or --pie");
-            }
+        if (movableFlag == null && (line.has(Option.RELOCATABLE) || !(importsAll || line.has(Option.DYNAMIC)))) {
             return null;
         }
         refuseBoth(Option.SHARED, Option.PIE);
         refuseBoth(Option.SHARED, Option.EXPORT_MEMORY);
         return new LinkOptions.Dynamic(
-                dynamicFlag == Option.SHARED, line.has(Option.SYMBOLIC), importsAll, line.values(Option.RUNTIME_PATH));
+                movableFlag == null
+                        ? Form.FIXED_EXECUTABLE
+                        : movableFlag == Option.PIE ? Form.MOVABLE_EXECUTABLE : Form.LIBRARY,
+                line.has(Option.SYMBOLIC),
+                importsAll,
+                !line.has(Option.NO_SIGNATURE_CHECK),
+                line.values(Option.RUNTIME_PATH));
     }
 
     private LinkOptions.Memory memory() {
@@ -290,9 +294,9 @@ public final class LinkArguments {
 
     private LinkOptions.Table table() {
         refuseBoth(Option.IMPORT_TABLE, Option.EXPORT_TABLE);
-        int base = (int) line.number(Option.TABLE_BASE, dynamicFlag == null ? 1 : 0);
+        int base = (int) line.number(Option.TABLE_BASE, movableFlag == null ? 1 : 0);
         return new LinkOptions.Table(
-                line.has(Option.IMPORT_TABLE) || dynamicFlag != null,
+                line.has(Option.IMPORT_TABLE) || movableFlag != null,
                 line.has(Option.EXPORT_TABLE),
                 line.has(Option.GROWABLE_TABLE),
                 base);

@@ -57,6 +57,11 @@ public record LinkOptions(
                 dynamic);
     }
 
+    /** Whether a dynamic loader chooses where the module's data and table entries go. */
+    public boolean isMovable() {
+        return dynamic != null && dynamic.isMovable();
+    }
+
     /** The same link, of other files. */
     public LinkOptions withFiles(List<Input> files) {
         Inputs others = new Inputs(files, inputs.libraryPath());
@@ -73,6 +78,12 @@ public record LinkOptions(
                 steps,
                 bitcode,
                 dynamic);
+    }
+
+    /** The same link, without a dynamic loader. */
+    public LinkOptions statically() {
+        return new LinkOptions(
+                action, inputs, symbols, memory, table, features, output, reports, optimisation, steps, bitcode, null);
     }
 
     public enum Action {
@@ -97,12 +108,30 @@ public record LinkOptions(
     }
 
     /**
-     * A link whose result a dynamic loader places.
+     * A link whose result a dynamic loader joins to other modules.
      *
      * @param isSymbolic whether a library's own definitions serve it, whatever other modules define
      * @param importsAll whether every undefined symbol is left to the loader
+     * @param checksSignatures whether a call must agree with the shared library that defines the function
      */
-    public record Dynamic(boolean isLibrary, boolean isSymbolic, boolean importsAll, List<String> runtimePath) {}
+    public record Dynamic(
+            Form form, boolean isSymbolic, boolean importsAll, boolean checksSignatures, List<String> runtimePath) {
+        public enum Form {
+            LIBRARY,
+            MOVABLE_EXECUTABLE,
+            /** One that has its own stack and table, and its data at the addresses of a static link. */
+            FIXED_EXECUTABLE
+        }
+
+        public boolean isLibrary() {
+            return form == Form.LIBRARY;
+        }
+
+        /** Whether the loader chooses where its data and its table entries go. */
+        public boolean isMovable() {
+            return form != Form.FIXED_EXECUTABLE;
+        }
+    }
 
     /** When the objects in an input join the link. */
     public enum Loading {
@@ -224,6 +253,10 @@ public record LinkOptions(
             @Nullable BuildId buildId,
             Product product) {
         public static final Path DEFAULT_PATH = Path.of("a.out");
+
+        public String fileName() {
+            return String.valueOf(path.getFileName());
+        }
 
         /** What may be left out from the start. A source map is made from DWARF, even if the module is to have none. */
         public Stripping earlyStripping() {

@@ -14,9 +14,10 @@ enum Option {
     PIE("pie", "Write an executable that a dynamic loader places"),
     NO_PIE("no-pie", "Undo --pie"),
     SYMBOLIC("Bsymbolic", "Bind a shared library's uses of its own symbols to them"),
+    NO_SIGNATURE_CHECK("no-shlib-sigcheck", "Let a call disagree with a shared library's signature"),
     RUNTIME_PATH("rpath", "DIR", "Have the dynamic loader search DIR"),
-    DYNAMIC("Bdynamic call_shared dy", "Let -l find libNAME.so (default with --shared and --pie)"),
-    STATIC("Bstatic dn non_shared static", "Let -l find only libNAME.a"),
+    DYNAMIC("Bdynamic call_shared dy", "Use the shared libraries that follow (default with --shared and --pie)"),
+    STATIC("Bstatic dn non_shared static", "Use no shared library that follows"),
     LIBRARY("l library", "NAME", "Link libNAME.a, or with :NAME that very file"),
     LIBRARY_PATH("L library-path", "DIR", "Search DIR for libraries"),
     MACHINE("m", "TARGET", "Link for wasm32 (default) or wasm64"),
@@ -116,8 +117,8 @@ enum Option {
     VERSION_FIRST("v V", "Print the version, then link if there are inputs"),
 
     // These choose a driver, or steer LLVM's code generator or LLD's warnings and log.
-    IGNORED("experimental-pic no-shlib-sigcheck"
-            + " no-color-diagnostics verbose disable-verify lto-debug-pass-manager start-group end-group"),
+    IGNORED(
+            "experimental-pic no-color-diagnostics verbose disable-verify lto-debug-pass-manager start-group end-group"),
     IGNORED_WITH_VALUE("flavor lto-partitions thinlto-cache-dir thinlto-cache-policy thinlto-jobs", Syntax.VALUE),
     IGNORED_WITH_OPTIONAL_VALUE("color-diagnostics", Syntax.OPTIONAL_VALUE),
     IGNORED_PREFIX("lto-CGO", Syntax.PREFIX),
@@ -209,9 +210,9 @@ enum Option {
     }
 
     /** Whether it settles what a dynamic loader would, or needs symbols after layout, which a dynamic link does first. */
-    boolean conflictsWithDynamic() {
+    boolean conflictsWithMovable() {
         return switch (this) {
-            case GLOBAL_BASE, TABLE_BASE, EXPORT_TABLE, MAP, PRINT_MAP, EMIT_RELOCATIONS -> true;
+            case GLOBAL_BASE, TABLE_BASE, EXPORT_TABLE, EMIT_RELOCATIONS -> true;
             default -> false;
         };
     }

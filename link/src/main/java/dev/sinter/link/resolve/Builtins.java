@@ -37,17 +37,19 @@ final class Builtins {
         Builtins builtins = new Builtins(symbols, options, diagnostics);
         builtins.defineEssentials();
         builtins.defineThreadSupport();
-        if (options.dynamic() == null) {
-            builtins.defineLandmarks();
+        LinkOptions.Dynamic dynamic = options.dynamic();
+        if (dynamic != null && dynamic.isMovable()) {
+            builtins.defineForLoader(dynamic, units);
         } else {
-            builtins.defineForLoader(options.dynamic(), units);
+            builtins.defineLandmarks();
+            builtins.defineBases(dynamic != null && Unit.anyIsBitcode(units));
         }
         builtins.defineBoundaries(units);
     }
 
     private void defineEssentials() {
         reserve(Builtin.CALL_CONSTRUCTORS, SymbolType.function(FunctionType.NOTHING), Builtin.Named.INSTANCE);
-        if (options.dynamic() == null) {
+        if (!options.isMovable()) {
             reserve(Builtin.STACK_POINTER, global(true), at(Builtin.STACK_POINTER, Landmark.STACK_HIGH)).isKept = true;
         }
         Limits unsized = new Limits(0, OptionalLong.empty(), options.memory().is64(), false);
@@ -83,9 +85,13 @@ final class Builtins {
         supplyLandmark("__global_base", Landmark.DATA_START);
         supplyLandmark("__heap_base", Landmark.HEAP_START);
         supplyLandmark("__heap_end", Landmark.HEAP_END);
-        supplyConstant(Builtin.MEMORY_BASE, 0);
-        supplyConstant(Builtin.TABLE_BASE, options.table().base());
-        supplyConstant("__wasm_first_page_end", MemoryType.PAGE_SIZE);
+        supplyConstant("__wasm_first_page_end", MemoryType.PAGE_SIZE, false);
+    }
+
+    /** Position-independent code reads these as globals, and so will a dynamic link's bitcode; other code takes their addresses. */
+    private void defineBases(boolean isForBitcode) {
+        supplyConstant(Builtin.MEMORY_BASE, 0, isForBitcode);
+        supplyConstant(Builtin.TABLE_BASE, options.table().base(), isForBitcode);
     }
 
     /** The loader owns the stack and the heap, and says where the module's data and table entries lie. */
@@ -111,9 +117,8 @@ final class Builtins {
         supply(name, SymbolType.DATA, at(name, landmark));
     }
 
-    /** Position-independent code reads the two bases as globals; other code takes their addresses. */
-    private void supplyConstant(String name, long value) {
-        boolean isGlobal = symbols.global(name).type.kind() == SymbolType.Kind.GLOBAL;
+    private void supplyConstant(String name, long value, boolean mustBeGlobal) {
+        boolean isGlobal = mustBeGlobal || symbols.global(name).type.kind() == SymbolType.Kind.GLOBAL;
         supply(
                 name,
                 isGlobal ? global(false) : SymbolType.DATA,

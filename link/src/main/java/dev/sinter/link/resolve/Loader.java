@@ -7,6 +7,7 @@ import dev.sinter.link.input.Member;
 import dev.sinter.link.input.ObjectFile;
 import dev.sinter.link.input.ObjectSymbol;
 import dev.sinter.link.input.Piece;
+import dev.sinter.link.input.SharedLibrary;
 import dev.sinter.link.input.StubLibrary;
 import dev.sinter.link.options.LinkOptions;
 import dev.sinter.link.options.LinkOptions.Loading;
@@ -62,11 +63,10 @@ final class Loader implements AutoCloseable {
         InputFile file = InputFile.open(input, options.inputs().libraryPath());
         openFiles.add(file);
         StubLibrary stub = file.stubLibrary();
-        List<String> shared = input.mayBeShared() ? file.sharedSymbols() : null;
         if (stub != null) {
             stubs.add(stub);
-        } else if (shared != null) {
-            addSharedLibrary(file.name(), shared);
+        } else if (input.mayBeShared() && file.isSharedLibrary()) {
+            addSharedLibrary(file.sharedLibrary());
         } else if (input.loading() == Loading.ALWAYS || (input.loading() == Loading.USUAL && !file.isArchive())) {
             for (Member member : file.objects(diagnostics)) {
                 if (file.isArchive()) {
@@ -121,10 +121,13 @@ final class Loader implements AutoCloseable {
     }
 
     /** What it exports is left to the dynamic loader, and loads no more members. An object may still define it. */
-    private void addSharedLibrary(String path, List<String> exported) {
-        sharedLibraries.add(String.valueOf(UserFiles.path(path).getFileName()));
-        for (String name : exported) {
-            symbols.global(name).isShared = true;
+    private void addSharedLibrary(SharedLibrary library) {
+        sharedLibraries.add(String.valueOf(UserFiles.path(library.name()).getFileName()));
+        for (String name : library.symbols().keySet()) {
+            Symbol symbol = symbols.global(name);
+            if (symbol.library == null) {
+                symbol.library = library;
+            }
         }
     }
 
@@ -143,7 +146,7 @@ final class Loader implements AutoCloseable {
 
     private void extract(Symbol symbol, String referrer) {
         Member member = symbol.offer;
-        if (!symbol.isDefined() && !symbol.isShared && member != null && !loaded.contains(member)) {
+        if (!symbol.isDefined() && symbol.library == null && member != null && !loaded.contains(member)) {
             extractions.add(new Resolution.Extraction(referrer, member.name(), symbol.name()));
             begin(member, true);
         }

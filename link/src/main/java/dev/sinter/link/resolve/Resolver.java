@@ -78,7 +78,7 @@ public final class Resolver {
         }
         add(plugins.choose(languages, Unit.anyIsBitcode(loader.units) ? options.forBitcode() : options));
         Symbol constructors = loader.symbols.global(Builtin.CALL_CONSTRUCTORS);
-        boolean isCommand = options.dynamic() == null && !constructors.isReferenced && !named.contains(constructors);
+        boolean isCommand = !options.isMovable() && !constructors.isReferenced && !named.contains(constructors);
         Symbol destructors = isCommand ? demandDestructors() : null;
 
         // Translated bitcode may need further members, which may be bitcode too.
@@ -92,7 +92,7 @@ public final class Resolver {
                 redirect(unit, redirections);
             }
             markExports(named);
-            boolean wrapsExports = options.dynamic() == null && !constructors.isReferenced && !constructors.isExported;
+            boolean wrapsExports = !options.isMovable() && !constructors.isReferenced && !constructors.isExported;
             resolution = new Resolution(
                     loader.units,
                     loader.symbols,
@@ -107,6 +107,7 @@ public final class Resolver {
         for (Unit unit : loader.units) {
             checkTypes(unit);
         }
+        SharedSymbols.check(loader.symbols, options.dynamic(), diagnostics);
         BitcodeSettings.refuseUnsupported(loader.units, options.bitcode(), diagnostics);
         reportMissingExports();
         stubs.reportMissingDependencies();
@@ -232,6 +233,10 @@ public final class Resolver {
             } else if (symbol.builtin != null) {
                 symbol.isExported = exports.all();
             }
+        }
+        // Shared libraries use the executable's stack.
+        if (options.dynamic() != null && !options.isMovable() && exports.allVisible()) {
+            loader.symbols.global(Builtin.STACK_POINTER).isExported = true;
         }
         Symbol table = loader.symbols.global(ObjectFile.FUNCTION_TABLE);
         table.isExported = options.table().exported()

@@ -5,6 +5,7 @@ import dev.sinter.ir.program.Promises;
 import dev.sinter.link.input.Member;
 import dev.sinter.link.input.ObjectSymbol;
 import dev.sinter.link.input.Piece;
+import dev.sinter.link.input.SharedLibrary;
 import dev.sinter.link.input.SymbolType;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -54,9 +55,11 @@ public final class Symbol {
     /** Whether the host or the dynamic loader will supply it, if nothing here defines it. */
     boolean isSupplied;
 
-    /** Whether a shared library exports it. */
-    boolean isShared;
+    /** The first shared library that exports it. */
+    @Nullable
+    SharedLibrary library;
 
+    boolean isLeftToLoader;
     boolean isExported;
     boolean isLive;
     boolean isImported;
@@ -122,6 +125,11 @@ public final class Symbol {
     /** Whether other modules can see it. What the linker defines, they cannot. */
     public boolean isVisible() {
         return definition != null ? !definition.isLocal() && !definition.isHidden() : builtin == null;
+    }
+
+    /** Whether it is live and undefined, and only the dynamic loader knows its address. */
+    public boolean isLeftToLoader() {
+        return isLeftToLoader;
     }
 
     public boolean isLive() {

@@ -63,22 +63,32 @@ final class UndefinedSymbols {
     private boolean settle(Symbol symbol, boolean isUsed) {
         Kind kind = symbol.type.kind();
         boolean canBeNull = kind == Kind.FUNCTION || kind == Kind.DATA;
-        LinkOptions.Dynamic dynamic = options.dynamic();
-        if (dynamic != null && (dynamic.importsAll() || symbol.strongReferrer == null)) {
+        symbol.isLeftToLoader = isLeftToLoader(symbol);
+        if (symbol.isLeftToLoader && (importsAll() || symbol.isOptional())) {
             symbol.isSupplied = true;
-        } else if (canBeNull && symbol.strongReferrer == null) {
+        } else if (canBeNull && symbol.isOptional()) {
             return true;
         }
         boolean isAllowed = symbol.isSupplied
-                || symbol.isShared
+                || symbol.library != null
                 || options.symbols().mayStayUndefined().contains(symbol.name())
                 || (kind != Kind.DATA
                         && (symbol.isExplicitImport || options.symbols().importsUndefined()));
         // A dynamic loader supplies addresses apart from functions.
-        boolean isOnlyAddress =
-                kind == Kind.DATA || (dynamic != null && kind == Kind.FUNCTION && !symbol.isCalled && !symbol.isShared);
+        boolean isOnlyAddress = kind == Kind.DATA
+                || (symbol.isLeftToLoader && kind == Kind.FUNCTION && !symbol.isCalled && symbol.library == null);
         symbol.isImported = !isOnlyAddress && (isAllowed || (isUsed && !canBeNull));
         return isAllowed || !isUsed;
+    }
+
+    /** At fixed addresses, wasm-ld makes a weak function null unless a shared library has it, whatever the flags. */
+    private boolean isLeftToLoader(Symbol symbol) {
+        boolean isWeakFunction = symbol.isOptional() && symbol.type.kind() == Kind.FUNCTION;
+        return options.isMovable() || symbol.library != null || (importsAll() && !isWeakFunction);
+    }
+
+    private boolean importsAll() {
+        return options.dynamic() != null && options.dynamic().importsAll();
     }
 
     private String referrers(List<Place> places) {

@@ -141,6 +141,22 @@ class DynamicLinkingTest {
         Workspace.sinter(link, "-o" + here.file("plain.wasm")).succeeded();
         Workspace.sinter(link, "-Bdynamic", "-o" + here.file("open.wasm")).succeeded();
         assertThat(here.file("open.wasm")).hasSameBinaryContentAs(here.file("plain.wasm"));
+        Workspace.sinter(
+                        link, "--unresolved-symbols=import-dynamic", "--allow-undefined", "-o" + here.file("open.wasm"))
+                .succeeded();
+        assertThat(here.file("open.wasm")).hasSameBinaryContentAs(here.file("plain.wasm"));
+    }
+
+    @Test
+    void aLibrarysSectionsAreItsOwn() throws IOException {
+        Path owner = here.compile("owner.c", "__attribute__((section(\"list\"), used)) int entry = 1;", PIC);
+        Path walker = here.compile("walker.c", "extern int __start_list; int run(void) { return __start_list; }", PIC);
+        Path library = here.file("liblist.so");
+        Workspace.sinter("link", "-shared", owner, "--export=__start_list", "-o", library)
+                .succeeded();
+        List<?> link = List.of("-pie", "--no-entry", "--export=run", walker, library, "-o" + here.file("user.wasm"));
+        assertThat(here.run(Toolchain.wasmLd("22"), link).errors()).contains("undefined symbol: __start_list");
+        Workspace.sinter("link", link).refused("undefined symbol: __start_list");
     }
 
     @Test

@@ -27,8 +27,18 @@ public record SharedLibrary(String name, Map<String, SymbolType> symbols) {
                 // Data is exported as a global that holds its address, and nothing tells that from any other global.
                 case GLOBAL, MEMORY -> SymbolType.DATA;
             };
-            symbols.put(export.name(), type);
+            if (!isOwn(export.name())) {
+                symbols.put(export.name(), type);
+            }
         }
         return new SharedLibrary(source.name(), symbols);
+    }
+
+    /** Each module has its own start-up functions and its own sections, so these exports are only for the loader. */
+    private static boolean isOwn(String name) {
+        return name.equals("__wasm_call_ctors")
+                || name.equals("__wasm_apply_data_relocs")
+                || name.startsWith("__start_")
+                || name.startsWith("__stop_");
     }
 }

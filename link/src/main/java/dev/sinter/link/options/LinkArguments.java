@@ -231,8 +231,12 @@ public final class LinkArguments {
 
     private LinkOptions.@Nullable Dynamic dynamic() {
         boolean importsAll = "import-dynamic".equals(line.value(Option.UNRESOLVED_SYMBOLS));
-        if (movableFlag == null && (line.has(Option.RELOCATABLE) || !(importsAll || line.has(Option.DYNAMIC)))) {
-            return null;
+        if (movableFlag == null) {
+            // As in wasm-ld, that flag overrides the policy.
+            importsAll &= !line.has(Option.ALLOW_UNDEFINED);
+            if (line.has(Option.RELOCATABLE) || !(importsAll || line.has(Option.DYNAMIC))) {
+                return null;
+            }
         }
         refuseBoth(Option.SHARED, Option.PIE);
         refuseBoth(Option.SHARED, Option.EXPORT_MEMORY);

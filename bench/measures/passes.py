@@ -16,7 +16,7 @@ def sizes_in_one_jvm(programs: list[Program], variants: list[tuple[str, ...]]) -
         for number, flags in enumerate(variants)
         for program in programs
     ]
-    java = 'source "$0" && exec "$jdk/bin/java" -XX:+UseParallelGC -cp "$jar" "$1"'
+    java = 'source "$0" && exec "$jdk/bin/java" -XX:+UseParallelGC -cp "$lib/sinter.jar" "$1"'
     lines = "".join("\t".join(map(str, command[1:])) + "\n" for command in commands)
     run(["bash", "-c", java, STATE, ROOT / "bench/ManyLinks.java"], lines.encode())
     return [

@@ -243,7 +243,8 @@ def tracing(programs: list[Program]) -> Figures:
 def clobbered(programs: list[Program]) -> Figures:
     """run time with a call at every block that destroys all it may against none, once the output is unchanged"""
     scratch, home = programs[0].scratch, ROOT / "cli/src/test/resources/probes"
-    build = """source "$0" && cd "$1" && cp "$2/clobber.c" . && "$jdk/bin/javac" -cp "$jar" -d . "$2/Clobber.java" &&
+    build = """source "$0" && cd "$1" && cp "$2/clobber.c" . &&
+        "$jdk/bin/javac" -cp "$lib/sinter.jar" -d . "$2/Clobber.java" &&
         "$jdk/bin/jar" --create --file clobber.jar --manifest "$2/clobber.manifest" Clobber.class clobber.c"""
     run(["bash", "-c", build, STATE, scratch, home])
     flags = f"--plugin-path={scratch}/clobber.jar", "--plugin=clobber", "--plugin-option=clobber:blocks=1"

@@ -13,7 +13,7 @@ SINTER = ROOT / "bin/sinter"
 TOOLS = Path(os.environ.get("SINTER_TOOLS", Path.home() / ".cache/sinter"))
 CORPUS = TOOLS / "corpus"
 PEERS = TOOLS / "peers/bin"
-STATE = Path(os.environ.get("SINTER_BUILD_DIR", ROOT / "build")) / "state"  # Names the launcher's JDK and jar.
+STATE = Path(os.environ.get("SINTER_BUILD_DIR", ROOT / "build")) / "state"  # Names the launcher's JDK and jars.
 
 # wasm-opt learns the features from a section that --strip-all removes.
 FEATURES = [
